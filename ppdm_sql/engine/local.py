@@ -1,0 +1,81 @@
+"""DuckDB: the workspace's own engine, and the one that plans for all others."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+from ppdm_sql.engine.base import Engine, Row, Sql, Table
+from ppdm_sql.model.feedback import STATEMENTS
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+class LocalEngine(Engine):
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        super().__init__()
+        self.connection = connection
+        self.local = self
+
+    def execute(self, statement: Sql) -> duckdb.DuckDBPyConnection:
+        # Values stay out of the log: they may name a sensitive pattern.
+        STATEMENTS.debug("-- %s\n%s;", statement.step, statement.text)
+        return self.connection.execute(statement.text, dict(statement.values))
+
+    def run(self, step: str, /, **slots: Any) -> duckdb.DuckDBPyConnection:
+        """Run a step that changes something, or whose result the caller fetches its own way."""
+        return self.execute(self.compose(step, **slots))
+
+    def arrays(self, step: str, /, **slots: Any) -> "dict[str, NDArray[Any]]":
+        return dict(self.run(step, **slots).fetchnumpy())  # type: ignore[arg-type]
+
+    def records(self, step: str, /, **slots: Any) -> list[dict[str, Any]]:
+        result = self.run(step, **slots)
+        names = [column[0] for column in result.description]
+        return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self.connection.begin()
+        try:
+            yield
+        except BaseException:
+            # After a fatal error there is no transaction left, and that error is the one to tell.
+            with suppress(duckdb.Error):
+                self.connection.rollback()
+            raise
+        self.connection.commit()
+
+    def fetch(self, query: Sql) -> list[Row]:
+        return self.execute(query).fetchall()
+
+    def create(self, name: str, query: Sql) -> None:
+        self.execute(Sql(f"CREATE TEMP TABLE {name} AS\n{query.text}", query.values, step=query.step))
+
+    def drop(self, name: str) -> None:
+        self.connection.execute(f"DROP TABLE IF EXISTS temp.{name}")
+
+    def put(self, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> Table:
+        by_column = list(zip(*rows, strict=True)) or [()] * len(columns)
+        select = ", ".join(f'unnest(${n}::{kind}[]) AS "{n}"' for n, kind in columns.items())
+        values = dict(zip(columns, map(list, by_column), strict=True))
+        return self.store(Sql(f"SELECT {select}", values, step="values"))
+
+    def put_object(self, source: Any) -> Table:
+        """A scratch table of what DuckDB can scan: a dict of NumPy arrays, or a frame."""
+        self.connection.register("ppdm_object", source)
+        try:
+            return self.store(Sql("SELECT * FROM ppdm_object", step="object"))
+        finally:
+            self.connection.unregister("ppdm_object")
+
+    def take(self, table: Table) -> Table:
+        return table.engine.hand_over(table)
+
+    def hand_over(self, table: Table) -> Table:
+        return table
+
+    def close(self) -> None:
+        self.connection.close()

@@ -1,0 +1,1 @@
+"""Frozen values: patterns, thresholds, options and errors. Nothing here reads or writes."""

@@ -1,0 +1,15 @@
+"""How victims look in the output, and whether the whole output is enciphered."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ppdm_sql.model.options.group import Group, option
+from ppdm_sql.model.options.kinds import FILE, SWITCH, choice, whole
+
+
+@dataclass(frozen=True)
+class Disguise(Group):
+    treatment: str = option(choice("delete", "dummy", "block"), "How a victim looks.", "delete")
+    dummy_items: Path | None = option(FILE, "Your own dummy labels, one a line.")
+    outsource: bool = option(SWITCH, "Write ciphered baskets with fakes, for a server.", False)
+    group_size: int = option(whole(2, "K"), "How many codes share each support.", 5)

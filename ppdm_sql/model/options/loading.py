@@ -1,0 +1,28 @@
+"""How a source is read."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ppdm_sql.model.options.group import Group, option
+from ppdm_sql.model.options.kinds import COLUMNS, SOURCE, SWITCH, choice, text
+from ppdm_sql.model.sheet import LAYOUTS
+
+
+@dataclass(frozen=True)
+class Loading(Group):
+    layout: str | None = option(choice(*LAYOUTS), "How the rows hold the baskets.")
+    basket: tuple[str, ...] = option(COLUMNS, "The columns that identify a basket.", ())
+    item: str | None = option(text("COL"), "The column that holds the item (long layout).")
+    separator: str | None = option(text("CHAR"), "What separates fields; also 'tab' or 'space'.")
+    header: bool | None = option(SWITCH, "Whether the first line names the columns.")
+    columns: tuple[str, ...] = option(COLUMNS, "Column names for a file that has none.", ())
+    ignore: tuple[str, ...] = option(COLUMNS, "Columns to leave out.", ())
+    missing: str | None = option(text("TEXT"), "The text that stands for no value.")
+    case_sensitive: bool = option(SWITCH, "Keep labels apart that differ in letter case.", False)
+    table: str | None = option(text("TABLE"), "The table to read from a database.")
+    query: str | None = option(text("SQL"), "A SELECT to read from a database.")
+    where: str | None = option(text("SQL"), "Read only the rows that meet this condition.")
+    dimension: Any = option(SOURCE, "A lookup table of items or customers.")
+    on: str | None = option(text("COL"), "The dimension's key column.")
+    label: str | None = option(text("COL"), "The dimension's column of item names.")
+    with_: tuple[str, ...] = option(COLUMNS, "Attributes to mine as column=value items.", ())

@@ -1,0 +1,33 @@
+"""Support and confidence thresholds: inclusive, and compared as exact fractions."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """Exactly one of `support` (a share of the baskets) and `count` is set."""
+
+    support: Fraction | None = None
+    count: Fraction | None = None
+    confidence: Fraction | None = None
+
+    def min_count(self, baskets: int) -> int:
+        """
+        >>> Thresholds(support=Fraction("0.07")).min_count(100)
+        7
+        """
+        return max(1, ceil(self.count or (self.support or 0) * baskets))
+
+    def lowered(self, margin: Fraction) -> "Thresholds":
+        support, count, confidence = (
+            None if value is None else value * (1 - margin)
+            for value in (self.support, self.count, self.confidence)
+        )
+        return Thresholds(support, count, confidence)
+
+    def admit(self, count: int, baskets: int, antecedent_count: int | None = None) -> bool:
+        """Whether an itemset, or a rule with that antecedent count, can be mined."""
+        confident = antecedent_count is None or count >= (self.confidence or 0) * antecedent_count
+        return confident and count >= self.min_count(baskets)

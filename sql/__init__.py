@@ -1,0 +1,1 @@
+"""The SQL steps of ppdm-sql, one statement a file."""
