@@ -68,6 +68,10 @@ class Table:
     def count(self) -> int:
         return int(self.engine.value("engine/count", source=self))
 
+    def column(self) -> list[Any]:
+        """The values of a table that has one column."""
+        return [value for (value,) in self.rows()]
+
     def is_empty(self) -> bool:
         return not self.engine.rows("engine/any", source=self)
 

@@ -21,7 +21,8 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _SHAPE = re.compile(r"(L(,L)*,?|\{L(,L)*\})(>(L(,L)*,?|\{L(,L)*\}))?")
-_NEEDS_QUOTES = re.compile(rf"""^["'\u201c#@]|[,{{}}\n\r]|{_ARROW}|{_MEASURES}""")
+# A spreadsheet would run a cell that starts with one of = + - @.
+_NEEDS_QUOTES = re.compile(rf"""^["'\u201c#=+@-]|[,{{}}\n\r]|{_ARROW}|{_MEASURES}""")
 _LONGEST = 20_000
 
 

@@ -31,6 +31,8 @@ class Sheet:
     """How each flag column spells present and absent."""
     missing: str | None = None
     """The text that stands for no value, as NULL and blank cells always do."""
+    blocked: str | None = None
+    """The mark of a cell whose value is withheld. It is read as absent."""
     case_sensitive: bool = False
     style: Mapping[str, Any] = field(default_factory=dict)
     """JSON that only `formats` reads: separator, header, padding and the like."""

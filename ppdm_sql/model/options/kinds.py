@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
+from math import isfinite
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 from ppdm_sql.model.errors import suggestion
 from ppdm_sql.model.patterns import Pattern
 
-# Counts are multiplied by a threshold's denominator in 64-bit SQL.
+# Keeps `1e999999999` from being written out as a whole number.
 _MOST_DECIMALS = 18
 
 
@@ -74,9 +75,13 @@ def _pattern(value: Any) -> Pattern:
 
 
 def number(value: Any) -> Fraction:
-    """The exact value of `0.01`, `1%` or `1/100`. A float means the decimal that it prints as."""
+    """The exact value of `0.01`, `1%` or `1/100`. A float means the fraction that made it."""
     if isinstance(value, Fraction):
         return value
+    if isinstance(value, float) and isfinite(value):
+        simple = Fraction(value).limit_denominator(1_000_000)
+        if float(simple) == value:
+            return simple
     text = str(value).strip()
     top, _, bottom = text.removesuffix("%").partition("/")
     try:

@@ -1,0 +1,176 @@
+"""Frequent itemsets, level by level.
+
+The data's engine counts; the candidates of each level are worked out locally. Items are ranked by
+rising support, and an itemset extends its parent by an item of higher rank, so that the bitmaps
+that get extended are the sparsest ones.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import comb
+
+from ppdm_sql.engine import LocalEngine, Table
+from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.feedback import progress
+from ppdm_sql.store.star import Facts
+
+# From this share of set bits, intersecting every pair of bitmaps beats joining lines on baskets.
+_DENSE = 0.08
+_CANDIDATES_PER_ITEMSET = 200
+
+
+@dataclass(frozen=True)
+class Itemsets:
+    """A trie on the local engine. The empty itemset is number 0 and has no row."""
+
+    table: Table
+    """(itemset, parent, item, size, items, count). `items` holds the sorted keys."""
+    baskets: int
+    min_count: int
+    depth: int
+    origin: "Itemsets | None" = None
+    """The itemsets whose numbers these share, if they were derived and not mined."""
+
+    @property
+    def local(self) -> LocalEngine:
+        return self.table.engine.local
+
+    @cached_property
+    def subsets(self) -> Table:
+        """(itemset, item, subset): the itemset that remains without one of its items."""
+        if self.origin:
+            return self.origin.subsets
+        levels = [self.local.make("mining/single_subsets", itemsets=self.table)]
+        for size in range(2, self.depth + 1):
+            levels.append(
+                self.local.make("mining/subsets", itemsets=self.table, size=size, below=levels[-1])
+            )
+        return self.local.union(levels).store()
+
+    def recounted(self, before: Table, after: Table, baskets: int, min_count: int = 0) -> "Itemsets":
+        """These itemsets once the local (basket, item) lines `before` have become `after`.
+
+        Both hold whole baskets. Itemsets that fall below `min_count` are left out.
+        """
+        local = self.local
+        lines = local.view("mining/signed_lines", before=before, after=after)
+        item_bitmaps = local.make("mining/item_bitmaps", lines=lines, items=self._level(1))
+        levels = [local.make("mining/single_bitmaps", level=self._level(1), bitmaps=item_bitmaps)]
+        for size in range(2, self.depth + 1):
+            levels.append(_extend(levels[-1], self._level(size), item_bitmaps))
+        table = local.make(
+            "mining/recount", itemsets=self.table, bitmaps=local.union(levels), min_count=min_count
+        )
+        origin = self.origin or self
+        return replace(self, table=table, baskets=baskets, min_count=min_count, origin=origin)
+
+    def _level(self, size: int) -> Table:
+        return self.local.view("mining/level", itemsets=self.table, size=size)
+
+
+def mine(facts: Facts, min_count: int, limit: int, max_length: int | None = None) -> Itemsets:
+    """All itemsets in at least `min_count` baskets. More than `limit` of them is an InputError."""
+    if (min_count, max_length) not in facts.mined:
+        facts.mined[min_count, max_length] = _Miner(facts, min_count, limit, max_length).run()
+    found: Itemsets = facts.mined[min_count, max_length]
+    return found
+
+
+class _Miner:
+    def __init__(self, facts: Facts, min_count: int, limit: int, max_length: int | None) -> None:
+        self.facts, self.engine, self.local = facts, facts.engine, facts.engine.local
+        self.min_count, self.limit, self.max_length = min_count, limit, max_length
+        self.levels: list[Table] = []
+        self.found = 0
+
+    def run(self) -> Itemsets:
+        progress("Counting items")
+        lines = self.facts.table.store() if self.facts.with_repeats else self.facts.table
+        counts = self.engine.make("mining/item_counts", lines=lines, min_count=self.min_count)
+        singles = self.local.make("mining/singles", counts=self.local.take(counts))
+        if self._add(singles):
+            self._grow(lines, singles)
+        table = self.local.make("mining/trie", levels=self.local.union(self.levels))
+        return Itemsets(table, self.facts.baskets, self.min_count, len(self.levels))
+
+    def _grow(self, lines: Table, singles: Table) -> None:
+        engine, local = self.engine, self.local
+        progress("Counting pairs")
+        items, total = local.rows("mining/density", singles=singles)[0]
+        ranked = engine.make("mining/ranked_lines", lines=lines, singles=singles)
+        item_bitmaps = None
+        if total >= _DENSE * items * self.facts.baskets:
+            item_bitmaps = engine.make("mining/item_bitmaps", lines=ranked, items=self._ranks())
+            counts = engine.make("mining/dense_pairs", bitmaps=item_bitmaps, min_count=self.min_count)
+        else:
+            counts = engine.make("mining/sparse_pairs", lines=ranked, min_count=self.min_count)
+        pairs = local.take(counts)
+        if self.facts.implies:
+            implies = local.put({"item": "INTEGER", "implied": "INTEGER"}, self.facts.implies)
+            pairs = local.make("mining/novel_pairs", pairs=pairs, singles=singles, implies=implies)
+        bitmaps = None
+        counts = pairs
+        while self._add(self._next_level(counts)):
+            level = self.levels[-1]
+            progress(f"Counting itemsets of {len(self.levels) + 1}")
+            candidates = local.make("mining/candidates", level=level, pairs=pairs)
+            if candidates.is_empty():
+                break
+            parents = local.make("mining/parents", level=level, candidates=candidates)
+            if item_bitmaps is None:
+                needed = local.make("mining/needed_items", parents=parents, candidates=candidates)
+                item_bitmaps = engine.make("mining/item_bitmaps", lines=ranked, items=needed)
+            if bitmaps is None:
+                bitmaps = engine.view("mining/ranks_as_itemsets", bitmaps=item_bitmaps)
+            bitmaps = _extend(bitmaps, parents, item_bitmaps)
+            counts = local.take(
+                engine.make(
+                    "mining/count_candidates",
+                    bitmaps=bitmaps,
+                    candidates=candidates,
+                    item_bitmaps=item_bitmaps,
+                    min_count=self.min_count,
+                )
+            )
+
+    def _ranks(self) -> Table:
+        return self.local.make("mining/ranks", singles=self.levels[0])
+
+    def _next_level(self, counts: Table) -> Table:
+        self._refuse_above(self.found + counts.count())
+        return self.local.make(
+            "mining/next_level",
+            counts=counts,
+            parents=self.levels[-1],
+            singles=self.levels[0],
+            first=self.found + 1,
+        )
+
+    def _add(self, level: Table) -> bool:
+        """Keep a level, and say whether there can be another."""
+        size, joins, alike = self.local.rows("mining/level_outlook", level=level)[0]
+        if size or not self.levels:
+            self.levels.append(level)
+        self.found += size
+        room = (self.max_length or self.found + 1) - len(self.levels)
+        # Items that every basket of a parent holds combine freely, and each choice is frequent.
+        certain = sum(comb(alike, n) for n in range(2, min(alike, room + 1, 64) + 1))
+        self._refuse_above(self.found + (0 if self.facts.implies else certain))
+        if room and len(self.levels) > 1:
+            self._refuse_above(joins // _CANDIDATES_PER_ITEMSET)
+        return bool(joins and room)
+
+    def _refuse_above(self, itemsets: int) -> None:
+        if itemsets > self.limit:
+            raise InputError(
+                f"Too many itemsets reach a count of {self.min_count:,}: the limit is "
+                f"{self.limit:,}. Raise the support threshold, mine with --max-length, or lift "
+                "the limit with --max-itemsets."
+            )
+
+
+def _extend(bitmaps: Table, level: Table, item_bitmaps: Table) -> Table:
+    """The bitmaps of a level's itemsets, from those of their parents."""
+    return bitmaps.engine.make(
+        "mining/extend", bitmaps=bitmaps, level=level, item_bitmaps=item_bitmaps
+    )

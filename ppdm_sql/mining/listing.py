@@ -1,0 +1,76 @@
+"""Mined itemsets and rules as people read them: labelled, measured, filtered and sorted."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from ppdm_sql.engine import Table
+from ppdm_sql.mining.itemsets import Itemsets
+from ppdm_sql.model.errors import InputError, suggestion
+from ppdm_sql.model.labels import fold
+from ppdm_sql.model.options import Selection
+from ppdm_sql.store.vocabulary import Vocabulary
+
+_ALL = 2**62
+
+
+@dataclass(frozen=True)
+class Listing:
+    itemsets: Itemsets
+    vocabulary: Vocabulary
+    selection: Selection = Selection()  # noqa: RUF009 (frozen)
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """Indexed by item key in SQL."""
+        return list(self.vocabulary.labels) or [""]
+
+    def of_itemsets(self) -> Table:
+        """(items, count, support), the commonest first."""
+        return self.itemsets.local.view(
+            "mining/list_itemsets",
+            itemsets=self._chosen(),
+            labels=self.labels,
+            baskets=self.itemsets.baskets,
+            top=self.selection.top or _ALL,
+        )
+
+    def of_rules(self, rules: Table) -> Table:
+        """(antecedent, consequent, count, support, confidence, lift, leverage, conviction)."""
+        top = self.selection.top or _ALL
+        return self.itemsets.local.view("mining/list_rules", measured=self.measured(rules), top=top)
+
+    def measured(self, rules: Table) -> Table:
+        """The columns of `of_rules` in no order, with `antecedent_keys` and `consequent_keys`."""
+        lift = self.selection.min_lift or Fraction(0)
+        return self.itemsets.local.view(
+            "mining/measure_rules",
+            rules=rules,
+            chosen=self._chosen(),
+            itemsets=self.itemsets.table,
+            labels=self.labels,
+            baskets=self.itemsets.baskets,
+            lift_top=lift.numerator,
+            lift_bottom=lift.denominator,
+            targets=self._targets(),
+        )
+
+    def _chosen(self) -> Table:
+        if not (self.selection.closed or self.selection.maximal):
+            return self.itemsets.table
+        return self.itemsets.local.view(
+            "mining/unextended",
+            itemsets=self.itemsets.table,
+            subsets=self.itemsets.subsets,
+            maximal=self.selection.maximal,
+        )
+
+    def _targets(self) -> list[int] | None:
+        if (target := self.selection.target) is None:
+            return None
+        name, labels = fold(target), self.vocabulary.labels
+        keys = [k for k, text in enumerate(labels, 1) if f"{fold(text)}=".startswith(f"{name}=")]
+        if not keys:
+            hint = suggestion(target, {label.partition("=")[0] for label in labels})
+            raise InputError(f"--target {target!r} is no column that is mined.{hint}")
+        return keys

@@ -1,0 +1,83 @@
+"""What can be mined from a release, set against what could be mined from its original."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+from ppdm_sql.engine import Table
+from ppdm_sql.mining.counts import Keys
+from ppdm_sql.mining.itemsets import Itemsets
+from ppdm_sql.mining.rules import derive_rules
+from ppdm_sql.model.thresholds import Thresholds
+
+
+@dataclass(frozen=True)
+class Mined:
+    itemsets: Itemsets
+    rules: Table | None
+    """As `derive_rules` gives them, or None with no confidence threshold."""
+
+    @classmethod
+    def of(cls, itemsets: Itemsets, thresholds: Thresholds, max_rules: int) -> "Mined":
+        if thresholds.confidence is None:
+            return cls(itemsets, None)
+        return cls(itemsets, derive_rules(itemsets, thresholds, max_rules))
+
+
+@dataclass(frozen=True)
+class SideEffects:
+    """Both sides must share one vocabulary. A pattern's fate is kept, lost, ghost or hidden."""
+
+    before: Mined
+    after: Mined
+    sensitive: Collection[tuple[Keys, Keys]]
+    """(antecedent, all items) of each sensitive pattern; an itemset has no antecedent."""
+
+    @cached_property
+    def itemset_fates(self) -> Table:
+        """(old, new, items, count_before, count_after, fate); `old` and `new` number it."""
+        before, after = self.before.itemsets.table, self.after.itemsets.table
+        return before.engine.make(
+            "mining/itemset_fates", before=before, after=after, sensitive=self._sensitive
+        )
+
+    @cached_property
+    def rule_fates(self) -> Table | None:
+        """(antecedent, consequent, fate), with count and confidence on each side that has it."""
+        if self.before.rules is None or self.after.rules is None:
+            return None
+        return self.before.rules.engine.make(
+            "mining/rule_fates",
+            before=self.before.rules,
+            after=self.after.rules,
+            itemsets=self.itemset_fates,
+            sensitive=self._sensitive,
+        )
+
+    def counts(self) -> dict[str, int | None]:
+        counts: dict[str, int | None] = {}
+        for kind, fates in ("rules", self.rule_fates), ("itemsets", self.itemset_fates):
+            tally = dict(fates.engine.rows("mining/tally_fates", fates=fates)) if fates else {}
+            lost, ghost = tally.get("lost", 0), tally.get("ghost", 0)
+            figures = {
+                f"lost_{kind}": lost,
+                f"ghost_{kind}": ghost,
+                f"{kind}_before": sum(tally.values()) - ghost,
+            }
+            counts |= figures if fates else dict.fromkeys(figures)
+        return counts
+
+    def harm(self, labels: list[str]) -> Table:
+        """The lost and ghost patterns by label. An itemset has an empty antecedent."""
+        local = self.before.itemsets.local
+        parts = [local.view("mining/harmed_itemsets", fates=self.itemset_fates, labels=labels)]
+        if self.rule_fates:
+            parts.append(local.view("mining/harmed_rules", fates=self.rule_fates, labels=labels))
+        return local.union(parts).store()
+
+    @cached_property
+    def _sensitive(self) -> Table:
+        return self.before.itemsets.local.put(
+            {"antecedent": "INTEGER[]", "items": "INTEGER[]"},
+            [(list(antecedent), list(items)) for antecedent, items in set(self.sensitive)],
+        )

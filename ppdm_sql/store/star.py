@@ -1,0 +1,73 @@
+"""Keying: from rows of text to a star schema on dense integers."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ppdm_sql.engine import Engine, Table
+from ppdm_sql.formats import layouts
+from ppdm_sql.formats.rows import Rows
+from ppdm_sql.store.vocabulary import Vocabulary, learn
+
+SPELLING_COLUMNS = {"spelling": "VARCHAR", "item": "INTEGER"}
+
+
+@dataclass(frozen=True)
+class Facts:
+    """All that mining sees of a data set."""
+
+    table: Table
+    """(basket BIGINT, item INTEGER), each pair once."""
+    baskets: int
+    implies: frozenset[tuple[int, int]] = frozenset()
+    with_repeats: Table | None = None
+    """Set when `table` is keyed anew at each use: the same pairs, without that much work."""
+    mined: dict[Any, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
+    """Mining keeps its results here, so that nothing is mined twice."""
+
+    @property
+    def engine(self) -> Engine:
+        return self.table.engine
+
+
+@dataclass(frozen=True)
+class Star:
+    rows: Rows
+    vocabulary: Vocabulary
+    spellings: Table
+    """(spelling, item). With a dimension, a spelling may stand for several items."""
+    ids: Table
+    """(basket, id)"""
+    facts: Facts
+
+    @property
+    def engine(self) -> Engine:
+        return self.rows.engine
+
+    @property
+    def located(self) -> Table:
+        """(row, basket, cells)"""
+        return layouts.locate(self.rows, self.ids)
+
+
+def key(rows: Rows, known: Vocabulary | None = None, *, store: bool = True) -> Star:
+    """Key the rows. Items of a `known` vocabulary keep their keys, so results can be compared.
+
+    Without `store` the facts are left as a query, for a caller who reads few of them.
+    """
+    engine, sheet = rows.engine, rows.sheet
+    ids = layouts.basket_ids(rows)
+    mentions = layouts.mentions(rows, layouts.locate(rows, ids))
+    seen = engine.rows("store/spellings", mentions=mentions)
+    vocabulary, meanings = learn(seen, sheet, rows.dimension, known)
+    spellings = engine.put(SPELLING_COLUMNS, meanings)
+    lines = engine.view("store/lines", mentions=mentions, spellings=spellings)
+    facts = engine.view("store/facts", lines=lines)
+    if store:
+        lines = facts = facts.store()
+    all_named = sheet.layout == "baskets" and len({s for s, _ in meanings}) == len(seen)
+    if sheet.keeps_empty_baskets or all_named:
+        baskets = rows.table.count()
+    else:
+        baskets = engine.value("store/count_baskets", lines=lines)
+    keyed = Facts(facts, baskets, vocabulary.implies, None if store else lines)
+    return Star(rows, vocabulary, spellings, ids, keyed)

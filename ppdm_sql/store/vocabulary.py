@@ -1,0 +1,109 @@
+"""The item dimension: which spellings are one item, and what a dimension table adds to them.
+
+Folding happens here and not in SQL, because engines disagree about letter case and Unicode.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from ppdm_sql.model.labels import fold
+from ppdm_sql.model.sheet import Dimension, Sheet
+
+Meaning = list[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """Item keys run from 1 in the order of the labels' bytes; later additions come after."""
+
+    labels: tuple[str, ...] = ()
+    roles: tuple[str, ...] = ()
+    """`item` can be edited, `category` follows its items, and `attribute` is never edited."""
+    implies: frozenset[tuple[int, int]] = frozenset()
+    """(a, b) where the dimension makes every basket with a hold b."""
+    case_sensitive: bool = False
+
+    @cached_property
+    def _keys(self) -> dict[str, int]:
+        return {fold(text, self.case_sensitive): key for key, text in enumerate(self.labels, 1)}
+
+    def find(self, label: str) -> int | None:
+        return self._keys.get(fold(label, self.case_sensitive))
+
+    def label(self, key: int) -> str:
+        return self.labels[key - 1]
+
+    def with_role(self, role: str) -> frozenset[int]:
+        return frozenset(key for key, own in enumerate(self.roles, 1) if own == role)
+
+    def extended(self, labels: Iterable[tuple[str, str]]) -> "Vocabulary":
+        """Add (label, role) pairs. Of labels that fold alike, the first is kept."""
+        new: dict[str, tuple[str, str]] = {}
+        for label, role in labels:
+            if (folded := fold(label, self.case_sensitive)) not in self._keys:
+                new.setdefault(folded, (label, role))
+        if not new:
+            return self
+        added, roles = zip(*sorted(new.values()), strict=True)
+        return Vocabulary(self.labels + added, self.roles + roles, self.implies, self.case_sensitive)
+
+
+def learn(
+    spellings: Sequence[tuple[str, str, int]],
+    sheet: Sheet,
+    dimension: Dimension | None,
+    known: Vocabulary | None,
+) -> tuple[Vocabulary, list[tuple[str, int]]]:
+    """From (spelling, role, count) rows: the vocabulary, and each spelling's item keys."""
+    entries = _entries(dimension, sheet) if dimension else {}
+    meanings: dict[str, Meaning] = defaultdict(list)
+    # The commonest spelling comes first and so becomes the item's label.
+    for spelling, role, _ in sorted(spellings, key=lambda row: (-row[2], row[0])):
+        label = spelling.strip()
+        if label and label != sheet.missing:
+            own = [] if role == "key" else [(label, role)]
+            looked_up = role == ("key" if dimension and dimension.via else "item")
+            entry = entries.get(fold(label, sheet.case_sensitive)) if entries else None
+            meanings[spelling] += entry if entry and looked_up else own
+    vocabulary = (known or Vocabulary(case_sensitive=sheet.case_sensitive)).extended(
+        named for meaning in meanings.values() for named in meaning
+    )
+    keys = {
+        spelling: {key for label, _ in meaning if (key := vocabulary.find(label))}
+        for spelling, meaning in meanings.items()
+    }
+    if dimension:
+        implies = vocabulary.implies | _implications(keys.values())
+        vocabulary = Vocabulary(vocabulary.labels, vocabulary.roles, implies, sheet.case_sensitive)
+    return vocabulary, [(spelling, key) for spelling, own in keys.items() for key in own]
+
+
+def dimension_labels(dimension: Dimension, sheet: Sheet) -> list[str]:
+    """Every label that the dimension knows, in the data or not."""
+    return [label for entry in _entries(dimension, sheet).values() for label, _ in entry]
+
+
+def _entries(dimension: Dimension, sheet: Sheet) -> dict[str, Meaning]:
+    """What each folded spelling stands for."""
+    entries = {}
+    for row in dimension.rows:
+        cells = {c: (cell or "").strip() for c, cell in zip(dimension.columns, row, strict=True)}
+        spelling = cells[dimension.on]
+        extras = [f"{column}={cells[column]}" for column in dimension.attributes if cells[column]]
+        if dimension.via:
+            spelling, meaning = f"{dimension.via}={spelling}", [(e, "attribute") for e in extras]
+        else:
+            label = cells[dimension.label or dimension.on] or spelling
+            meaning = [(label, "item"), *((extra, "category") for extra in extras)]
+        entries[fold(spelling, sheet.case_sensitive)] = meaning
+    return entries
+
+
+def _implications(meanings: Iterable[set[int]]) -> frozenset[tuple[int, int]]:
+    companions: dict[int, set[int]] = {}
+    for keys in meanings:
+        for key in keys:
+            companions[key] = companions.get(key, keys) & keys
+    return frozenset((a, b) for a, others in companions.items() for b in others if a != b)

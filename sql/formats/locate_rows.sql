@@ -1,0 +1,2 @@
+-- Rows that are baskets.
+SELECT row, row AS basket, cells FROM $rows AS source

@@ -1,0 +1,9 @@
+-- Lost and ghost itemsets, shaped like rules with no antecedent.
+SELECT
+    fate,
+    CAST([] AS VARCHAR[]) AS antecedent,
+    list_select($labels, items) AS consequent,
+    coalesce(count_before, count_after) AS count,
+    CAST(NULL AS DOUBLE) AS confidence
+FROM $fates AS fates
+WHERE fate IN ('lost', 'ghost')

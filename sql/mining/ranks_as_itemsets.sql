@@ -1,0 +1,2 @@
+-- The bitmaps of the first level.
+SELECT item AS itemset, block, word FROM $bitmaps AS bitmaps
