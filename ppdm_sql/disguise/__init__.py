@@ -1,0 +1,1 @@
+"""How edits are written (treatments), and invertible passes over the whole output (encodings)."""

@@ -1,0 +1,1 @@
+"""Edits: how they pile up in a draft, turn into rows, and are undone."""

@@ -1,0 +1,1 @@
+"""Hiding patterns: the criterion, the problem that it sets, and the methods that solve it."""

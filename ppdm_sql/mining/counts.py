@@ -24,5 +24,7 @@ def holders(facts: Facts, itemsets: Sequence[Keys]) -> Table:
 def count_itemsets(facts: Facts, itemsets: Iterable[Keys]) -> dict[Keys, int]:
     """How many baskets hold each itemset. All of them hold the empty one."""
     wanted = sorted(set(itemsets) - {()})
+    if not wanted:
+        return {(): facts.baskets}
     found = dict(facts.engine.rows("mining/count_holders", holders=holders(facts, wanted)))
     return {(): facts.baskets} | {items: found.get(n, 0) for n, items in enumerate(wanted)}

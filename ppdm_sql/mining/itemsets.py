@@ -47,7 +47,9 @@ class Itemsets:
             )
         return self.local.union(levels).store()
 
-    def recounted(self, before: Table, after: Table, baskets: int, min_count: int = 0) -> "Itemsets":
+    def recounted(
+        self, before: Table, after: Table, baskets: int, min_count: int = 0
+    ) -> "Itemsets":
         """These itemsets once the local (basket, item) lines `before` have become `after`.
 
         Both hold whole baskets. Itemsets that fall below `min_count` are left out.
@@ -101,7 +103,9 @@ class _Miner:
         item_bitmaps = None
         if total >= _DENSE * items * self.facts.baskets:
             item_bitmaps = engine.make("mining/item_bitmaps", lines=ranked, items=self._ranks())
-            counts = engine.make("mining/dense_pairs", bitmaps=item_bitmaps, min_count=self.min_count)
+            counts = engine.make(
+                "mining/dense_pairs", bitmaps=item_bitmaps, min_count=self.min_count
+            )
         else:
             counts = engine.make("mining/sparse_pairs", lines=ranked, min_count=self.min_count)
         pairs = local.take(counts)

@@ -47,7 +47,9 @@ class Vocabulary:
         if not new:
             return self
         added, roles = zip(*sorted(new.values()), strict=True)
-        return Vocabulary(self.labels + added, self.roles + roles, self.implies, self.case_sensitive)
+        return Vocabulary(
+            self.labels + added, self.roles + roles, self.implies, self.case_sensitive
+        )
 
 
 def learn(

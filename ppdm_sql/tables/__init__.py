@@ -1,0 +1,1 @@
+"""Tables about people: preparation, hierarchies, anonymity and noise."""

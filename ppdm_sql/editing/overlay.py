@@ -1,0 +1,51 @@
+"""Overlays: the rows in which a release differs from its source, and the way back.
+
+An overlay is a local table (row, anchor, cells). It replaces the source's row of that number, or
+with NULL cells removes it. A row with a new number is added after the row `anchor`.
+"""
+
+from ppdm_sql.engine import Table
+from ppdm_sql.formats.rows import Rows
+from ppdm_sql.store.section import Section
+
+KIND = "edits"
+
+
+def difference(before: Rows, after: Rows) -> Table:
+    """The overlay between two sets of local rows that are numbered alike."""
+    return before.engine.make("editing/difference", before=before.table, after=after.table)
+
+
+def stack(lower: Table, upper: Table) -> Table:
+    return lower.engine.make("editing/stack", lower=lower, upper=upper)
+
+
+def lay(rows: Rows, overlay: Table, *, renumber: bool = True) -> Rows:
+    """The rows under the overlay. Unless told not to, ordered rows count from 1 again."""
+    engine = rows.engine
+    laid = engine.view("editing/lay", rows=rows.table, overlay=overlay)
+    moves = renumber and rows.ordered
+    if moves and engine.value("editing/moves_rows", overlay=overlay, last=rows.table.count()):
+        return rows.holding(engine.make("editing/renumber", laid=laid))
+    return rows.holding(engine.view("editing/unanchored", laid=laid))
+
+
+def record(source: Rows, overlay: Table) -> Section:
+    """What `undo` needs: the rows that were replaced or removed, and which were added."""
+    local = overlay.engine.local
+    replaced = source.engine.make("editing/replaced_rows", rows=source.table, overlay=overlay)
+    originals = local.make("editing/originals", rows=local.take(replaced), overlay=overlay)
+    if not source.ordered:
+        additions = local.make("editing/written_rows", overlay=overlay)
+        return Section(KIND, {}, {"originals": originals, "additions": additions})
+    last = source.table.count()
+    additions = local.make("editing/added_places", overlay=overlay, last=last)
+    return Section(KIND, {"rows": last}, {"originals": originals, "additions": additions})
+
+
+def undo(section: Section, released: Rows) -> Rows:
+    slots = {"rows": released.table, **section.tables}
+    if not released.ordered:
+        return released.holding(released.engine.make("editing/undo_unordered", **slots))
+    last = int(section.settings["rows"])
+    return released.holding(released.engine.make("editing/undo", last=last, **slots))

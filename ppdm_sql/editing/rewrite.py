@@ -1,0 +1,82 @@
+"""From edits of items to new rows, in each layout. Only the rows concerned come to the client."""
+
+from dataclasses import dataclass
+
+from ppdm_sql.editing.draft import FIRST_FAKE, Draft
+from ppdm_sql.editing.overlay import lay
+from ppdm_sql.engine import Table
+from ppdm_sql.formats import layouts
+from ppdm_sql.formats.rows import Rows
+
+
+@dataclass(frozen=True)
+class Changes:
+    """Edits as they will be written, in local tables."""
+
+    cells: Table
+    """(row, basket, position, value). A NULL value deletes the item in the layout's own way."""
+    additions: Table
+    """(basket, spelling)"""
+
+
+def rows_of(draft: Draft, baskets: Table) -> Table:
+    """(row, basket, cells), local: the base's rows for these baskets, and all fake baskets' rows."""
+    local, base = draft.local, draft.base
+    sources = local.make("editing/basket_sources", edits=baskets, copies=draft.copies)
+    found = local.take(base.engine.make("editing/start_rows", located=base.located, of=sources))
+    sheet = base.rows.sheet
+    id_position = sheet.position(sheet.basket[0]) if sheet.basket else 0
+    return local.make(
+        "editing/number_copies", rows=found, first_fake=FIRST_FAKE, id_position=id_position
+    )
+
+
+def victims(draft: Draft) -> Table:
+    """(row, basket, position, item, spelling), local: every cell that names a removed item."""
+    local, base = draft.local, draft.base
+    return local.make(
+        "editing/victims",
+        mentions=layouts.mentions(base.rows, rows_of(draft, draft.edits)),
+        spellings=local.take(base.spellings),
+        edits=draft.edits,
+        categories=list(base.vocabulary.with_role("category")),
+    )
+
+
+def deletions(draft: Draft) -> Changes:
+    """The draft's edits with every victim deleted."""
+    local, vocabulary = draft.local, draft.base.vocabulary
+    additions = local.make(
+        "editing/additions",
+        edits=draft.edits,
+        spellings=local.take(draft.base.spellings),
+        labels=list(vocabulary.labels) if draft.tally["items_added"] else [""],
+        categories=list(vocabulary.with_role("category")),
+    )
+    return Changes(local.view("editing/deletions", victims=victims(draft)), additions)
+
+
+def rewrite(draft: Draft, changes: Changes) -> Table:
+    """The overlay that makes these changes, and the fake baskets, in the draft's base."""
+    local, sheet = draft.local, draft.base.rows.sheet
+    slots = {"cells": changes.cells, "additions": changes.additions}
+    rows = rows_of(draft, local.view("editing/changed_baskets", **slots))
+    if sheet.layout == "baskets":
+        return local.make("editing/rewrite_baskets", rows=rows, **slots)
+    if sheet.layout == "long":
+        position = sheet.position(sheet.items[0])
+        return local.make(
+            "editing/rewrite_lines", rows=rows, position=position, first_fake=FIRST_FAKE, **slots
+        )
+    marks = local.put(
+        {"position": "INTEGER", "name": "VARCHAR", "present": "VARCHAR", "absent": "VARCHAR"},
+        [(sheet.position(c), c, *sheet.flags.get(c, (None, sheet.missing))) for c in sheet.items],
+    )
+    return local.make("editing/rewrite_cells", rows=rows, marks=marks, **slots)
+
+
+def current_rows(draft: Draft) -> Rows:
+    """The rows as they would be released now, with victims deleted, under the base's numbers."""
+    if not draft.is_edited:
+        return draft.base.rows
+    return lay(draft.base.rows, rewrite(draft, deletions(draft)), renumber=False)

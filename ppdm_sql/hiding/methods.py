@@ -1,0 +1,21 @@
+"""The methods by name. A method's module is imported only when it is used."""
+
+from importlib import import_module
+
+from ppdm_sql.hiding.problem import Method
+from ppdm_sql.model.errors import InputError, suggestion
+
+METHODS = {
+    "guided": "guided:plan",
+    "exact": "exact:plan",
+    "dilute": "dilute:plan",
+}
+
+
+def find_method(name: str) -> Method:
+    if (place := METHODS.get(name.strip().lower())) is None:
+        hint = suggestion(name, METHODS)
+        raise InputError(f"--method is one of {', '.join(METHODS)}, not {name!r}.{hint}")
+    module, _, function = place.partition(":")
+    method: Method = getattr(import_module(f"ppdm_sql.hiding.{module}"), function)
+    return method

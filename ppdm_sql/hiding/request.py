@@ -1,0 +1,113 @@
+"""What must be hidden, read from the options and checked against the data's items."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import duckdb
+
+from ppdm_sql.engine.conditions import condition
+from ppdm_sql.formats.files import read_patterns
+from ppdm_sql.hiding.goals import keys_of, resolve, resolve_item
+from ppdm_sql.mining.itemsets import mine
+from ppdm_sql.mining.listing import Listing
+from ppdm_sql.mining.rules import derive_rules
+from ppdm_sql.model.draws import draw
+from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.labels import fold
+from ppdm_sql.model.options import Frequency, Planning, Secrets
+from ppdm_sql.model.patterns import Pattern
+from ppdm_sql.model.thresholds import Thresholds
+from ppdm_sql.store.star import Facts
+from ppdm_sql.store.vocabulary import Vocabulary
+
+_MARGIN_STEPS = 1000
+
+
+def identity(pattern: Pattern) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The same for a pattern whatever the order of its items, and a sort key for patterns."""
+    return tuple(sorted(pattern.antecedent)), tuple(sorted(pattern.consequent))
+
+
+@dataclass(frozen=True)
+class Request:
+    frequency: Frequency
+    planning: Planning
+    named: tuple[Pattern, ...]
+    protected: tuple[Pattern, ...] = ()
+    never_edit: tuple[str, ...] = ()
+    items: tuple[str, ...] = ()
+    where: str | None = None
+    everything: bool = False
+    margin: Fraction = Fraction(0)
+    secret: bytes | None = None
+    """Draws each pattern's margin from [M, 1.5 M]. Without it the margin is M."""
+
+    @classmethod
+    def read(
+        cls,
+        secrets: Secrets,
+        frequency: Frequency,
+        planning: Planning,
+        known: Vocabulary,
+        secret: bytes | None = None,
+    ) -> "Request":
+        written = [*secrets.hide, *(p for file in secrets.hide_file for p in read_patterns(file))]
+        named = {identity(p): p for p in (resolve(pattern, known) for pattern in written)}
+        protected = tuple(resolve(pattern, known) for pattern in planning.protect)
+        has_rules = any(pattern.is_rule for pattern in (*written, *protected))
+        frequency.thresholds(for_rules=bool(has_rules or secrets.hide_item or secrets.hide_where))
+        return cls(
+            frequency,
+            planning,
+            tuple(named.values()),
+            protected,
+            tuple(resolve_item(label, known, "in --never-edit") for label in planning.never_edit),
+            tuple(resolve_item(label, known, "in --hide-item") for label in secrets.hide_item),
+            secrets.hide_where,
+            secrets.hide_all,
+            secrets.margin or Fraction(0),
+            secret,
+        )
+
+    @property
+    def thresholds(self) -> Thresholds:
+        return self.frequency.thresholds()
+
+    def lowered(self, pattern: Pattern) -> Thresholds:
+        """The thresholds that the pattern must fall below.
+
+        The margin varies so that hidden patterns do not line up at one tell-tale count.
+        """
+        margin = self.margin
+        if margin and self.secret:
+            labels = [fold(label) for side in identity(pattern) for label in (*side, "\x1e")]
+            step = draw(self.secret, _MARGIN_STEPS + 1, "margin", *labels)
+            margin *= 1 + Fraction(step, 2 * _MARGIN_STEPS)
+        return self.thresholds.lowered(margin)
+
+    def select(self, facts: Facts, vocabulary: Vocabulary) -> list[Pattern]:
+        """The patterns that `--hide-item`, `--hide-where` and `--hide-all` pick in this data."""
+        if not (self.items or self.where or self.everything):
+            return []
+        thresholds, local = self.thresholds.lowered(self.margin), facts.engine.local
+        itemsets = mine(facts, thresholds.min_count(facts.baskets), self.frequency.max_itemsets)
+        listing = Listing(itemsets, vocabulary)
+        if thresholds.confidence is None:
+            # Hiding every frequent item hides every itemset.
+            singles = local.view("mining/level", itemsets=itemsets.table, size=1).rows()
+            return [Pattern((), (vocabulary.label(item),)) for *_, item in sorted(singles)]
+        rules = derive_rules(itemsets, thresholds, self.frequency.max_rules)
+        try:
+            picked = local.rows(
+                "hiding/select_rules",
+                rules=listing.measured(rules),
+                everything=self.everything,
+                items=list(keys_of(self.items, vocabulary)),
+                condition=condition(self.where, "--hide-where") if self.where else False,
+            )
+        except (duckdb.ProgrammingError, duckdb.DataError) as fault:
+            raise InputError(
+                f"--hide-where cannot be evaluated: {str(fault).splitlines()[0]} It may use "
+                "antecedent, consequent, count, support, confidence, lift, leverage and conviction."
+            ) from None
+        return [Pattern(tuple(left), tuple(right)) for left, right in picked]

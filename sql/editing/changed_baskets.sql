@@ -1,0 +1,2 @@
+-- The baskets in which anything is written.
+SELECT basket FROM $cells AS cells UNION SELECT basket FROM $additions AS additions
