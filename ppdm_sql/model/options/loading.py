@@ -1,11 +1,20 @@
 """How a source is read."""
 
+import codecs
 from dataclasses import dataclass
 from typing import Any
 
 from ppdm_sql.model.options.group import Group, option
-from ppdm_sql.model.options.kinds import COLUMNS, SOURCE, SWITCH, choice, text
+from ppdm_sql.model.options.kinds import COLUMNS, SOURCE, SWITCH, Kind, choice, text
 from ppdm_sql.model.sheet import LAYOUTS
+
+
+def _codec(value: Any) -> str:
+    try:
+        "a".encode(str(value))
+    except (LookupError, ValueError):
+        raise ValueError(f"takes a name such as cp1252 or utf-16, not {value!r}.") from None
+    return codecs.lookup(str(value)).name
 
 
 @dataclass(frozen=True)
@@ -14,6 +23,8 @@ class Loading(Group):
     basket: tuple[str, ...] = option(COLUMNS, "The columns that identify a basket.", ())
     item: str | None = option(text("COL"), "The column that holds the item (long layout).")
     separator: str | None = option(text("CHAR"), "What separates fields; also 'tab' or 'space'.")
+    encoding: str | None = option(Kind("NAME", _codec), "A text file's encoding, if not UTF-8.")
+    sheet: str | None = option(text("NAME"), "The sheet to read from a workbook.")
     header: bool | None = option(SWITCH, "Whether the first line names the columns.")
     columns: tuple[str, ...] = option(COLUMNS, "Column names for a file that has none.", ())
     ignore: tuple[str, ...] = option(COLUMNS, "Columns to leave out.", ())

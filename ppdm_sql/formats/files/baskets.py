@@ -1,0 +1,146 @@
+"""The `baskets` layout in rows of cells: padding, a numbered header, a column of item counts."""
+
+import re
+from dataclasses import replace
+
+from ppdm_sql.engine import Sql, Table
+from ppdm_sql.formats.files import columns
+from ppdm_sql.formats.files.grid import NUMBER, Grid, held, numbered, step
+from ppdm_sql.formats.files.where import meeting
+from ppdm_sql.formats.rows import Rows
+from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.feedback import notice
+from ppdm_sql.model.options import Loading
+from ppdm_sql.model.sheet import Sheet
+
+LARGEST_BASKET = 50_000
+
+_NUMBERED = re.compile(r"(.*?)(\d{1,6})", re.DOTALL)
+_ITEM_WORD = re.compile(r"(?i)item|produ[ck]t|arti[ck]")
+
+
+def numbered_header(grid: Grid) -> tuple[int, str] | None:
+    """The row, from 0, of a header such as `Item 1, Item 2` or `0, 1, 2`, and its repeated word."""
+    rows = grid.head if grid.columns is None else [list(grid.columns), *grid.head]
+    for at, row in enumerate(rows[: columns.LONGEST_TITLE]):
+        names = held(row)
+        if len(names) > 2 and not _NUMBERED.fullmatch(names[0]):
+            names = names[1:]
+        parts = [match for name in names if (match := _NUMBERED.fullmatch(name))]
+        if len(parts) == len(names) > 1:
+            stem, first = parts[0][1], int(parts[0][2])
+            in_turn = [(p[1], int(p[2])) for p in parts] == [
+                (stem, first + n) for n in range(len(parts))
+            ]
+            below = {cell for later in rows[at + 1 :] for cell in held(later)[1:]}
+            alike = any(cell.startswith(stem) and NUMBER.match(cell, len(stem)) for cell in below)
+            return (at, stem) if in_turn and first < 2 and below and not alike else None
+        if len(held(row)) > 1:
+            break
+    return None
+
+
+def has_item_header(grid: Grid) -> bool:
+    found = numbered_header(grid)
+    return bool(found and _ITEM_WORD.search(found[1]))
+
+
+def settle(grid: Grid, loading: Loading) -> tuple[Sheet, Table]:
+    names = grid.columns or loading.columns
+    if grid.columns is None:
+        grid = _without_header(grid, loading)
+        names = loading.columns or tuple(grid.style.get("header") or ())
+    unused = set(range(1, len(names) + 1) if grid.listed is not None else ())
+    named = Sheet("table", tuple(name.strip() for name in names), grid.types)
+    if loading.ignore and not names:
+        raise InputError(f"--ignore needs column names. Add --header if {grid.name} has them.")
+    unused |= {named.position(name) for name in loading.ignore if grid.listed is None}
+    style = dict(grid.style)
+    if names and grid.listed is None and _states_counts(grid):
+        style["counted"] = 1 not in unused
+        notice(f"The first column of {grid.name} counts each basket's items. It is not an item.")
+    if style.get("header"):
+        style["header"] = [n for at, n in enumerate(style["header"], 1) if at not in unused]
+    if style.get("counted"):
+        unused.add(1)
+    table = grid.table
+    if loading.where:
+        table = meeting(
+            table, replace(named, missing=loading.missing), loading.where, grid.listed or "items"
+        )
+    if style["type"] == "text":
+        style |= _habits(grid)
+        if style["spaced"]:
+            table = step("trimmed", table)
+    return Sheet("baskets", style=style), items_of(grid.name, table, sorted(unused))
+
+
+def _without_header(grid: Grid, loading: Loading) -> Grid:
+    found = None if loading.header is False else numbered_header(grid)
+    if not (found or loading.header):
+        return grid
+    at = found[0] if found else next((n for n, row in enumerate(grid.head) if held(row)), 0)
+    if not loading.header:
+        notice(f"Took {grid.place(at + 1)} of {grid.name} for a header. If not, add --no-header.")
+    header = grid.head[at]
+    while header and not header[-1].strip():
+        header = header[:-1]
+    return grid.after(at + 1).styled(header=header)
+
+
+def _states_counts(grid: Grid) -> bool:
+    rows = [cells for row in grid.head if (cells := held(row))]
+    return (
+        bool(rows)
+        and all(cells[0] == str(len(cells) - 1) for cells in rows)
+        and step("miscounted", grid.table).is_empty()
+    )
+
+
+def _habits(grid: Grid) -> dict[str, bool]:
+    """What surrounds the items. It is written anew, so that no row shows that it lost one."""
+    rows = [row for row in grid.head if held(row)]
+    ends = [len(row) - len(held(row)) if not row[-1].strip() else 0 for row in rows]
+    trailing = 2 * ends.count(1) > len(rows) and max(ends) == 1
+    padded = not trailing and any(ends) and len(set(map(len, rows))) == 1
+    later = [cell for row in rows for cell in row[1:] if cell.strip()]
+    loose = 20 * sum(cell[0] == " " for cell in later) > len(later)
+    if trailing and 0 in ends and len(set(map(len, rows))) == 1:
+        trailing, padded = False, True
+    return {
+        "trailing": trailing,
+        "padded": padded and grid.style["separator"] != " ",
+        "spaced": grid.style["separator"] != " " and (grid.style["spaced"] or loose),
+    }
+
+
+def items_of(name: str, table: Table, unused: list[int]) -> Table:
+    """The filled cells outside the `unused` positions, for the rows that have any."""
+    cells = Sql("cells")
+    if unused:
+        cells = table.engine.compose("formats/files/basket_cells", positions=unused)
+    table, _, largest = numbered(step("baskets", table, cells=cells))
+    if largest > LARGEST_BASKET:
+        raise InputError(
+            f"{name} has a basket of {largest:,} items; the limit is {LARGEST_BASKET:,}. "
+            "Each basket belongs on a line of its own."
+        )
+    return table
+
+
+def framed(rows: Rows) -> tuple[list[str] | None, Table]:
+    """The header, if the style has one, and the rows as a sheet of cells shows them."""
+    sheet, style = rows.sheet, rows.sheet.style
+    if sheet.layout != "baskets":
+        spelled = style.get("spelled", {})
+        names = [spelled.get(name, name) for name in sheet.columns]
+        return names if style.get("header", True) else None, rows.table
+    header, counted = style.get("header") or None, bool(style.get("counted"))
+    if not (header or counted or style.get("padded")):
+        return None, rows.table
+    [(*_, width)] = step("sizes", rows.table).rows()
+    if header and (last := _NUMBERED.fullmatch(header[-1].strip())):
+        more = (f"{last[1]}{int(last[2]) + n}" for n in range(1, width + 1))
+        header = [*header, *more][: counted + max(width, 1)]
+    padding = width if style.get("padded") else 0
+    return header, step("framed", rows.table, width=padding, counted=counted)

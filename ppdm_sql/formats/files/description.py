@@ -1,0 +1,48 @@
+"""What was understood of a source, in words, so that a misreading shows at once."""
+
+from ppdm_sql.formats.files.dialect import SEPARATORS
+from ppdm_sql.model.feedback import counted
+from ppdm_sql.model.sheet import Sheet
+
+_TYPES = {
+    "arff": "ARFF",
+    "frame": "a frame",
+    "json": "JSON",
+    "list": "a list of baskets",
+    "parquet": "Parquet",
+    "spmf": "SPMF with item names",
+    "xlsx": "a workbook",
+}
+
+
+def describe(sheet: Sheet) -> str:
+    """
+    >>> describe(Sheet("baskets", style={"type": "text", "separator": " "}))
+    'baskets layout, space-separated text, no header'
+    """
+    style, kind = sheet.style, sheet.style.get("type", "")
+    parts = [f"{sheet.layout} layout"]
+    if kind == "text":
+        parts.append(
+            f"{SEPARATORS.get(style['separator'], repr(style['separator']))}-separated text"
+        )
+    else:
+        parts.append(_TYPES.get(kind, "a table"))
+    if style.get("encoding", "utf-8") not in ("utf-8", "utf-8-sig"):
+        parts.append(style["encoding"])
+    if "sheet" in style:
+        parts.append(f"sheet {style['sheet']!r}")
+    if kind in ("text", "xlsx"):
+        parts.append("with a header" if style.get("header") else "no header")
+    parts += [
+        words
+        for key, words in (("padded", "padded rows"), ("counted", "item counts in column 1"))
+        if style.get(key)
+    ]
+    if sheet.basket:
+        parts.append(f"baskets by {' + '.join(sheet.basket)}")
+    if sheet.layout == "long":
+        parts.append(f"items in {sheet.items[0]}")
+    elif sheet.layout != "baskets":
+        parts.append(counted(len(sheet.items), "flag column" if sheet.flags else "column"))
+    return ", ".join(parts)

@@ -1,0 +1,106 @@
+"""How a delimited file is punctuated, judged from its first lines."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Mapping
+from itertools import islice
+from typing import Any
+
+from ppdm_sql.formats.files.grid import NUMBER, held
+from ppdm_sql.model.errors import InputError
+
+SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"}
+_MARKS = "\t;|,"
+_QUOTED = re.compile(r'(?<![^\r\n\t;|, ])"[^"]*(?:""[^"]*)*"')
+
+
+def bare_lines(head: str) -> list[str]:
+    """The lines that are not blank, with each quoted field cut down to `"`."""
+    return [line for line in re.split(r"[\r\n]+", _QUOTED.sub('"', head)) if line.strip()]
+
+
+def named_separator(word: str) -> str:
+    by_name = {name: mark for mark, name in SEPARATORS.items()} | {"\\t": "\t", "pipe": "|"}
+    separator = by_name.get(word.lower(), word)
+    if len(separator) != 1 or separator in '"\r\n':
+        raise InputError(f"--separator takes one character, 'tab' or 'space', not {word!r}.")
+    return separator
+
+
+def find_separator(name: str, lines: list[str], extension: str) -> str:
+    """The mark that cuts the lines most evenly or, where all are ragged, cuts the most lines."""
+    lines = [line.strip(" ") for line in lines]
+    counts = {mark: Counter(line.count(mark) for line in lines if mark in line) for mark in _MARKS}
+    reach = {mark: counts[mark].total() for mark in _MARKS}
+    evenness = {mark: max(counts[mark].values(), default=0) for mark in _MARKS}
+    if extension == ".tsv" and reach["\t"]:
+        return "\t"
+    even = max(_MARKS, key=evenness.__getitem__)
+    if evenness[even] > 0.8 * len(lines):
+        return even
+    best, second, *_ = sorted(_MARKS, key=reach.__getitem__, reverse=True)
+    worded = sum(" " in line for line in lines)
+    numbers = sum(" " in line and line.replace(" ", "").isdecimal() for line in lines)
+    if (numbers > worded / 2 and numbers > reach[best]) or (
+        extension not in (".csv", ".tsv") and worded > 10 * reach[best]
+    ):
+        return " "
+    if not reach[best]:
+        return {".tsv": "\t", ".dat": " "}.get(extension, ",")
+    if 2 * reach[second] > reach[best]:
+        raise InputError(
+            f"{name} could be separated by {SEPARATORS[best]}s or by {SEPARATORS[second]}s. "
+            f"Say which, such as --separator {SEPARATORS[best]}."
+        )
+    return best
+
+
+def separator_now(lines: list[str], written: str) -> str:
+    """The separator of a file that we wrote: ours, unless it was saved again with another."""
+    if any(written in line for line in lines):
+        return written
+    return next((mark for mark in "\t;," if any(mark in line for line in lines)), written)
+
+
+def is_spaced(lines: list[str], separator: str) -> bool:
+    """Whether a space follows each separator, as in `a, b, c`."""
+    fields = [field for line in lines for field in line.split(separator)[1:] if field]
+    return separator != " " and bool(fields) and all(field[0] == " " for field in fields)
+
+
+def find_quoting(head: str, separator: str, spaced: bool) -> dict[str, str]:
+    """Which fields of the first line, and of the next ones, are quoted without need."""
+    reader = csv.reader(io.StringIO(head, newline=""), delimiter=separator, skipinitialspace=spaced)
+    rows = list(islice(filter(None, reader), 20))
+
+    def habit(cells: list[str]) -> str:
+        simple = [cell for cell in held(cells) if not re.search(r'[\t\r\n",;|]', cell)]
+        words = [cell for cell in simple if not NUMBER.fullmatch(cell)]
+        if separator == " ":
+            simple = words = [cell for cell in simple if " " not in cell]
+        if simple and all(f'"{cell}"' in head for cell in simple):
+            return "all"
+        return "text" if words and all(f'"{cell}"' in head for cell in words) else "needed"
+
+    below = [cell for row in rows[1:] or rows for cell in row]
+    return {"quoting": habit(below), "header_quoting": habit(rows[0] if rows else [])}
+
+
+def for_output(style: Mapping[str, Any], extension: str, baskets: bool) -> dict[str, Any]:
+    """The source's style, with the separator that another extension calls for."""
+    separator = own = style.get("separator", ",")
+    if extension != style.get("extension"):
+        if extension == ".csv" and own in " \t":
+            separator = ","
+        elif extension == ".tsv":
+            separator = "\t"
+        elif extension == ".dat" and baskets:
+            separator = " "
+    if separator == own:
+        return {**style, "separator": separator}
+    kept = {key: style[key] for key in ("encoding", "newline", "header", "spelled") if key in style}
+    if separator == " ":
+        return {"separator": separator, "newline": style.get("newline", "\n")}
+    return kept | {key: style.get(key) for key in ("counted", "padded")} | {"separator": separator}

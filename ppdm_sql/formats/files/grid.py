@@ -1,0 +1,90 @@
+"""What a file holds before anything is known of its layout: numbered rows of text cells."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from ppdm_sql.engine import LocalEngine, Sql, Table
+
+NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+
+_HEAD_ROWS = 300
+_BATCH_ROWS = 20_000
+
+
+@dataclass(frozen=True)
+class Grid:
+    """`table` is (row, cells), numbered from 1 without gaps."""
+
+    name: str
+    table: Table
+    style: Mapping[str, Any]
+    columns: tuple[str, ...] | None = None
+    """The names, where the file type has them. Otherwise a header may be among the rows."""
+    types: tuple[str, ...] = ()
+    listed: str | None = None
+    """Set where the source says that each row is a basket: the items follow the columns' cells."""
+    layout: str | None = None
+    """The layout that the file declares."""
+    place: Callable[[int], str] = field(default=lambda row: f"row {row:,}")
+
+    @property
+    def engine(self) -> LocalEngine:
+        return self.table.engine.local
+
+    @cached_property
+    def head(self) -> list[list[str]]:
+        rows = self.engine.rows("formats/files/head", source=self.table, most=_HEAD_ROWS)
+        return [[cell or "" for cell in cells] for (cells,) in rows]
+
+    def after(self, skip: int) -> "Grid":
+        if not skip:
+            return self
+        table = step("after", self.table, skip=skip)
+        return replace(self, table=table, place=lambda row: self.place(row + skip))
+
+    def styled(self, **style: Any) -> "Grid":
+        return replace(self, style={**self.style, **style})
+
+
+def step(name: str, source: Table, /, **slots: Any) -> Table:
+    """A step of this package over `source`, as a view. `$filled` tests a `cell` in any of them."""
+    filled = source.engine.compose("formats/files/filled")
+    return source.engine.view(f"formats/files/{name}", source=source, filled=filled, **slots)
+
+
+def held(cells: Iterable[str]) -> list[str]:
+    """The filled cells, trimmed."""
+    return [text for cell in cells if (text := cell.strip())]
+
+
+def numbered(table: Table) -> tuple[Table, int, int]:
+    """The rows that have cells, stored and numbered from 1; their count; the most cells in one."""
+    table = table.store()
+    [(count, last, fewest, most)] = step("sizes", table).rows()
+    if count != last or not fewest:
+        table = step("renumbered", table).store()
+        count = table.count()
+    return table, count, most
+
+
+def put_all(engine: LocalEngine, name: str, kind: str, values: Iterable[Any]) -> Table:
+    """A one-column table of what a Python parser yields. JSON is the quickest way into DuckDB."""
+    values, table = iter(values), None
+    while (batch := list(islice(values, _BATCH_ROWS))) or table is None:
+        part = engine.view(
+            "formats/files/batch", batch=json.dumps(batch), shape=f'["{kind}"]', name=Sql(name)
+        )
+        if table is None:
+            table = part.store()
+        else:
+            engine.run("formats/files/append", target=table, source=part)
+    return table
+
+
+def put_rows(engine: LocalEngine, rows: Iterable[Sequence[str | None]]) -> Table:
+    return step("in_order", put_all(engine, "cells", "VARCHAR[]", rows))

@@ -1,0 +1,187 @@
+"""From a grid and the user's options to rows with a meaning. Every file type passes here."""
+
+from dataclasses import replace
+
+from ppdm_sql.engine import Table
+from ppdm_sql.formats.files import baskets, columns
+from ppdm_sql.formats.files.flags import find_flags
+from ppdm_sql.formats.files.grid import NUMBER, Grid, held, numbered, step
+from ppdm_sql.formats.files.where import meeting
+from ppdm_sql.formats.rows import Rows
+from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.feedback import counted, notice
+from ppdm_sql.model.labels import fold
+from ppdm_sql.model.options import Loading
+from ppdm_sql.model.sheet import Sheet
+
+
+def refuse_empty(grid: Grid) -> None:
+    if not any(map(held, grid.head)) and step("not_blank", grid.table).is_empty():
+        raise InputError(f"{grid.name} is empty: it holds no baskets or rows.")
+
+
+def settle(grid: Grid, loading: Loading) -> Rows:
+    refuse_empty(grid)
+    loading = replace(loading, layout=_layout(grid, loading))
+    if loading.layout == "baskets":
+        sheet, table = baskets.settle(grid, loading)
+        _attributes(sheet, loading)
+    else:
+        sheet, table = _settle_columns(grid, loading)
+    if table.is_empty():
+        raise InputError(
+            f"No row of {grid.name} meets --where {loading.where!r}."
+            if loading.where
+            else f"{grid.name} is empty: it has a header and no rows."
+        )
+    sheet = replace(sheet, missing=loading.missing, case_sensitive=loading.case_sensitive)
+    return Rows(sheet, table)
+
+
+def _layout(grid: Grid, loading: Loading) -> str:
+    if grid.listed is not None:
+        if loading.layout not in (None, "baskets") or (grid.columns == () and loading.basket):
+            raise InputError(
+                f"{grid.name} holds a list of items in each row, which is the baskets layout. "
+                "Leave out --layout, --basket and --item."
+            )
+        return "baskets"
+    if loading.item and loading.layout not in (None, "long"):
+        raise InputError(f"--item is for the long layout, not for --layout {loading.layout}.")
+    if loading.basket and loading.layout == "baskets":
+        raise InputError(
+            "In --layout baskets each row is a basket. To leave out a column of ids, "
+            f"use --header --ignore {loading.basket[0]}."
+        )
+    if loading.layout:
+        return loading.layout
+    if loading.basket or loading.item:
+        return "long"
+    if grid.layout:
+        return grid.layout
+    if loading.header is not False and baskets.has_item_header(grid):
+        return "baskets"
+    if grid.columns is not None:
+        sheet = Sheet("flags", grid.columns)
+        others = set(grid.columns) - set(find_flags(grid.table, sheet))
+        if set(map(fold, others)) <= set(map(fold, loading.ignore + loading.with_)):
+            return "flags"
+    elif not (loading.columns or _looks_like_table(grid)):
+        return "baskets"
+    names = grid.columns or held(grid.head[columns.title_length(grid.head)])
+    shown = ", ".join(name[:30] for name in names[:6]) + ", ..." * (len(names) > 6)
+    raise InputError(
+        f"{grid.name} looks like a table ({shown}). Say how to read it: "
+        "--basket COL --item COL if each row is one item of a basket, "
+        "--layout flags if each item has a yes/no column, "
+        "--layout table to mine column=value items, "
+        "or --layout baskets if each row lists a basket's items."
+    )
+
+
+def _looks_like_table(grid: Grid) -> bool:
+    rows = [row for row in grid.head if held(row)]
+    width = columns.usual_width(rows)
+    if len(rows) < 2 or width < 2:
+        return False
+    fitting = sum(len(row) == width for row in rows)
+    title = columns.title_length(rows)
+    below = {cell for row in rows[title + 1 :] if row != rows[title] for cell in held(row)}
+    named = below.isdisjoint(held(rows[title]))
+    worded = not any(map(NUMBER.fullmatch, held(rows[title])))
+    if grid.style.get("separator") == " ":
+        # Dense basket files have lines of one length, but no header.
+        return fitting == len(rows) > 2 and named and worded and len(held(rows[0])) > 1
+    if fitting == len(rows):
+        [(_, widths, filled, recurs)] = step("shape", grid.table, first=held(rows[0])).rows()
+        if widths == 1 and (filled or not recurs):
+            return True
+    # A title, a footer or a broken line does not turn a table into baskets.
+    body = [row for row in rows[title:] if len(row) == width]
+    if len(body) < max(5, 0.8 * (len(rows) - title)):
+        return False
+    titled = title > 0 and below.isdisjoint(cell for row in rows[:title] for cell in held(row))
+    return (named and worded and len(held(rows[title])) >= width - 1) or (
+        titled and len(body) == len(rows) - title > 20 and all(len(held(r)) == width for r in body)
+    )
+
+
+def _settle_columns(grid: Grid, loading: Loading) -> tuple[Sheet, Table]:
+    typed = grid.columns is not None
+    grid = columns.named(grid, loading)
+    assert grid.columns is not None and loading.layout
+    sheet = Sheet(
+        loading.layout, grid.columns, grid.types, missing=loading.missing, style=grid.style
+    )
+    table = grid.table
+    if not typed and not _blank_means_absent(sheet, table):
+        table = step("not_blank", table)
+    if loading.where:
+        table = meeting(table, sheet, loading.where)
+    if ignored := {sheet.column(name) for name in loading.ignore}:
+        for name in held([*loading.basket, loading.item or "", *loading.with_]):
+            if fold(name) in map(fold, ignored):
+                raise InputError(f"--ignore leaves out {name!r}, which another option needs.")
+        kept = [name for name in sheet.columns if name not in ignored]
+        if not kept:
+            raise InputError("--ignore leaves no column.")
+        table = step("picked", table, positions=list(map(sheet.position, kept)), least=0)
+        sheet = sheet.narrowed(kept)
+    table, _, _ = numbered(table)
+    return _roles(grid.name, sheet, table, loading), table
+
+
+def _blank_means_absent(sheet: Sheet, table: Table) -> bool:
+    """Whether an empty row is an empty basket, and not a gap that a spreadsheet left."""
+    if sheet.layout != "flags":
+        return False
+    flags = find_flags(step("not_blank", table), sheet)
+    return len(flags) == len(sheet.columns) and not any(no for _, no in flags.values())
+
+
+def _attributes(sheet: Sheet, loading: Loading) -> tuple[str, ...]:
+    """The `--with` names that are columns here. The others must be the dimension's."""
+    own = set(map(fold, sheet.columns))
+    names = [name for name in loading.with_ if fold(name) in own or loading.dimension is None]
+    return tuple(dict.fromkeys(map(sheet.column, names)))
+
+
+def _roles(name: str, sheet: Sheet, table: Table, loading: Loading) -> Sheet:
+    basket = tuple(dict.fromkeys(map(sheet.column, loading.basket)))
+    attributes = _attributes(sheet, loading)
+    sheet = replace(sheet, basket=basket, attributes=attributes)
+    others = tuple(column for column in sheet.columns if column not in basket + attributes)
+    if sheet.layout == "long":
+        return _long(name, sheet, others, loading)
+    if sheet.layout == "table":
+        if not others:
+            raise InputError(f"{name} has no column left to mine beside --basket and --with.")
+        return replace(sheet, items=others)
+    flags = find_flags(table, sheet, basket + attributes)
+    if not flags and not table.is_empty():
+        raise InputError(
+            f"{name} has no column that holds only flags such as 1/0, T/F or yes/no. "
+            "Use --layout table, or name the text for no value with --missing."
+        )
+    if plain := [column for column in others if column not in flags]:
+        notice(
+            f"Not mined, since they hold more than flags: {counted(len(plain), 'column')} of "
+            f"{name} ({', '.join(plain[:20])}). --with mines a column as column=value."
+        )
+    return replace(sheet, items=tuple(flags), flags=flags)
+
+
+def _long(name: str, sheet: Sheet, others: tuple[str, ...], loading: Loading) -> Sheet:
+    basket, items = sheet.basket, (sheet.column(loading.item),) if loading.item else ()
+    if items and items[0] not in others:
+        raise InputError(f"{items[0]!r} cannot be --item and also --basket or --with.")
+    free = tuple(column for column in others if column not in items)
+    if wanted := (not basket) + (not items):
+        if len(free) != wanted:
+            raise InputError(
+                f"The long layout needs --basket COL and --item COL. The columns of {name} are "
+                f"{', '.join(sheet.columns)}. For one basket a row, add --layout flags or table."
+            )
+        basket, items = basket or free[:1], items or free[-1:]
+        notice(f"Reading {name} with --basket {','.join(basket)} --item {items[0]}.")
+    return replace(sheet, basket=basket, items=items)

@@ -1,0 +1,118 @@
+"""Reading a source for the first time, and reading back what was written for a known sheet."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ppdm_sql.engine import LocalEngine, Table
+from ppdm_sql.formats.files import baskets, columns, frames, layout, typed
+from ppdm_sql.formats.files.grid import Grid, held, numbered, step
+from ppdm_sql.formats.files.kinds import extension, file_type
+from ppdm_sql.formats.files.text import check_readable
+from ppdm_sql.formats.rows import Rows
+from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.labels import fold
+from ppdm_sql.model.options import Loading
+from ppdm_sql.model.sheet import Sheet
+
+_TABLE = "The table"
+
+
+def _grid(engine: LocalEngine, source: Any, loading: Loading) -> Grid:
+    if isinstance(source, str | Path):
+        check_readable(path := Path(source))
+        return file_type(path).read(engine, path, loading).styled(extension=extension(path))
+    if frames.is_frame(source):
+        return typed.to_grid(frames.NAME, "frame", frames.as_table(engine, source), loading)
+    return frames.from_lists(engine, source)
+
+
+def read(engine: LocalEngine, source: Any, loading: Loading) -> Rows:
+    """The rows of a file, a frame or a list of baskets."""
+    return layout.settle(_grid(engine, source, loading), loading)
+
+
+def from_table(engine: LocalEngine, table: Table, loading: Loading) -> Rows:
+    """The rows of a query with named, typed columns."""
+    return layout.settle(typed.to_grid(_TABLE, "table", engine.take(table), loading), loading)
+
+
+def read_table(engine: LocalEngine, source: Any, header: bool | None = None) -> Table:
+    """A file or frame as named columns. Without a header they are column1, column2 and so on."""
+    loading = Loading(layout="table", header=header)
+    grid = _grid(engine, source, loading)
+    if grid.listed is not None:
+        raise InputError(f"{grid.name} holds baskets, where a table with columns is needed.")
+    return typed.to_table(layout.settle(grid, loading))
+
+
+def reread(engine: LocalEngine, source: Any, sheet: Sheet, extract: bool = False) -> Rows:
+    """The cells of a file, frame or table that was written for `sheet`. Nothing is guessed.
+
+    An extract may have more columns, which then follow the sheet's own.
+    """
+    if isinstance(source, str | Path):
+        check_readable(path := Path(source))
+        grid = file_type(path, sheet).reread(engine, path, sheet)
+    elif isinstance(source, Table):
+        grid = typed.regrid(_TABLE, engine.take(source), sheet)
+    elif frames.is_frame(source):
+        grid = typed.regrid(frames.NAME, frames.as_table(engine, source), sheet)
+    else:
+        grid = frames.from_lists(engine, source)
+    if sheet.layout == "baskets":
+        return Rows(sheet, _baskets_again(grid))
+    if grid.listed is not None:
+        raise InputError(f"{grid.name} holds baskets, but the release has columns.")
+    return _columns_again(grid, sheet, extract)
+
+
+def _baskets_again(grid: Grid) -> Table:
+    if grid.listed is not None:
+        unused = list(range(1, len(grid.columns or ()) + 1))
+    else:
+        unused = [1] if grid.style.get("counted") else []
+        grid = grid.after(1 if grid.style.get("header") else 0)
+    return baskets.items_of(grid.name, grid.table, unused)
+
+
+def _columns_again(grid: Grid, sheet: Sheet, extract: bool) -> Rows:
+    names, headed = list(grid.columns or ()), sheet.style.get("header", True)
+    if grid.columns is None:
+        grid = replace(grid, table=grid.table.store())
+        if headed and grid.head:
+            names, grid = list(grid.head[0]), grid.after(1)
+        elif not headed:
+            more = columns.usual_width(grid.head) - len(sheet.columns)
+            names = [*sheet.columns, *[""] * more * extract]
+        if grid.style.get("trailing") and len(names) > len(sheet.columns) and not names[-1]:
+            names.pop()
+        if names:
+            columns.check_widths(grid, len(names))
+    elif not names and grid.table.is_empty():
+        names = list(sheet.columns)
+    elif not headed and set(map(fold, names)).isdisjoint(map(fold, sheet.columns)):
+        names[: len(sheet.columns)] = sheet.columns[: len(names)]
+    unnamed = iter(
+        name
+        for name, spelled in sheet.style.get("spelled", {}).items()
+        if not held([spelled]) and name in sheet.columns
+    )
+    names = list(columns.checked_names(grid.name, [n.strip() or next(unnamed, "") for n in names]))
+    places = {fold(name): at for at, name in enumerate(names, 1)}
+    if lacking := [name for name in sheet.columns if fold(name) not in places]:
+        raise InputError(
+            f"{grid.name} lacks the release's column {lacking[0]!r}. "
+            "Check that this is the released file, with its header."
+        )
+    own = [places.pop(fold(name)) for name in sheet.columns]
+    extra = tuple(names[at - 1] for at in places.values())
+    if extra and not extract:
+        raise InputError(
+            f"{grid.name} has a column {extra[0]!r} that the release did not have. "
+            "To restore a file that was worked on, add --partial."
+        )
+    kinds = tuple(grid.types[at - 1] if grid.types else "VARCHAR" for at in places.values())
+    sheet = replace(sheet, columns=sheet.columns + extra, types=sheet.types + kinds)
+    table = step("picked", grid.table, positions=[*own, *places.values()], least=len(names))
+    return Rows(sheet, numbered(table)[0])

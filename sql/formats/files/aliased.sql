@@ -1,0 +1,2 @@
+-- A value under a name.
+$value AS $name

@@ -1,0 +1,2 @@
+-- A value as a cell.
+CAST($value AS VARCHAR)

@@ -1,0 +1,2 @@
+-- A list as cells.
+CAST($value AS VARCHAR[])

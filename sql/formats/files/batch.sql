@@ -1,0 +1,2 @@
+-- The elements of a JSON array, in order.
+SELECT unnest(from_json($batch, $shape)) AS $name

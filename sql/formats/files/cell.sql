@@ -1,0 +1,2 @@
+-- The cell at a position.
+source.cells[$at]

@@ -1,0 +1,2 @@
+-- The names and types of a query's columns.
+DESCRIBE SELECT * FROM $source AS source

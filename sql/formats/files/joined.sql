@@ -1,0 +1,27 @@
+-- Each row as a line. Only a line with something to quote is built cell by cell.
+-- A lone cell is also quoted where a reader could take it for several, or for a blank line.
+WITH texts AS (
+    SELECT row, cells, array_to_string(cells, $separator) AS line FROM $source AS source
+)
+SELECT
+    row,
+    CASE
+        WHEN $plain
+            AND len(cells) > 1
+            AND strlen(line) - strlen(replace(line, $separator, '')) = len(cells) - 1
+            AND list_count(cells) = len(cells)
+            AND NOT regexp_matches(line, $suspect)
+            THEN line
+        ELSE array_to_string(
+            list_transform(cells, lambda cell: CASE
+                WHEN $words AND regexp_matches(cell, '[ \t\r\n]') THEN error($unwritable || cell)
+                WHEN regexp_matches(coalesce(cell, ''), $special)
+                    OR (len(cells) = 1 AND regexp_matches(coalesce(cell, ''), $lone))
+                    OR ($text AND cell <> '' AND NOT regexp_full_match(cell, $number))
+                    THEN '"' || replace(coalesce(cell, ''), '"', '""') || '"'
+                ELSE coalesce(cell, '')
+            END),
+            $joint
+        )
+    END || $trailing AS line
+FROM texts

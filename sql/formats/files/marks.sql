@@ -1,0 +1,16 @@
+-- For each column, its spellings of the known marks, commonest first. Any other value shows as '#'.
+WITH spread AS (
+    SELECT unnest(cells) AS cell, unnest(range(1, $width + 1)) AS position FROM $source AS source
+),
+spellings AS (
+    SELECT position, cell, count(*) AS uses FROM spread GROUP BY ALL
+),
+marks AS (
+    SELECT
+        position,
+        CASE WHEN cell IS NULL OR list_contains($known, lower(trim(cell))) THEN cell ELSE '#' END AS mark,
+        sum(uses) AS uses
+    FROM spellings
+    GROUP BY ALL
+)
+SELECT position, list(mark ORDER BY uses DESC, mark) FROM marks GROUP BY position

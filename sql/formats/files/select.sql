@@ -1,0 +1,2 @@
+-- The given values of each row.
+SELECT $values FROM $source AS source
