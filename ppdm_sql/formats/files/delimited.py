@@ -28,6 +28,7 @@ from ppdm_sql.model.sheet import Sheet
 
 # Excel's `sep=;` line, and comments.
 _OPENING = re.compile(r'(?:(?:"?sep=(.)"?[,;]*|[#%](?: [^\r\n]*)?)?(?:\r\n|\r|\n))*')
+_STRAY_NULS = 3
 _UNWRITABLE = "ppdm cannot write: "
 
 
@@ -35,6 +36,10 @@ def read(engine: LocalEngine, path: Path, loading: Loading) -> Grid:
     text = Text.scan(path, loading.encoding)
     if spmf.has_names(text):
         return spmf.parse(engine, text)
+    if text.nuls > _STRAY_NULS:
+        raise InputError(f"{path} is damaged or is not text: it holds {text.nuls:,} NUL bytes.")
+    if text.nuls:
+        notice(f"{path} holds {counted(text.nuls, 'NUL byte')}, kept as part of a value.")
     opening = _OPENING.match(text.head)
     assert opening
     skip = len(re.findall(r"[^\r\n]+", opening[0]))

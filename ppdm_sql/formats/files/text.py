@@ -19,6 +19,7 @@ from ppdm_sql.model.errors import InputError
 LONGEST_LINE = 1_000_000
 _CHUNK = 1 << 16
 _GZIP = b"\x1f\x8b"
+_BINARY = (b"PK\x03\x04", b"PAR1\x15", b"\xd0\xcf\x11\xe0")
 
 
 def check_readable(path: Path) -> None:
@@ -50,6 +51,11 @@ def opened(
     check_readable(path)
     try:
         with gzip.open(path) if is_gzipped(path) else path.open("rb") as raw:
+            if raw.peek(4).startswith(_BINARY):
+                raise InputError(
+                    f"{path} is not text. If it is a workbook or a Parquet file, give it that "
+                    "extension; if it is an archive, unpack it."
+                )
             marked = json.detect_encoding(raw.peek(4)[:4])
             codec = marked if marked != "utf-8" else encoding or marked
             yield io.TextIOWrapper(raw, codec, newline="")
@@ -64,20 +70,11 @@ def opened(
         raise InputError(f"{path} is a damaged or incomplete gzip file. Copy it again.") from None
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, encoding: str | None = None) -> str:
     """A small text file that a person wrote, with its line ends as `\\n`."""
-    with opened(path) as file:
+    with opened(path, encoding) as file:
         text = file.read()
-    _refuse_binary(path, text)
     return io.StringIO(text, newline=None).read()
-
-
-def _refuse_binary(path: Path, text: str) -> None:
-    if "\0" in text:
-        raise InputError(
-            f"{path} is not a text file: it holds NUL bytes. "
-            "If it is a workbook or a Parquet file, give it that extension."
-        )
 
 
 @dataclass(frozen=True)
@@ -92,16 +89,17 @@ class Text:
     newlines: tuple[str, ...]
     ending: int
     """The number of line ends after the last text."""
+    nuls: int
 
     @classmethod
     def scan(cls, path: Path, encoding: str | None) -> "Text":
         remedy = "Give its encoding, such as --encoding cp1252 for a file from Windows."
-        head, last, quoted = "", "\n", False
+        head, last, quoted, nuls = "", "\n", False, 0
         with opened(path, encoding, remedy) as file:
             while chunk := file.read(_CHUNK):
                 rest = file.readline(LONGEST_LINE + 1)
                 last = chunk + rest
-                _refuse_binary(path, last)
+                nuls += last.count("\0") if "\0" in last else 0
                 if len(rest) > LONGEST_LINE:
                     raise InputError(
                         f"{path} has a line of more than {LONGEST_LINE:,} characters, which is "
@@ -111,7 +109,7 @@ class Text:
             seen = file.newlines or "\n"
             newlines = (seen,) if isinstance(seen, str) else seen
             ending = last[len(last.rstrip("\r\n")) :].count(newlines[-1])
-            return cls(path, file.encoding, head, quoted, newlines, ending)
+            return cls(path, file.encoding, head, quoted, newlines, ending, nuls)
 
     @property
     def style(self) -> dict[str, Any]:

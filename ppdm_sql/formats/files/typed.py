@@ -31,11 +31,15 @@ def types_of(table: Table) -> dict[str, str]:
     return {name: kind for name, kind, *_ in described}
 
 
+def selected(table: Table, values: Iterable[Sql]) -> Table:
+    return step("select", table, values=listing(values))
+
+
 def _fragment(table: Table, fragment: str, **slots: Sql) -> Sql:
     return table.engine.compose(f"formats/files/{fragment}", **slots)
 
 
-def _type(table: Table, kind: str) -> Sql:
+def type_of(table: Table, kind: str) -> Sql:
     """Types are also read from key files, so DuckDB parses each before it enters a statement."""
     return Sql(str(table.engine.local.connection.sqltype(kind)))
 
@@ -81,11 +85,11 @@ def regrid(name: str, table: Table, sheet: Sheet) -> Grid:
     for column, kind in types_of(table).items():
         value, was = name_of(column), first.get(fold(column), kind)
         if kind != was and "VARCHAR" not in (kind, was):
-            slots = {"value": value, "was": _type(table, was), "now": _type(table, kind)}
+            slots = {"value": value, "was": type_of(table, was), "now": type_of(table, kind)}
             value = _fragment(table, "as_before", text=_as_text(table, value, kind), **slots)
         values.append(_fragment(table, "aliased", value=value, name=name_of(column)))
     layout = None if sheet.layout == "baskets" else sheet.layout
-    return to_grid(name, "table", step("select", table, values=listing(values)), Loading(layout))
+    return to_grid(name, "table", selected(table, values), Loading(layout))
 
 
 def to_table(rows: Rows, retype: Callable[[str], str] = str) -> Table:
@@ -97,12 +101,12 @@ def to_table(rows: Rows, retype: Callable[[str], str] = str) -> Table:
     if sheet.layout == "baskets":
         item = retype(sheet.style.get("list_type", "VARCHAR[]").rpartition("[")[0])
         [item] = _holding(step("each_item", table), [item])
-        value = _fragment(table, "as_type", value=Sql("cells"), type=_type(table, item + "[]"))
+        value = _fragment(table, "as_type", value=Sql("cells"), type=type_of(table, item + "[]"))
         columns = {sheet.style.get("list", "items"): value}
     else:
         kinds = _holding(table, list(map(retype, sheet.types)))
         columns = {
-            name: _fragment(table, "as_type", value=_cell(table, at), type=_type(table, kind))
+            name: _fragment(table, "as_type", value=_cell(table, at), type=type_of(table, kind))
             for at, (name, kind) in enumerate(zip(sheet.columns, kinds, strict=True), 1)
         }
     values = (_fragment(table, "aliased", value=v, name=name_of(n)) for n, v in columns.items())
@@ -123,11 +127,11 @@ def _holding(table: Table, kinds: Sequence[str]) -> list[str]:
     checks = {}
     for at, kind in enumerate(kinds, 1):
         if kind != "VARCHAR":
-            cast = _fragment(table, "as_type", value=_cell(table, at), type=_type(table, kind))
+            cast = _fragment(table, "as_type", value=_cell(table, at), type=type_of(table, kind))
             again = _as_text(table, cast, kind)
             checks[at] = _fragment(table, "survives", cell=_cell(table, at), again=again)
     if not checks:
         return list(kinds)
-    [results] = step("select", table, values=listing(checks.values())).rows()
+    [results] = selected(table, checks.values()).rows()
     lost = {at for at, survives in zip(checks, results, strict=True) if survives is False}
     return ["VARCHAR" if at in lost else kind for at, kind in enumerate(kinds, 1)]

@@ -1,0 +1,140 @@
+"""Weka's ARFF, dense and sparse. `?` is a NULL cell.
+
+The rows are split in SQL: SciPy's reader takes no sparse or string data, and it and liac-arff
+turn numbers into floats, which loses their spelling.
+"""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ppdm_sql.engine import LocalEngine
+from ppdm_sql.formats.files.columns import check_widths
+from ppdm_sql.formats.files.grid import NUMBER, Grid, put_rows, step
+from ppdm_sql.formats.files.text import Text, write_lines
+from ppdm_sql.formats.rows import Rows
+from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.options import Loading
+from ppdm_sql.model.sheet import PRESENT, Sheet
+
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_VALUE = rf"{_QUOTED}|[^,{{}}\s](?:[^,{{}}]*[^,{{}}\s])?"
+_ATTRIBUTE = re.compile(rf"(?i)\s*@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.DOTALL)
+_NOMINAL = re.compile(rf"\{{((?:{_QUOTED}|[^}}])*+)\}}", re.DOTALL)
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+_NUMERIC = ("numeric", "real", "integer")
+
+
+def _unquoted(token: str) -> str:
+    if not re.fullmatch(_QUOTED, token, re.DOTALL):
+        return token
+    return re.sub(r"\\([nrt\\'\"%])", lambda match: _ESCAPES.get(match[1], match[1]), token[1:-1])
+
+
+def _quoted(text: str) -> str:
+    if not re.search(r"""[\s,'"\\%{}]|^[?@]?$|^@""", text):
+        return text
+    escaped = re.sub(r"[\\'%]", r"\\\g<0>", text)
+    for letter, character in _ESCAPES.items():
+        escaped = escaped.replace(character, "\\" + letter)
+    return f"'{escaped}'"
+
+
+def _declaration(path: Path, line: str) -> tuple[str, str | list[str]]:
+    """An attribute's name, and its type or its nominal values."""
+    if parts := _ATTRIBUTE.fullmatch(line):
+        if nominal := _NOMINAL.match(parts[2]):
+            return _unquoted(parts[1]), list(map(_unquoted, re.findall(_VALUE, nominal[1])))
+        kind = parts[2].partition("%")[0].strip()
+        if kind.lower().startswith((*_NUMERIC, "string", "date")):
+            return _unquoted(parts[1]), kind
+    raise InputError(
+        f"{path}: cannot read {line[:60]!r}. Write @attribute, a name, and then numeric, "
+        "string, date or {a, b}."
+    )
+
+
+def read(engine: LocalEngine, path: Path, loading: Loading) -> Grid:
+    text = Text.scan(path, loading.encoding)
+    lines = text.lines(engine)
+    header = step("arff_header", lines).rows()
+    if len(header) < 2:
+        raise InputError(f"{path} is not ARFF: it needs @attribute lines and then a @data line.")
+    relation, declared = "data", []
+    for _, line in header[:-1]:
+        if named := re.match(r"(?i)\s*@relation\s*(.*)", line):
+            relation = _unquoted(named[1].strip())
+        else:
+            declared.append(_declaration(path, line))
+    names, kinds = tuple(name for name, _ in declared), [kind for _, kind in declared]
+    tokens = step("arff_tokens", lines, start=header[-1][0], quoted=_QUOTED).store()
+    for (line,) in step("arff_misfit", tokens, width=len(names)).rows():
+        raise InputError(
+            f"{path}: cannot read the row {line[:60]!r}. A sparse row holds pairs of an index "
+            f"below {len(names)} and a value, and every quote must close."
+        )
+    # A sparse row leaves out zeros and each nominal attribute's first value.
+    zeros = [next(iter(kind), None) if isinstance(kind, list) else "0" for kind in kinds]
+    unquoted = engine.compose("formats/files/arff_unquoted")
+    table = step("arff_cells", tokens, zeros=zeros, unquoted=unquoted).store()
+    sparse = not step("arff_sparse", tokens).is_empty()
+    style = text.style | {"type": "arff", "relation": relation, "sparse": sparse, "ending": 1}
+    style["declared"] = {name.strip(): kind for name, kind in declared}
+    types = ("VARCHAR",) * len(names)
+    grid = Grid(str(path), step("in_order", table), style, names, types, layout=_layout(kinds))
+    check_widths(grid, len(names))
+    return grid
+
+
+def _layout(kinds: list[str | list[str]]) -> str:
+    """Weka declares basket data as `{t}` or `{0, 1}`. Answers of `{y, n}` are a table's values."""
+    nominal = [sorted(kind) for kind in kinds if isinstance(kind, list)]
+    flags = sum(n == ["0", "1"] or (len(n) == 1 and n[0].lower() in PRESENT) for n in nominal)
+    return "flags" if 2 * flags > len(kinds) else "table"
+
+
+def reread(engine: LocalEngine, path: Path, sheet: Sheet) -> Grid:
+    return read(engine, path, Loading(encoding=sheet.style.get("encoding")))
+
+
+def write(rows: Rows, path: Path) -> None:
+    sheet, style, engine = rows.sheet, rows.sheet.style, rows.engine.local
+    if sheet.layout == "baskets":
+        raise InputError("ARFF has columns, and baskets have none. Write .csv, .dat or .spmf.")
+    used = dict(step("column_values", rows.table, width=len(sheet.columns)).rows())
+    kinds = [_kind(sheet, name, used.get(at, [])) for at, name in enumerate(sheet.columns, 1)]
+    opening = [f"@relation {_quoted(style.get('relation', 'data'))}", ""]
+    for name, kind in zip(sheet.columns, kinds, strict=True):
+        spelled = kind if isinstance(kind, str) else "{" + ",".join(map(_quoted, kind)) + "}"
+        opening.append(f"@attribute {_quoted(name)} {spelled}")
+    odd = {value for values in used.values() for value in values if _quoted(value) != value}
+    quotes = put_rows(engine, ([value, _quoted(value)] for value in odd))
+    zeros = [
+        kind[0] if isinstance(kind, list) else "0" * (kind.lower() in _NUMERIC) for kind in kinds
+    ]
+    lines = step(
+        "arff_lines", rows.table, quotes=quotes, sparse=bool(style.get("sparse")), zeros=zeros
+    )
+    write_lines(path, lines, style, [*opening, "", "@data"])
+
+
+def _kind(sheet: Sheet, name: str, values: list[str]) -> str | list[str]:
+    """The attribute's type. A nominal one declares no value that has left the rows."""
+    declared: Mapping[str, Any] = sheet.style.get("declared", {})
+    was = declared.get(name)
+    if name in sheet.flags:
+        present, absent = sheet.flags[name]
+        values = list(dict.fromkeys([*filter(None, (absent, present)), *values]))
+    if isinstance(was, list):
+        known, left = set(was), set(values)
+        values = [v for v in was if v in left] + [v for v in values if v not in known]
+    elif was and was.lower() == "string":
+        return str(was)
+    elif was and was.lower().startswith("date"):
+        return "string" if any("*" in value or value == "?" for value in values) else str(was)
+    elif (was or name not in (*sheet.flags, *sheet.items[: sheet.layout == "long"])) and all(
+        NUMBER.fullmatch(value) and not re.match(r"0\d", value) for value in values
+    ):
+        return str(was or "numeric")
+    return values or "string"

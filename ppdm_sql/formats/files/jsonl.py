@@ -1,0 +1,111 @@
+"""JSON Lines, or one JSON array: each record is an object of columns, or a list of items."""
+
+import re
+from pathlib import Path
+
+import duckdb
+
+from ppdm_sql.engine import LocalEngine, Table
+from ppdm_sql.formats.files import typed
+from ppdm_sql.formats.files.grid import Grid, step
+from ppdm_sql.formats.files.kinds import extension
+from ppdm_sql.formats.files.text import Text, read_text, write_lines
+from ppdm_sql.formats.rows import Rows
+from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.options import Loading
+from ppdm_sql.model.sheet import Sheet
+
+_WHOLE = {"BIGINT", "UBIGINT"}
+
+
+def read(engine: LocalEngine, path: Path, loading: Loading) -> Grid:
+    table, bare = _table(engine, path, loading.encoding)
+    return typed.to_grid(str(path), "json", table, loading).styled(bare=bare)
+
+
+def reread(engine: LocalEngine, path: Path, sheet: Sheet) -> Grid:
+    table, _ = _table(engine, path, None)
+    if table.is_empty():
+        return Grid(
+            str(path), step("no_cells", table), {}, columns=sheet.columns, types=sheet.types
+        )
+    return typed.regrid(str(path), table, sheet)
+
+
+def _records(engine: LocalEngine, path: Path, encoding: str | None) -> Table:
+    """(line) for each record, stored in order."""
+    if extension(path) == ".json":
+        document = read_text(path, encoding)
+        if document.lstrip().startswith("[") and engine.value(
+            "formats/files/json_valid", text=document
+        ):
+            return engine.make("formats/files/json_elements", text=document)
+    lines = Text.scan(path, encoding).lines(engine)
+    for (line,) in step("json_invalid", lines).rows():
+        raise InputError(
+            f"{path} has a line that is not a whole JSON object or array: {line[:60]!r}. "
+            "Write one record a line, or one array of records in a .json file."
+        )
+    return lines
+
+
+def _table(engine: LocalEngine, path: Path, encoding: str | None) -> tuple[Table, bool]:
+    """The records as typed columns, and whether they were bare lists.
+
+    DuckDB's own JSON reader would turn text that looks like a date or a UUID into one.
+    """
+    records = _records(engine, path, encoding)
+    shapes = {shape for (shape,) in step("json_shapes", records).rows()}
+    if shapes <= {"ARRAY"}:
+        records = step("json_wrapped", records).store()
+    elif shapes != {"OBJECT"}:
+        raise InputError(f"The records in {path} must be all objects, or all lists of items.")
+    columns = []
+    for key, kinds in step("json_keys", records).rows() or [("items", ["ARRAY"])]:
+        pointer = "/" + key.replace("~", "~0").replace("/", "~1")
+        kind = _type(set(kinds) - {"NULL"})
+        fragment = "json_list" if kind.endswith("]") else "json_value"
+        columns.append(
+            engine.compose(
+                f"formats/files/{fragment}",
+                pointer=pointer,
+                type=typed.type_of(records, kind),
+                name=typed.name_of(key or "column1"),
+            )
+        )
+    try:
+        return step(
+            "json_columns", records, columns=typed.listing(columns)
+        ).store(), "ARRAY" in shapes
+    except (duckdb.ConversionException, duckdb.InvalidInputException) as fault:
+        raise InputError(f"Cannot read {path}: {str(fault).splitlines()[0]}") from None
+
+
+def _type(kinds: set[str]) -> str:
+    if kinds == {"ARRAY"}:
+        return "VARCHAR[]"
+    if kinds in ({"BOOLEAN"}, {"DOUBLE"}):
+        return kinds.pop()
+    return "BIGINT" if kinds and kinds <= _WHOLE else "VARCHAR"
+
+
+def write(rows: Rows, path: Path) -> None:
+    table = typed.to_table(rows, _held_by_json).store()
+    record = (
+        "json_bare"
+        if rows.sheet.layout == "baskets" and rows.sheet.style.get("bare")
+        else "json_record"
+    )
+    lines = step(record, table)
+    if extension(path) == ".json":
+        write_lines(path, step("json_array", lines), {}, ["["])
+    else:
+        write_lines(path, lines, {})
+
+
+def _held_by_json(kind: str) -> str:
+    if re.fullmatch(r"U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?", kind):
+        return "BIGINT"
+    if kind in ("FLOAT", "DOUBLE") or re.fullmatch(r"DECIMAL\(.*\)", kind):
+        return "DOUBLE"
+    return kind if kind == "BOOLEAN" else "VARCHAR"

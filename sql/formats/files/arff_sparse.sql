@@ -1,0 +1,2 @@
+-- The sparse lines.
+SELECT text FROM $source AS lines WHERE sparse

@@ -1,0 +1,2 @@
+-- Whether the text is one JSON value.
+SELECT json_valid($text)
