@@ -8,6 +8,16 @@ from ppdm_sql.model.errors import InputError, suggestion
 METHODS = {
     "guided": "guided:plan",
     "exact": "exact:plan",
+    "dsr": "classic.consequents:dsr",
+    "isl": "classic.antecedents:isl",
+    "hybrid": "classic.antecedents:hybrid",
+    "dsrrc": "classic.consequents:dsrrc",
+    "fhsar": "classic.weights:fhsar",
+    "fhsfi": "classic.weights:fhsfi",
+    "minfia": "classic.frequencies:minfia",
+    "maxfia": "classic.frequencies:maxfia",
+    "iga": "classic.frequencies:iga",
+    "maxmin": "classic.maxmin:maxmin",
     "dilute": "dilute:plan",
 }
 

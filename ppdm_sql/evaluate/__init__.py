@@ -1,0 +1,1 @@
+"""Judging releases: methods side by side, models before and after, and reports."""

@@ -1,0 +1,1 @@
+"""The published heuristics. Presets of one heuristic share a file, and all share one loop."""

@@ -1,0 +1,154 @@
+"""Increasing the support of a rule's left side: `isl`, and `hybrid`, which mixes it with `dsr`."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from math import ceil
+
+from ppdm_sql.editing.draft import Edits
+from ppdm_sql.engine import Table
+from ppdm_sql.hiding.classic.consequents import dsr
+from ppdm_sql.hiding.classic.ledger import ROUNDS, SPARE, Ledger, open_goals
+from ppdm_sql.hiding.goals import Goal
+from ppdm_sql.hiding.problem import Problem
+from ppdm_sql.model.errors import PolicyError
+from ppdm_sql.model.feedback import progress
+
+# The pool holds this many baskets for each that is needed, and widens as much when it runs dry.
+_REACH = 4
+_RAN_OUT = "it runs out of baskets that hold neither side and can take the antecedent"
+_FELL_BACK = "Where adding items could not hide a rule, hybrid removed items as dsr does."
+
+
+def isl(problem: Problem) -> Edits:
+    """Add each rule's antecedent to the shortest baskets that hold neither side."""
+    exposed = set(open_goals(problem))
+    obstacles = [_obstacle(problem, goal) for goal in problem.goals]
+    for number, obstacle in enumerate(obstacles):
+        if obstacle and number in exposed:
+            raise _refusal(problem.goals[number], obstacle)
+    return _Addition(problem, (n for n, obstacle in enumerate(obstacles) if not obstacle)).run()
+
+
+def hybrid(problem: Problem) -> Edits:
+    """`isl` for the rules with a hidden item on the left only, and `dsr` for all else."""
+    hidden, exposed = problem.hidden_items, set(open_goals(problem))
+    on_left = {
+        number
+        for number, goal in enumerate(problem.goals)
+        if hidden.intersection(goal.antecedent) and hidden.isdisjoint(goal.consequent)
+    }
+    by_adding = {number for number in on_left if not _obstacle(problem, problem.goals[number])}
+    # Removals go first: they may expose a rule that additions hid, but not the other way round.
+    if exposed <= by_adding:
+        with suppress(PolicyError):
+            return _Addition(problem, by_adding).run()
+        by_adding = set()
+    if exposed & (on_left - by_adding):
+        problem.notes.append(_FELL_BACK)
+    return dsr(problem, [n for n in range(len(problem.goals)) if n not in by_adding])
+
+
+def _obstacle(problem: Problem, goal: Goal) -> str | None:
+    """Why no additions can hide the pattern, where that shows without trying."""
+    if not goal.antecedent:
+        return "it only adds items, which cannot make an itemset rare"
+    if problem.planning.hide_by == "support":
+        return "it only adds items, which cannot lower a support as --hide-by asks"
+    if problem.draft.base.rows.sheet.layout == "table":
+        return "a row of a table has one value in each column, and no room for an added item"
+    if not _gift(problem, goal):
+        return "no item of the antecedent may be added (attributes, categories, --never-edit)"
+    widest = goal.baskets - goal.consequent_count + goal.count
+    if goal.count >= (goal.thresholds.confidence or 0) * widest:
+        return _RAN_OUT
+    return None
+
+
+def _gift(problem: Problem, goal: Goal) -> list[int]:
+    """The antecedent's items that may be added, and the categories that come with them."""
+    vocabulary = problem.draft.base.vocabulary
+    gift: set[int] = set()
+    for item in goal.antecedent:
+        brought = {item, *(implied for own, implied in vocabulary.implies if own == item)}
+        if vocabulary.roles[item - 1] == "item" and brought.isdisjoint(problem.locked):
+            gift |= brought
+    return sorted(gift)
+
+
+def _refusal(goal: Goal, obstacle: str) -> PolicyError:
+    return PolicyError(
+        f"--method isl cannot hide {goal.pattern}: {obstacle}. Try --method dsr or --method "
+        "guided, which remove items."
+    )
+
+
+class _Addition:
+    def __init__(self, problem: Problem, served: Iterable[int]) -> None:
+        self.problem, self.local = problem, problem.local
+        gifts = {number: _gift(problem, problem.goals[number]) for number in served}
+        self.gifts = self.local.put({"goal": "INTEGER", "gift": "INTEGER[]"}, gifts.items())
+        self.ledger = Ledger(problem, gifts, problem.planning.hide_by)
+
+    def run(self) -> Edits:
+        problem, ledger = self.problem, self.ledger
+        reach = _REACH
+        while not self._serve(reach):
+            if reach >= problem.facts.baskets:
+                stuck = self._step("first_open", needs=self._needs()).column()[0]
+                raise _refusal(problem.goals[stuck], _RAN_OUT)
+            reach *= reach
+        categories = sorted(problem.draft.base.vocabulary.with_role("category"))
+        return Edits(self._step("without_categories", edits=ledger.edits, categories=categories))
+
+    def _serve(self, reach: int) -> bool:
+        """Add to a pool of short baskets, and say whether that was enough."""
+        ledger = self.ledger
+        need, rules = ledger.outstanding(self._needs())
+        baskets = self._pool(reach * need + SPARE + ledger.size)
+        lanes = ceil(rules / ROUNDS)
+        while need:
+            progress("Choosing baskets to add to", ledger.size, ledger.size + need)
+            lanes = min(lanes, rules)
+            moves = self._step(
+                "pick",
+                baskets=baskets,
+                needs=self._needs(),
+                earlier=self.problem.draft.edits,
+                lanes=lanes,
+                reach=reach,
+                spare=SPARE,
+            ).store()
+            if ledger.book(moves, self._step("added_lines", moves=moves), present=True):
+                baskets = self._step("grow_baskets", baskets=baskets, moves=moves).store()
+            elif lanes > 1:
+                lanes = 1
+            else:
+                return False
+            need, rules = ledger.outstanding(self._needs())
+        return True
+
+    def _pool(self, size: int) -> Table:
+        """(basket, tie, contents), local."""
+        problem, base = self.problem, self.problem.draft.base
+        pool = problem.engine.make(
+            "hiding/classic/isl/pool",
+            facts=problem.facts.table,
+            ids=base.ids,
+            frozen=problem.frozen,
+            shortest=0 if base.rows.sheet.keeps_empty_baskets else 1,
+            size=min(size, problem.facts.baskets),
+        )
+        lines, edits = problem.lines(pool), self.ledger.edits
+        return self._step("contents", pool=self.local.take(pool), lines=lines, edits=edits).store()
+
+    def _needs(self) -> Table:
+        return self._step("needs")
+
+    def _step(self, step: str, **slots: object) -> Table:
+        ledger = self.ledger
+        return self.local.view(
+            f"hiding/classic/isl/{step}",
+            **{"goals": ledger.goals, "members": ledger.members, "sides": ledger.sides},
+            gifts=self.gifts,
+            **slots,
+        )

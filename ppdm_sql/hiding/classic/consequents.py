@@ -1,0 +1,31 @@
+"""Decreasing the support of a rule's right side: `dsr`, and `dsrrc` for rules in clusters."""
+
+from ppdm_sql.engine import Table
+from ppdm_sql.hiding.classic.loop import Heuristic, Scene
+
+
+class Dsr(Heuristic):
+    """Rule by rule, remove a consequent item from the shortest baskets that hold the rule."""
+
+    right_side = True
+
+    def propose(self, scene: Scene) -> Table:
+        hidden = sorted(self.problem.hidden_items)
+        return self.in_turn(scene, scene.view("first_items", hidden=hidden))
+
+
+class Dsrrc(Heuristic):
+    """Serve the most sensitive group of rules with one consequent from the most sensitive basket."""
+
+    right_side = True
+
+    def costs(self, scene: Scene) -> Table:
+        return scene.view("most_sensitive", sensitivities=scene.view("sensitivities"))
+
+    def propose(self, scene: Scene) -> Table:
+        victims = scene.view("clustered_items", sensitivities=scene.view("sensitivities"))
+        return self.in_turn(scene, victims)
+
+
+dsr = Dsr.plan
+dsrrc = Dsrrc.plan

@@ -1,0 +1,54 @@
+"""`maxmin`: remove the item whose weakest neighbour on the border is strongest."""
+
+from contextlib import suppress
+from itertools import combinations
+
+from ppdm_sql.engine import Table
+from ppdm_sql.hiding.classic.loop import Heuristic, Scene
+from ppdm_sql.mining.counts import count_itemsets
+from ppdm_sql.model.errors import InputError
+
+# Only an item's weakest neighbours are followed: the others will not soon be the weakest.
+_NEIGHBOURS = 100
+_NO_BORDER = (
+    "The data is too dense to mine the border of its itemsets, so maxmin watched only the "
+    "largest subsets of the sensitive patterns."
+)
+
+
+class MaxMin(Heuristic):
+    by_support = True
+    _neighbours: Table | None = None
+
+    def propose(self, scene: Scene) -> Table:
+        if self._neighbours is None:
+            border = self._border(scene)
+            self._neighbours = scene.view("neighbours", border=border, most=_NEIGHBOURS).store()
+        return scene.view("max_min", neighbours=self._neighbours)
+
+    def observe(self, moves: Table) -> None:
+        self._neighbours = self.problem.local.make(
+            "hiding/classic/lower_neighbours", neighbours=self._neighbours, moves=moves
+        )
+
+    def _border(self, scene: Scene) -> Table:
+        """(items, count)"""
+        problem = self.problem
+        if _NO_BORDER not in problem.notes:
+            with suppress(InputError):
+                itemsets = problem.present
+                return scene.view(
+                    "border",
+                    itemsets=itemsets.table,
+                    subsets=itemsets.subsets,
+                    min_count=problem.baseline.min_count,
+                )
+            problem.notes.append(_NO_BORDER)
+        patterns = {goal.items for goal in problem.goals}
+        subsets = {part for items in patterns for part in combinations(items, len(items) - 1)}
+        counts = count_itemsets(problem.facts, subsets - patterns)
+        rows = [(list(items), count) for items, count in counts.items()]
+        return problem.local.put({"items": "INTEGER[]", "count": "BIGINT"}, rows)
+
+
+maxmin = MaxMin.plan

@@ -1,0 +1,23 @@
+"""Hiding from the heaviest basket: `fhsar` for rules, and `fhsfi` for itemsets."""
+
+from ppdm_sql.engine import Table
+from ppdm_sql.hiding.classic.loop import Heuristic, Scene
+
+
+class Fhsar(Heuristic):
+    """A basket weighs (most patterns that one of its items hits) / 2 ^ (length - 1)."""
+
+    def costs(self, scene: Scene) -> Table:
+        return scene.view("heaviest", hits=scene.view("hits"))
+
+    def propose(self, scene: Scene) -> Table:
+        hits = scene.view("hits").store()
+        return scene.view("busiest_items", hits=hits, costs=scene.view("heaviest", hits=hits))
+
+
+class Fhsfi(Fhsar):
+    by_support = True
+
+
+fhsar = Fhsar.plan
+fhsfi = Fhsfi.plan

@@ -1,0 +1,61 @@
+-- The next additions, each with a row for every pattern whose counts it raises.
+-- Rules with long antecedents are served first, since these may complete the shorter rules.
+-- The rules of one round each have a lane of the baskets to themselves.
+WITH served AS (
+    SELECT
+        goal, need, gift, antecedent, consequent,
+        row_number() OVER (ORDER BY len(antecedent) DESC, goal) - 1 AS lane
+    FROM $needs AS needs
+    JOIN $gifts AS gifts USING (goal)
+    JOIN $sides AS sides USING (goal)
+    QUALIFY lane < $lanes
+),
+offers AS MATERIALIZED (
+    SELECT
+        basket, need, tie, contents,
+        goal AS owner,
+        list_filter(gift, lambda item: NOT list_contains(contents, item)) AS added,
+        contents || added AS grown
+    FROM $baskets AS baskets
+    JOIN served ON lane = tie % $lanes
+    WHERE NOT list_has_all(contents, antecedent)
+        AND list_has_all(grown, antecedent)
+        AND NOT list_has_all(grown, consequent)
+    QUALIFY row_number() OVER (PARTITION BY goal ORDER BY len(contents), tie) <= $reach * need + $spare
+),
+additions AS (SELECT basket, unnest(added) AS item FROM offers),
+effects AS MATERIALIZED (
+    SELECT
+        goal,
+        basket,
+        list_has_all(grown, sides.items) AS completes,
+        NOT list_has_all(contents, sides.antecedent) AS widens
+    FROM (SELECT DISTINCT goal, basket FROM additions JOIN $members AS members USING (item))
+    JOIN offers USING (basket)
+    JOIN $sides AS sides USING (goal)
+    WHERE list_has_all(grown, sides.antecedent)
+),
+-- An addition must not undo a removal, nor complete a pattern that additions cannot hide again.
+barred AS (
+    SELECT basket FROM additions JOIN $earlier AS earlier USING (basket, item) WHERE NOT present
+    UNION ALL
+    SELECT basket FROM effects ANTI JOIN $gifts AS gifts USING (goal) WHERE completes
+),
+chosen AS (
+    SELECT basket, added
+    FROM offers
+    ANTI JOIN barred USING (basket)
+    QUALIFY row_number() OVER (
+        PARTITION BY owner
+        ORDER BY basket IN (SELECT basket FROM effects WHERE completes), len(contents), tie
+    ) <= need
+)
+SELECT
+    goal,
+    basket,
+    added,
+    -CAST(completes AS INTEGER) AS hit,
+    hit * bottom + if(widens, top, 0) AS fall
+FROM effects
+JOIN chosen USING (basket)
+JOIN $goals AS goals USING (goal)
