@@ -1,0 +1,49 @@
+"""New basket ids: 1, 2, 3 ... with each basket's rows brought together.
+
+An id of the source would tell a real basket from a fake, or lead back to a person. So would a
+basket whose rows lie apart, because a fake's never do.
+"""
+
+from ppdm_sql.disguise.parts import Job
+from ppdm_sql.engine import Table
+from ppdm_sql.formats import layouts
+from ppdm_sql.formats.rows import Rows
+from ppdm_sql.store.section import Section
+
+KIND = "renumber"
+
+
+def plan(rows: Rows, job: Job) -> Section | None:
+    sheet, anonymity = rows.sheet, job.policy.anonymity
+    if not (sheet.basket and job.moves_baskets):
+        return None
+    # A column that anonymity speaks of is data, even if it helps to identify a basket.
+    spared = set(map(sheet.column, anonymity.quasi + anonymity.sensitive))
+    columns = [column for column in sheet.basket if column not in spared]
+    if not columns and sheet.layout != "long":
+        return None
+    positions = [sheet.position(column) for column in columns or sheet.basket]
+    runs = rows.engine.make(
+        "disguise/renumber/runs",
+        rows=rows.table,
+        located=layouts.locate(rows, layouts.basket_ids(rows)),
+        positions=positions,
+    )
+    return Section(KIND, {"positions": positions}, {"basket_ids": runs})
+
+
+def apply(section: Section, rows: Rows) -> Rows:
+    return rows.holding(_step("apply", section, rows))
+
+
+def undo(section: Section, rows: Rows) -> Rows:
+    return rows.holding(_step("undo", section, rows))
+
+
+def _step(name: str, section: Section, rows: Rows) -> Table:
+    return rows.engine.make(
+        f"disguise/renumber/{name}",
+        rows=rows.table,
+        runs=section.tables["basket_ids"],
+        positions=section.settings["positions"],
+    )

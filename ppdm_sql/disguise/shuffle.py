@@ -1,0 +1,63 @@
+"""Baskets in a keyed order, with no table of positions.
+
+Each place in the output has a Gaussian score: the inverse normal of a keyed hash of its number.
+The hashes rank as the scores do, so only they are computed. Fake baskets come last in the input
+and take the places that score highest. The real ones fill the rest, by score or in their order.
+"""
+
+from ppdm_sql.disguise import renumber
+from ppdm_sql.disguise.parts import Job, salt
+from ppdm_sql.engine import Table
+from ppdm_sql.formats.rows import Rows
+from ppdm_sql.store.section import Section
+
+KIND = "shuffle"
+
+
+def plan(rows: Rows, job: Job) -> Section | None:
+    if not job.moves_baskets:
+        return None
+    sheet, ids = rows.sheet, job.planned.get(renumber.KIND)
+    # Rows may be sorted by a date or a class, and then a fake would be out of place among them.
+    bare = sheet.layout != "table" and set(sheet.columns) <= {*sheet.basket, *sheet.items}
+    settings = {
+        "secret": salt(job.secret, KIND),
+        "moved": job.draft.tally["baskets_added"] if bare and not job.shuffles else None,
+        "positions": ids.settings["positions"] if ids else [],
+    }
+    return Section(KIND, settings)
+
+
+def apply(section: Section, rows: Rows) -> Rows:
+    return _move(section, rows, backwards=False)
+
+
+def undo(section: Section, rows: Rows) -> Rows:
+    return _move(section, rows, backwards=True)
+
+
+def places(section: Section, baskets: Table, *, backwards: bool = False) -> Table:
+    """(origin, target): where each of the baskets goes, both counted from 1."""
+    total, moved = baskets.count(), section.settings["moved"]
+    return baskets.engine.view(
+        "disguise/shuffle/places",
+        total=total,
+        staying=0 if moved is None else total - moved,
+        secret=section.settings["secret"],
+        backwards=backwards,
+    )
+
+
+def _move(section: Section, rows: Rows, *, backwards: bool) -> Rows:
+    engine, positions = rows.engine, section.settings["positions"]
+    source = rows.table.store()
+    if rows.sheet.layout == "long":
+        lines = engine.view("disguise/shuffle/lines", rows=source, position=positions[0])
+        spans = engine.make("disguise/shuffle/spans", lines=lines)
+        moves = places(section, spans, backwards=backwards)
+        moved = engine.view("disguise/shuffle/move_lines", lines=lines, spans=spans, moves=moves)
+    else:
+        moves = places(section, source, backwards=backwards)
+        moved = engine.view("disguise/shuffle/move_rows", rows=source, moves=moves)
+    step = "numbered" if positions else "unnumbered"
+    return rows.holding(engine.make(f"disguise/shuffle/{step}", moved=moved, positions=positions))

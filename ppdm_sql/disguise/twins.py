@@ -1,0 +1,55 @@
+"""For each edited basket, an untouched one that looks the same, to hold its decoys.
+
+What gives an edited basket away is the rest of the pattern that was hidden in it, the absence of
+its victims, and its length. The rest of the pattern shows as cues: items that stand beside a victim
+far more often than chance has them. A twin shares the cues, lacks the victims, and is as near in
+length as can be. Where such baskets run out, the cues are given up one by one, the weakest first.
+"""
+
+from ppdm_sql.disguise.parts import salt
+from ppdm_sql.editing.draft import Draft
+from ppdm_sql.engine import Table
+
+
+def find_twins(draft: Draft, secret: bytes) -> Table:
+    """(basket, tie, twin), local: each real basket that lost an item, a keyed hash of its id, and
+    its twin, which is NULL once no untouched basket is left."""
+    local, base = draft.local, draft.base
+    engine, facts = base.engine, base.facts
+    removed = local.make(
+        "disguise/twins/removed",
+        edits=draft.edits,
+        copies=draft.copies,
+        categories=list(base.vocabulary.with_role("category")),
+    )
+    baskets = engine.make(
+        "disguise/twins/baskets",
+        facts=facts.table,
+        ids=base.ids,
+        edited=draft.before,
+        secret=salt(secret, "twins"),
+    )
+    supports = local.take(
+        engine.make("disguise/twins/supports", facts=facts.table, of=draft.before)
+    )
+    wishes = local.make(
+        "disguise/twins/wishes",
+        removed=removed,
+        after=draft.after,
+        supports=supports,
+        edited=local.take(engine.view("disguise/twins/edited", baskets=baskets)),
+        total=facts.baskets,
+    )
+    kinds = local.make(
+        "disguise/twins/kinds", wishes=wishes, supports=supports, total=facts.baskets
+    )
+    telling = engine.make("disguise/twins/telling", facts=facts.table, baskets=baskets, kinds=kinds)
+    sampled = engine.make("disguise/twins/sampled", kinds=kinds, telling=telling)
+    hosts = local.take(engine.make("disguise/twins/hosts", sampled=sampled, telling=telling))
+    pairs = local.put({"basket": "BIGINT", "twin": "BIGINT"}, [])
+    paired, wanted = 0, local.value("disguise/twins/count_wishing", wishes=wishes)
+    while paired < wanted:
+        pairs = local.make("disguise/twins/pair", wishes=wishes, hosts=hosts, pairs=pairs)
+        if paired == (paired := pairs.count()):
+            break
+    return local.make("disguise/twins/twins", wishes=wishes, pairs=pairs)

@@ -1,0 +1,2 @@
+-- The rows before the fakes.
+SELECT row, cells FROM $rows AS source WHERE row <= $last

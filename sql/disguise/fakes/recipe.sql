@@ -1,0 +1,5 @@
+-- For each code that needs lifting, how many fakes hold it, and which.
+SELECT code, noise, start, stride
+FROM $dealt AS dealt
+JOIN $codes AS codes USING (item)
+ORDER BY code

@@ -1,0 +1,2 @@
+-- Each fake and its model.
+SELECT basket, model FROM $fakes AS fakes

@@ -1,0 +1,2 @@
+-- The antecedents that have models.
+SELECT DISTINCT antecedent FROM $models AS models
