@@ -1,0 +1,130 @@
+"""The small problem that SQL cuts out of the data, as arrays.
+
+A *lot* is some baskets that look alike and are edited alike. A *move* takes one item out of one
+lot. A *cell* is an itemset in a lot: the first move to hit it lowers that itemset's count.
+Everything is numbered by item keys and ties, so a board is the same on every engine.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+STEP = 1024
+"""What one removal does for a goal at best. Needs and progress are whole numbers of this scale."""
+
+
+@dataclass(frozen=True)
+class Patterns:
+    """Rules by the numbers of their itemsets. An itemset is a rule with a confidence of zero."""
+
+    whole: Ints
+    antecedent: Ints
+    count: Ints
+    antecedent_count: Ints
+    min_count: Ints
+    top: Ints
+    bottom: Ints
+
+    def __len__(self) -> int:
+        return len(self.whole)
+
+    def __getitem__(self, which: Flags | slice) -> "Patterns":
+        return Patterns(*(getattr(self, name)[which] for name in self.__dataclass_fields__))
+
+    @cached_property
+    def confidence(self) -> Floats:
+        return self.top / self.bottom
+
+    def slack(self, lowered: Ints, antecedents_lowered: Ints | None = None) -> tuple[Ints, Ints]:
+        """How far each is above its support, and above its confidence (times `bottom`)."""
+        sides = lowered if antecedents_lowered is None else antecedents_lowered
+        count = self.count - lowered[self.whole]
+        antecedent_count = self.antecedent_count - sides[self.antecedent]
+        return count - self.min_count, count * self.bottom - antecedent_count * self.top
+
+    def minable(self, lowered: Ints) -> Flags:
+        support, confidence = self.slack(lowered)
+        return (support >= 0) & (confidence >= 0)
+
+
+@dataclass(frozen=True)
+class Links:
+    """The moves that serve each way. Way g hides goal g by support, the next ones by confidence."""
+
+    way: Ints
+    move: Ints
+    cell: Ints
+    progress: Ints
+
+
+@dataclass(frozen=True)
+class Board:
+    lot_size: Ints
+    lot_length: Ints
+    move_lot: Ints
+    move_item: Ints
+    move_start: Ints
+    """Move m hits the cells `hit_cell[move_start[m] : move_start[m + 1]]`."""
+    hit_cell: Ints
+    cell_itemset: Ints
+    cell_size: Ints
+    links: Links
+    goals: Patterns
+    protected: Patterns
+    headroom: Ints
+    """By itemset: how far its count may fall before it is no longer frequent."""
+    stakes: Ints
+    """By itemset: the patterns that go with it, and are in no other danger."""
+    is_mined: Flags
+    """By itemset: whether it is a frequent itemset that could survive."""
+    rules: Patterns
+    """The rules whose confidence the moves could push across the threshold, either way."""
+    was_mined: Flags
+    """By rule: whether the original has it."""
+    is_complete: bool
+    """False if there were too many itemsets to watch them all."""
+
+    @cached_property
+    def move_size(self) -> Ints:
+        return self.lot_size[self.move_lot]
+
+    @cached_property
+    def hit_itemset(self) -> Ints:
+        return self.cell_itemset[self.hit_cell]
+
+    @cached_property
+    def may_empty(self) -> Flags:
+        """By lot: whether its moves together would leave nothing."""
+        flags: Flags = np.bincount(self.move_lot, minlength=len(self.lot_size)) >= self.lot_length
+        return flags
+
+    def hits_of(self, moves: Ints) -> tuple[Ints, Ints]:
+        """The places in `hit_cell` of these moves, and where each move starts among them."""
+        first = self.move_start[moves]
+        lengths = self.move_start[moves + 1] - first
+        starts = np.cumsum(lengths) - lengths
+        return np.repeat(first - starts, lengths) + np.arange(lengths.sum()), starts
+
+
+def totals(groups: Ints, values: Ints, size: int) -> Ints:
+    """The sum of each group's values."""
+    return np.bincount(groups, values, size).astype(np.int64)
+
+
+def firsts(groups: Ints) -> Flags:
+    """Where each run of equal values begins."""
+    flags = np.ones(len(groups), bool)
+    np.not_equal(groups[1:], groups[:-1], out=flags[1:])
+    return flags
+
+
+def ahead(groups: Ints, values: Ints) -> Ints:
+    """The sum of the values that come earlier in the same run of `groups`."""
+    sums = np.cumsum(values) - values
+    return sums - np.maximum.accumulate(sums * firsts(groups))

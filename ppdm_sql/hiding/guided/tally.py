@@ -1,0 +1,102 @@
+"""A set of moves on a board, with the counts that they leave."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ppdm_sql.hiding.guided.board import STEP, Board, Flags, Ints, totals
+
+UNIT = 2**20
+"""The price of one broken pattern. Prices are whole numbers, so sums do not depend on order."""
+
+_EMPTYING = UNIT << 16
+
+
+class Score(NamedTuple):
+    """Less is better, and each field outweighs all later ones."""
+
+    exposed: int
+    unprotected: int
+    emptied: int
+    broken: int
+    lost_itemsets: int
+    removed: int
+
+    @property
+    def is_sound(self) -> bool:
+        return not (self.exposed or self.unprotected or self.emptied)
+
+
+class Tally:
+    def __init__(self, board: Board) -> None:
+        self.board = board
+        self.work = 0
+        """Array entries visited so far. It stands in for the clock, which would not repeat."""
+        self.reset(np.zeros(len(board.move_lot), bool))
+
+    def reset(self, taken: Flags) -> None:
+        board, moves = self.board, np.flatnonzero(taken)
+        cells = board.hit_cell[self._hits_of(moves)[0]]
+        self.taken = taken.copy()
+        self.hits = np.bincount(cells, minlength=len(board.cell_size)).astype(np.int16)
+        self.lowered = self._sizes(np.flatnonzero(self.hits))
+        self.gone = np.bincount(board.move_lot[moves], minlength=len(board.lot_size))
+
+    def take(self, moves: Ints) -> None:
+        """No two of the moves may share a lot."""
+        cells = self.board.hit_cell[self._hits_of(moves)[0]]
+        hits = self.hits[cells]
+        self.hits[cells] = hits + 1
+        self.lowered = self.lowered + self._sizes(cells[hits == 0])
+        self.taken[moves] = True
+        self.gone[self.board.move_lot[moves]] += 1
+
+    def undo(self, moves: Ints) -> None:
+        """No two of the moves may share a lot."""
+        cells = self.board.hit_cell[self._hits_of(moves)[0]]
+        hits = self.hits[cells]
+        self.hits[cells] = hits - 1
+        self.lowered = self.lowered - self._sizes(cells[hits == 1])
+        self.taken[moves] = False
+        self.gone[self.board.move_lot[moves]] -= 1
+
+    def needs(self) -> Ints:
+        """By way and then goal: the progress that is still missing. One way is enough."""
+        goals = self.board.goals
+        support, confidence = goals.slack(self.lowered)
+        steps = np.ceil((confidence + 1) / goals.bottom * STEP).astype(np.int64)
+        return np.array([(support + 1) * STEP, steps])
+
+    def costs(self, prices: Ints, moves: Ints, *, taken: bool) -> Ints:
+        """What each move costs a basket, given the other moves that its lot has taken."""
+        board = self.board
+        places, starts = self._hits_of(moves)
+        paid = prices[board.hit_itemset[places]]
+        paid *= self.hits[board.hit_cell[places]] == taken
+        lots = board.move_lot[moves]
+        empties = self.gone[lots] + (not taken) >= board.lot_length[lots]
+        costs: Ints = np.add.reduceat(paid, starts) + empties * _EMPTYING
+        return costs
+
+    def score(self) -> Score:
+        board, lowered = self.board, self.lowered
+        sunk = lowered > board.headroom
+        changed = board.rules.minable(lowered) != board.was_mined
+        self.work += len(changed)
+        return Score(
+            int(board.goals.minable(lowered).sum()),
+            int((~board.protected.minable(lowered)).sum()),
+            int(board.lot_size[self.gone >= board.lot_length].sum()),
+            int(board.stakes[sunk].sum() + changed.sum()),
+            int((sunk & board.is_mined).sum()),
+            int(self.gone @ board.lot_size),
+        )
+
+    def _hits_of(self, moves: Ints) -> tuple[Ints, Ints]:
+        places, starts = self.board.hits_of(moves)
+        self.work += len(places)
+        return places, starts
+
+    def _sizes(self, cells: Ints) -> Ints:
+        board = self.board
+        return totals(board.cell_itemset[cells], board.cell_size[cells], len(board.headroom))

@@ -1,0 +1,2 @@
+-- The present count of each watched itemset.
+SELECT number, count, is_complete FROM $watched AS watched
