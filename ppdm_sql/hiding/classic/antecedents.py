@@ -13,8 +13,9 @@ from ppdm_sql.hiding.problem import Problem
 from ppdm_sql.model.errors import PolicyError
 from ppdm_sql.model.feedback import progress
 
-# The pool holds this many baskets for each that is needed, and widens as much when it runs dry.
-_REACH = 4
+# The pool holds this many baskets for each that is needed, and widens when it runs dry.
+_REACH = 2
+_WIDENING = 32
 _RAN_OUT = "it runs out of baskets that hold neither side and can take the antecedent"
 _FELL_BACK = "Where adding items could not hide a rule, hybrid removed items as dsr does."
 
@@ -96,7 +97,7 @@ class _Addition:
             if reach >= problem.facts.baskets:
                 stuck = self._step("first_open", needs=self._needs()).column()[0]
                 raise _refusal(problem.goals[stuck], _RAN_OUT)
-            reach *= reach
+            reach *= _WIDENING
         categories = sorted(problem.draft.base.vocabulary.with_role("category"))
         return Edits(self._step("without_categories", edits=ledger.edits, categories=categories))
 
@@ -105,7 +106,7 @@ class _Addition:
         ledger = self.ledger
         need, rules = ledger.outstanding(self._needs())
         baskets = self._pool(reach * need + SPARE + ledger.size)
-        lanes = ceil(rules / ROUNDS)
+        lanes = most_lanes = ceil(rules / ROUNDS)
         while need:
             progress("Choosing baskets to add to", ledger.size, ledger.size + need)
             lanes = min(lanes, rules)
@@ -120,6 +121,7 @@ class _Addition:
             ).store()
             if ledger.book(moves, self._step("added_lines", moves=moves), present=True):
                 baskets = self._step("grow_baskets", baskets=baskets, moves=moves).store()
+                lanes = most_lanes
             elif lanes > 1:
                 lanes = 1
             else:

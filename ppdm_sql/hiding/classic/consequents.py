@@ -15,7 +15,7 @@ class Dsr(Heuristic):
 
 
 class Dsrrc(Heuristic):
-    """Serve the most sensitive group of rules with one consequent from the most sensitive basket."""
+    """Group the rules by consequent, and serve the most sensitive group and basket first."""
 
     right_side = True
 

@@ -39,7 +39,7 @@ class Ledger:
         return need, goals
 
     def book(self, effects: Table, lines: Table, *, present: bool) -> bool:
-        """Enter a round's (basket, item) lines and their (goal, hit, fall) effects, if it has any."""
+        """Enter (basket, item) lines and their (goal, hit, fall) effects. False if none came."""
         local, before = self.local, self.size
         self.edits = local.make(
             "hiding/classic/append_edits", edits=self.edits, moves=lines, present=present

@@ -1,15 +1,17 @@
 """`maxmin`: remove the item whose weakest neighbour on the border is strongest."""
 
-from contextlib import suppress
 from itertools import combinations
 
 from ppdm_sql.engine import Table
 from ppdm_sql.hiding.classic.loop import Heuristic, Scene
 from ppdm_sql.mining.counts import count_itemsets
+from ppdm_sql.mining.itemsets import mine
 from ppdm_sql.model.errors import InputError
 
 # Only an item's weakest neighbours are followed: the others will not soon be the weakest.
 _NEIGHBOURS = 100
+# Dense data should not wait minutes for a border, or for the refusal to mine one.
+_MOST_ITEMSETS = 100_000
 _NO_BORDER = (
     "The data is too dense to mine the border of its itemsets, so maxmin watched only the "
     "largest subsets of the sensitive patterns."
@@ -34,21 +36,27 @@ class MaxMin(Heuristic):
     def _border(self, scene: Scene) -> Table:
         """(items, count)"""
         problem = self.problem
-        if _NO_BORDER not in problem.notes:
-            with suppress(InputError):
-                itemsets = problem.present
-                return scene.view(
-                    "border",
-                    itemsets=itemsets.table,
-                    subsets=itemsets.subsets,
-                    min_count=problem.baseline.min_count,
-                )
-            problem.notes.append(_NO_BORDER)
+        if _NO_BORDER not in problem.notes and self._can_mine():
+            itemsets, min_count = problem.present, problem.baseline.min_count
+            return scene.view(
+                "border", itemsets=itemsets.table, subsets=itemsets.subsets, min_count=min_count
+            )
+        problem.notes.append(_NO_BORDER)
         patterns = {goal.items for goal in problem.goals}
         subsets = {part for items in patterns for part in combinations(items, len(items) - 1)}
         counts = count_itemsets(problem.facts, subsets - patterns)
         rows = [(list(items), count) for items, count in counts.items()]
         return problem.local.put({"items": "INTEGER[]", "count": "BIGINT"}, rows)
+
+    def _can_mine(self) -> bool:
+        facts, frequency = self.problem.draft.base.facts, self.problem.frequency
+        limit = min(frequency.max_itemsets, _MOST_ITEMSETS)
+        try:
+            itemsets = mine(facts, frequency.thresholds().min_count(facts.baskets), limit)
+        except InputError:
+            return False
+        # They may have been mined before, under a higher limit.
+        return itemsets.table.count() <= limit
 
 
 maxmin = MaxMin.plan
