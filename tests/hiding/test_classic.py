@@ -69,10 +69,10 @@ def test_isl_does_not_complete_a_sensitive_itemset():
 
 
 def test_isl_hides_again_the_rule_that_its_additions_complete():
-    # Giving a and b to two baskets takes a => b from 2/4 to 4/6, and one more a to 4/7.
-    baskets = "abc abc a a de fgh"
+    # Giving a and b to two baskets takes a => b from 2/6 to 4/6, and one more a to 4/7.
+    baskets = "abc abc a a ad ae fg hij"
     found = edits(baskets, "isl", "a, b => c", "a => b", min_confidence=0.6)
-    assert found == ["a+b", "a+b", "de+a"]
+    assert found == ["a+b", "a+b", "fg+a"]
 
 
 def test_isl_looks_past_many_short_baskets_that_do_not_suit():
