@@ -1,4 +1,4 @@
-"""Weka's ARFF, dense and sparse. `?` is a NULL cell.
+"""Weka's ARFF, dense and sparse.
 
 The rows are split in SQL: SciPy's reader takes no sparse or string data, and it and liac-arff
 turn numbers into floats, which loses their spelling.
@@ -6,6 +6,7 @@ turn numbers into floats, which loses their spelling.
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ _VALUE = rf"{_QUOTED}|[^,{{}}\s](?:[^,{{}}]*[^,{{}}\s])?"
 _ATTRIBUTE = re.compile(rf"(?i)\s*@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.DOTALL)
 _NOMINAL = re.compile(rf"\{{((?:{_QUOTED}|[^}}])*+)\}}", re.DOTALL)
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+_UNKNOWN = "?"
 _NUMERIC = ("numeric", "real", "integer")
 
 
@@ -56,7 +58,18 @@ def _declaration(path: Path, line: str) -> tuple[str, str | list[str]]:
 
 
 def read(engine: LocalEngine, path: Path, loading: Loading) -> Grid:
-    text = Text.scan(path, loading.encoding)
+    mark = _UNKNOWN if loading.missing in (None, _UNKNOWN) else None
+    return replace(_parse(engine, path, loading.encoding, mark), missing=mark)
+
+
+def _unknown(sheet: Sheet) -> str | None:
+    """The cell that ARFF's `?` stands for: that very text if the sheet uses it so, else NULL."""
+    absent = (mark for _, mark in sheet.flags.values())
+    return _UNKNOWN if _UNKNOWN in (sheet.missing, sheet.blocked, *absent) else None
+
+
+def _parse(engine: LocalEngine, path: Path, encoding: str | None, unknown: str | None) -> Grid:
+    text = Text.scan(path, encoding)
     lines = text.lines(engine)
     header = step("arff_header", lines).rows()
     if len(header) < 2:
@@ -76,7 +89,7 @@ def read(engine: LocalEngine, path: Path, loading: Loading) -> Grid:
         )
     # A sparse row leaves out zeros and each nominal attribute's first value.
     zeros = [next(iter(kind), None) if isinstance(kind, list) else "0" for kind in kinds]
-    unquoted = engine.compose("formats/files/arff_unquoted")
+    unquoted = engine.compose("formats/files/arff_unquoted", unknown=unknown)
     table = step("arff_cells", tokens, zeros=zeros, unquoted=unquoted).store()
     sparse = not step("arff_sparse", tokens).is_empty()
     style = text.style | {"type": "arff", "relation": relation, "sparse": sparse, "ending": 1}
@@ -95,14 +108,15 @@ def _layout(kinds: list[str | list[str]]) -> str:
 
 
 def reread(engine: LocalEngine, path: Path, sheet: Sheet) -> Grid:
-    return read(engine, path, Loading(encoding=sheet.style.get("encoding")))
+    return _parse(engine, path, sheet.style.get("encoding"), _unknown(sheet))
 
 
 def write(rows: Rows, path: Path) -> None:
     sheet, style, engine = rows.sheet, rows.sheet.style, rows.engine.local
     if sheet.layout == "baskets":
         raise InputError("ARFF has columns, and baskets have none. Write .csv, .dat or .spmf.")
-    used = dict(step("column_values", rows.table, width=len(sheet.columns)).rows())
+    unknown = _unknown(sheet) or ""
+    used = dict(step("column_values", rows.table, width=len(sheet.columns), unknown=unknown).rows())
     kinds = [_kind(sheet, name, used.get(at, [])) for at, name in enumerate(sheet.columns, 1)]
     opening = [f"@relation {_quoted(style.get('relation', 'data'))}", ""]
     for name, kind in zip(sheet.columns, kinds, strict=True):
@@ -114,7 +128,12 @@ def write(rows: Rows, path: Path) -> None:
         kind[0] if isinstance(kind, list) else "0" * (kind.lower() in _NUMERIC) for kind in kinds
     ]
     lines = step(
-        "arff_lines", rows.table, quotes=quotes, sparse=bool(style.get("sparse")), zeros=zeros
+        "arff_lines",
+        rows.table,
+        unknown=unknown,
+        quotes=quotes,
+        sparse=bool(style.get("sparse")),
+        zeros=zeros,
     )
     write_lines(path, lines, style, [*opening, "", "@data"])
 
@@ -125,7 +144,8 @@ def _kind(sheet: Sheet, name: str, values: list[str]) -> str | list[str]:
     was = declared.get(name)
     if name in sheet.flags:
         present, absent = sheet.flags[name]
-        values = list(dict.fromkeys([*filter(None, (absent, present)), *values]))
+        marks = [mark for mark in (absent, present) if mark and mark != _UNKNOWN]
+        values = list(dict.fromkeys([*marks, *values]))
     if isinstance(was, list):
         known, left = set(was), set(values)
         values = [v for v in was if v in left] + [v for v in values if v not in known]

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ppdm_sql.engine import Table
 from ppdm_sql.formats.files.grid import NUMBER, Grid, held, step
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import counted, notice
@@ -112,9 +113,8 @@ def named(grid: Grid, loading: Loading) -> Grid:
     spelled = _given(grid, loading, len(positions)) or [header[n - 1] for n in positions]
     names = checked_names(grid.name, spelled)
     table = body.table
-    if has_header and len(names) > 1 and not set(first) & {"0", "1"}:
-        # Files that were joined end to end repeat their header.
-        table = step("without", table, unwanted=first)
+    if has_header and len(names) > 1 and looks_like_header(first, body.head):
+        table = _without_repeats(grid.name, table, first)
     ends = [row[len(positions) :] for row in grid.head[at:] if held(row)]
     return replace(
         body.styled(
@@ -126,6 +126,14 @@ def named(grid: Grid, loading: Loading) -> Grid:
         columns=names,
         types=("VARCHAR",) * len(names),
     )
+
+
+def _without_repeats(name: str, table: Table, header: list[str]) -> Table:
+    """Files that were joined end to end repeat their header."""
+    others = step("without", table, unwanted=header)
+    if repeats := table.count() - others.count():
+        notice(f"Skipped {counted(repeats, 'line')} of {name} that repeat the header.")
+    return others if repeats else table
 
 
 def _in_use(body: Grid, header: Sequence[str], has_header: bool) -> list[int]:

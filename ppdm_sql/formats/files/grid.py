@@ -30,6 +30,8 @@ class Grid:
     """Set where the source says that each row is a basket: the items follow the columns' cells."""
     layout: str | None = None
     """The layout that the file declares."""
+    missing: str | None = None
+    """The file type's own text for no value."""
     place: Callable[[int], str] = field(default=lambda row: f"row {row:,}")
 
     @property

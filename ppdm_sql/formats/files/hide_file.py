@@ -19,7 +19,9 @@ from ppdm_sql.model.patterns import Pattern
 
 Entry = tuple[str, Callable[[], Pattern]]
 
-_COMMENT = re.compile(r'"?#+(\s|[,;]*$)')
+_COMMENT = re.compile(r"#+(\s|[,;]*$)")
+_CELL = re.compile(r'"((?:[^"]|"")*)"')
+_PADDING = ",;\t "
 _ARROW = re.compile(r"\s(?:==?>|--?>|\u2192|\u21d2)\s")
 _SIDES = (("antecedent", "consequent"), ("antecedents", "consequents"), ("lhs", "rhs"))
 _WHOLES = ("items", "itemsets", "itemset", "rules", "rule", "pattern", "patterns")
@@ -76,7 +78,7 @@ def _from_lines(path: Path, text: str) -> Iterator[Entry]:
     lines = {
         number: line.strip()
         for number, line in enumerate(text.split("\n"), 1)
-        if line.strip().strip(",;\t ") and not _COMMENT.match(line.strip())
+        if line.strip().strip(_PADDING) and not _COMMENT.match(line.strip())
     }
     if not lines:
         return
@@ -85,26 +87,41 @@ def _from_lines(path: Path, text: str) -> Iterator[Entry]:
         yield from _from_table(path, text.split("\n", start)[start:], start, *header)
         return
     inspected = bool(_INSPECTED_HEADER.fullmatch(first)) and first != "items"
+    saved = _is_spreadsheet(path, list(lines.values()))
     for number, line in list(lines.items())[inspected:]:
-        yield f"line {number}", partial(_from_line, line)
+        line = line.rstrip(_PADDING)
+        if saved and (cell := _CELL.fullmatch(line)) and not _is_quoted_label(cell[1]):
+            line = cell[1].replace('""', '"')
+        if not _COMMENT.match(line):
+            yield f"line {number}", partial(_from_line, line)
+
+
+def _is_spreadsheet(path: Path, lines: list[str]) -> bool:
+    """Whether a line in quotes is a cell that holds a pattern, and not one label with a comma."""
+    cells = [cell[1] for line in lines if (cell := _CELL.fullmatch(line.rstrip(_PADDING)))]
+    if any(_ARROW.search(cell) or cell.startswith('""') for cell in cells):
+        return True
+    typed = any("," in line.rstrip(_PADDING) for line in lines if not _CELL.match(line))
+    return path.suffix.lower() in (".csv", ".tsv") and not typed
+
+
+def _is_quoted_label(cell: str) -> bool:
+    """`"# 1"` is how a label that looks like a comment is printed."""
+    return cell.startswith("#") and not re.search(r'[,;"]', cell)
 
 
 def _from_line(line: str) -> Pattern:
     if printed := _INSPECTED.fullmatch(line):
         line = printed[1]
-    if "#SUP:" in line and "," not in line:
+    items, measured, _ = line.partition("#SUP:")
+    if measured and not re.search(r'[,"{]| => ', items):
         # SPMF puts spaces between items.
-        sides = re.split(r"\s==>\s", line.partition("#SUP:")[0])
+        sides = re.split(r"\s==>\s", items, maxsplit=1)
         return _from_record(
             dict(zip(_SIDES[0], map(str.split, sides), strict=False))
             if len(sides) == 2
-            else {"items": " ".join(sides).split()}
+            else {"items": items.split()}
         )
-    line = re.sub(r"[,;\t ]+$", "", line)
-    cell = re.fullmatch(r'"((?:[^"]|"")*)"', line)
-    if cell and (_ARROW.search(cell[1]) or "," in cell[1]):
-        # A spreadsheet quotes a cell that holds commas.
-        line = cell[1].replace('""', '"')
     return Pattern.parse(line)
 
 

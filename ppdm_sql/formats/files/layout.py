@@ -22,7 +22,9 @@ def refuse_empty(grid: Grid) -> None:
 
 def settle(grid: Grid, loading: Loading) -> Rows:
     refuse_empty(grid)
-    loading = replace(loading, layout=_layout(grid, loading))
+    loading = replace(
+        loading, layout=_layout(grid, loading), missing=loading.missing or grid.missing
+    )
     if loading.layout == "baskets":
         sheet, table = baskets.settle(grid, loading)
         _attributes(sheet, loading)
@@ -128,7 +130,7 @@ def _settle_columns(grid: Grid, loading: Loading) -> tuple[Sheet, Table]:
         table = step("picked", table, positions=list(map(sheet.position, kept)), least=0)
         sheet = sheet.narrowed(kept)
     table, _, _ = numbered(table)
-    return _roles(grid.name, sheet, table, loading), table
+    return roles(grid.name, sheet, table, loading), table
 
 
 def _blank_means_absent(sheet: Sheet, table: Table) -> bool:
@@ -146,7 +148,7 @@ def _attributes(sheet: Sheet, loading: Loading) -> tuple[str, ...]:
     return tuple(dict.fromkeys(map(sheet.column, names)))
 
 
-def _roles(name: str, sheet: Sheet, table: Table, loading: Loading) -> Sheet:
+def roles(name: str, sheet: Sheet, table: Table, loading: Loading) -> Sheet:
     basket = tuple(dict.fromkeys(map(sheet.column, loading.basket)))
     attributes = _attributes(sheet, loading)
     sheet = replace(sheet, basket=basket, attributes=attributes)

@@ -93,6 +93,8 @@ def reread(engine: LocalEngine, path: Path, sheet: Sheet) -> Grid:
     sheets = _sheets(path)
     first: tuple[list[list[Any]], bool] = next(iter(sheets.values()), ([], True))
     cells, _ = sheets.get(sheet.style.get("sheet", ""), first)
+    # A workbook does not store the empty cells that end its rows.
+    cells = [row + [""] * (len(sheet.columns) - len(row)) for row in cells]
     return _grid(engine, path, cells).styled(**{**sheet.style, "trailing": False})
 
 

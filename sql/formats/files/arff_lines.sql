@@ -1,7 +1,7 @@
 -- Each row as a data line. A sparse line leaves out the attributes' zeros.
 -- A quote's cells are a value and its quoted spelling.
 WITH spread AS (
-    SELECT row, nullif(unnest(cells), '') AS cell, generate_subscripts(cells, 1) AS position
+    SELECT row, nullif(coalesce(unnest(cells), ''), $unknown) AS cell, generate_subscripts(cells, 1) AS position
     FROM $source AS source
 ),
 fields AS (

@@ -1,7 +1,7 @@
 -- Each row as a line. Only a line with something to quote is built cell by cell.
 -- A lone cell is also quoted where a reader could take it for several, or for a blank line.
 WITH texts AS (
-    SELECT row, cells, array_to_string(cells, $separator) AS line FROM $source AS source
+    SELECT row, cells, concat_ws($separator, cells) AS line FROM $source AS source
 )
 SELECT
     row,

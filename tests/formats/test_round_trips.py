@@ -1,0 +1,88 @@
+"""Whatever is written reads back cell for cell, in every file type."""
+
+import tempfile
+from pathlib import Path
+
+import pytest
+from formats.file_helpers import ENGINE
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ppdm_sql.formats import files
+from ppdm_sql.formats.rows import ROW_COLUMNS, Rows
+from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.sheet import Sheet
+
+ODD = ["007", "7", "1.50", "=1+1", "?", "*", "NULL", "true", "2024-03-01", "@ITEM=1=a", "_x000D_"]
+texts = st.sampled_from(ODD) | st.text("ab1 ,;\t|\"'\\%{}#\r\né\ufeff", max_size=4)
+labels = texts.filter(str.strip)
+styles = st.fixed_dictionaries(
+    {"separator": st.sampled_from(",;\t| "), "newline": st.sampled_from(["\n", "\r\n", "\r"])},
+    optional={
+        "encoding": st.sampled_from(["utf-8-sig", "utf-16"]),
+        "ending": st.integers(0, 2),
+        "quoting": st.sampled_from(["all", "text", "needed"]),
+        **dict.fromkeys(["trailing", "spaced", "sparse", "typed", "bare"], st.booleans()),
+    },
+).map(lambda style: style | {"spaced": style.get("spaced") and style["separator"] != " "})
+examples = settings(max_examples=12, deadline=None, derandomize=True)
+
+
+def assert_round_trip(sheet, cells, name):
+    numbered = [(3 * row, values) for row, values in enumerate(cells, 1)][::-1]
+    rows = Rows(sheet, ENGINE.put(ROW_COLUMNS, numbered))
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        files.FileDestination(Path(folder, name)).stage(rows) as staged,
+    ):
+        back = sorted(staged.read_back().table.rows())
+    assert [(row, [cell or "" for cell in values]) for row, values in back] == [
+        (row, [cell or "" for cell in values]) for row, values in enumerate(cells, 1)
+    ]
+
+
+@pytest.mark.parametrize(
+    "kind", ["txt", "csv.gz", "dat", "parquet", "jsonl", "json", "xlsx", "spmf"]
+)
+@examples
+@given(
+    st.lists(st.lists(labels, min_size=1, max_size=3), max_size=4),
+    styles,
+    st.sampled_from([{}, {"padded": True}, {"counted": True, "header": ["n", "Item 1"]}]),
+)
+def test_baskets_read_back(kind, baskets, style, frame):
+    if style["separator"] == " ":
+        frame = {}
+    try:
+        assert_round_trip(Sheet("baskets", style=style | frame), baskets, f"out.{kind}")
+    except InputError as refusal:
+        assert kind in ("txt", "dat", "spmf")
+        assert "white space" in str(refusal) or "line break" in str(refusal)
+
+
+@st.composite
+def tables(draw):
+    names = st.sampled_from(["a", "row", "cells", 'x"y', "p, q", "é", "1", "a/b~", "$v", "it's"])
+    columns = tuple(draw(st.lists(names, min_size=1, max_size=3, unique=True)))
+    kinds = st.sampled_from(["VARCHAR", "INTEGER", "DOUBLE", "DATE", "BOOLEAN", "DECIMAL(4,2)"])
+    types = tuple(draw(kinds) for _ in columns)
+    row = st.lists(st.none() | texts, min_size=len(columns), max_size=len(columns))
+    style = draw(styles) | {"header": draw(st.booleans())}
+    missing = draw(st.sampled_from([None, "?"]))
+    sheet = Sheet("table", columns, types, items=columns, missing=missing, style=style)
+    return sheet, draw(st.lists(row, max_size=3))
+
+
+@pytest.mark.parametrize("kind", ["txt", "tsv", "parquet", "jsonl", "json", "xlsx", "arff"])
+@examples
+@given(tables())
+def test_tables_read_back(kind, table):
+    assert_round_trip(*table, f"out.{kind}")
+
+
+@examples
+@given(tables())
+def test_frames_read_back(table):
+    sheet, cells = table
+    rows = Rows(sheet, ENGINE.put(ROW_COLUMNS, enumerate(cells, 1)))
+    assert files.reread(ENGINE, files.to_frame(rows), sheet).digest == rows.digest
