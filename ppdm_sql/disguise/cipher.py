@@ -22,7 +22,7 @@ COLUMN_PREFIX = "c"
 """Before the code in a flag column's name: a header of bare numbers would pass for data."""
 
 # The parts of a file's style that list its labels.
-_TELLING_STYLE = ("numbers", "spelled")
+_TELLING_STYLE = ("numbers", "spelled", "declared", "relation")
 
 
 def refuse_unsuitable(policy: Policy, rows: Rows) -> None:

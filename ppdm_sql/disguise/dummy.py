@@ -102,17 +102,15 @@ def _shares(swaps: Sequence[tuple[str, int]], most: int, secret: bytes) -> list[
 
 
 def _written(draft: Draft, placed: Table, rows: Table, secret: str) -> Table:
-    """The overlay with the victims deleted, and the (basket, dummy) pairs put among what is left."""
+    """The overlay with the victims deleted, and the dummies put among what is left."""
     local, source = draft.local, draft.base.rows
     deleted = rewrite(draft, deletions(draft))
     left = local.make("disguise/dummy/left", rows=rows, deleted=deleted, placed=placed)
     neighbours = local.make("disguise/dummy/neighbours", mentions=layouts.mentions(source, left))
-    slots = {
-        "places": local.make(
-            "disguise/dummy/places", placed=placed, neighbours=neighbours, secret=secret
-        ),
-        "neighbours": neighbours,
-    }
+    sorting = {"neighbours": neighbours, "sort_key": local.compose("disguise/dummy/sort_key")}
+    way = local.value("disguise/dummy/sorted_way", **sorting) if source.ordered else 0
+    places = local.make("disguise/dummy/places", placed=placed, way=way, secret=secret, **sorting)
+    slots = {"places": places, "neighbours": neighbours}
     if source.sheet.layout == "baskets":
         return stack(deleted, local.view("disguise/dummy/into_baskets", **slots))
     lines = local.view(

@@ -1,9 +1,13 @@
 """Fake baskets that lift every code to the top support of its group.
 
-The key keeps a recipe and not the baskets: a code goes into `noise` fakes, from number `start` on
-in steps of `stride`, wrapping round. The stride is coprime to their number, so none gets it twice.
+The noise is dealt in layers. A layer gives one code to each of the first so many fakes, and layer n
+is about as wide as the share of real baskets with n items or more, so the lengths come out alike.
+The key keeps a recipe and not the baskets: a code goes into `noise` fakes, from number `start` on in
+steps of `stride`, wrapping round at its layer's `width`, to which the stride is coprime.
 """
 
+from collections.abc import Iterator
+from heapq import heapreplace
 from math import gcd
 
 from ppdm_sql.disguise import cipher
@@ -43,38 +47,52 @@ def plan(rows: Rows, job: Job) -> Section | None:
         if supports[item] < top
     }
     lines = sum(supports.values())
-    slots = max([1, *noise.values(), sum(noise.values()) * facts.baskets // lines])
+    reaching = engine.view("disguise/fakes/reaching", facts=facts.table).column()
+    layers = _layers(noise, [baskets * sum(noise.values()) // lines for baskets in reaching])
     dealt = engine.put(
-        {"item": "INTEGER", "noise": "BIGINT", "start": "BIGINT", "stride": "BIGINT"},
-        [(item, amount, *_steps(job.secret, item, slots)) for item, amount in noise.items()],
+        dict.fromkeys(("item", "noise", "start", "stride", "width"), "BIGINT"),
+        [row for layer in layers for row in _dealt(layer, job.secret)],
     )
     recipe = engine.make("disguise/fakes/recipe", dealt=dealt, codes=codes)
     settings = {
-        "slots": slots,
         "rows": rows.table.count(),
         "baskets": facts.baskets,
         "lines": lines,
         "groups_held_whole": held_whole,
     }
-    log = engine.make("disguise/fakes/baskets", lines=lines_of(recipe, slots))
+    log = engine.make("disguise/fakes/baskets", lines=lines_of(recipe))
     return Section(KIND, settings, {"noise": recipe}, {"fake_baskets": log})
 
 
-def _steps(secret: bytes, item: int, slots: int) -> tuple[int, int]:
-    start, stride = divmod(draw(secret, slots * slots, KIND, str(item)), slots)
-    while gcd(stride, slots) != 1:
+def _layers(noise: dict[int, int], widths: list[int]) -> list[dict[int, int]]:
+    """Pack each item's noise, the largest first, into the layer that has most room left."""
+    layers: list[dict[int, int]] = [{} for _ in widths]
+    room = sorted((-width, number) for number, width in enumerate(widths))
+    for item, amount in sorted(noise.items(), key=lambda pair: -pair[1]):
+        filled, number = room[0]
+        layers[number][item] = amount
+        heapreplace(room, (filled + amount, number))
+    return [layer for layer in layers if layer]
+
+
+def _dealt(layer: dict[int, int], secret: bytes) -> Iterator[tuple[int, ...]]:
+    width = sum(layer.values())
+    start, stride = divmod(draw(secret, width * width, KIND, str(min(layer))), width)
+    while gcd(stride, width) != 1:
         stride += 1
-    return start, stride
+    for item, amount in layer.items():
+        yield item, amount, start, stride, width
+        start = (start + amount * stride) % width
 
 
-def lines_of(recipe: Table, slots: int) -> Table:
+def lines_of(recipe: Table) -> Table:
     """(basket, code) of the fakes."""
-    return recipe.engine.view("disguise/fakes/lines", recipe=recipe, slots=slots)
+    return recipe.engine.view("disguise/fakes/lines", recipe=recipe)
 
 
 def apply(section: Section, rows: Rows) -> Rows:
     engine, sheet, settings = rows.engine, rows.sheet, section.settings
-    lines = lines_of(section.tables["noise"], settings["slots"])
+    lines = lines_of(section.tables["noise"])
     baskets = engine.view("disguise/fakes/baskets", lines=lines)
     slots = {"baskets": baskets, "last_row": settings["rows"], "last_id": settings["baskets"]}
     if sheet.layout == "long":

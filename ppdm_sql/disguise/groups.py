@@ -1,4 +1,4 @@
-"""RobFrugal's groups: items of like support, arranged so that no real basket holds a whole group."""
+"""RobFrugal's groups: items of like support, so arranged that no basket holds a whole group."""
 
 from itertools import count
 

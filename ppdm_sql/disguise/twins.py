@@ -40,16 +40,37 @@ def find_twins(draft: Draft, secret: bytes) -> Table:
         edited=local.take(engine.view("disguise/twins/edited", baskets=baskets)),
         total=facts.baskets,
     )
-    kinds = local.make(
-        "disguise/twins/kinds", wishes=wishes, supports=supports, total=facts.baskets
-    )
-    telling = engine.make("disguise/twins/telling", facts=facts.table, baskets=baskets, kinds=kinds)
-    sampled = engine.make("disguise/twins/sampled", kinds=kinds, telling=telling)
-    hosts = local.take(engine.make("disguise/twins/hosts", sampled=sampled, telling=telling))
     pairs = local.put({"basket": "BIGINT", "twin": "BIGINT"}, [])
-    paired, wanted = 0, local.value("disguise/twins/count_wishing", wishes=wishes)
-    while paired < wanted:
-        pairs = local.make("disguise/twins/pair", wishes=wishes, hosts=hosts, pairs=pairs)
+    # Nearly all find a twin of their deepest kind. The others are dearer to look for.
+    for only_deepest in (True, False):
+        waiting = local.make(
+            "disguise/twins/waiting", wishes=wishes, pairs=pairs, only_deepest=only_deepest
+        )
+        if wanted := local.value("disguise/twins/count_wishing", wishes=waiting):
+            kinds = local.make(
+                "disguise/twins/kinds", wishes=waiting, supports=supports, total=facts.baskets
+            )
+            pairs = _paired(waiting, wanted, _hosts(facts.table, baskets, kinds, pairs), pairs)
+    return local.make("disguise/twins/twins", wishes=wishes, pairs=pairs)
+
+
+def _hosts(facts: Table, baskets: Table, kinds: Table, pairs: Table) -> Table:
+    engine = facts.engine
+    telling = engine.make(
+        "disguise/twins/telling", facts=facts, baskets=baskets, kinds=kinds, pairs=pairs
+    )
+    searches = engine.local.view("disguise/twins/searches", kinds=kinds)
+    sampled = engine.make("disguise/twins/sampled", kinds=kinds, searches=searches, telling=telling)
+    hosts = engine.make("disguise/twins/hosts", sampled=sampled, kinds=kinds, telling=telling)
+    return engine.local.take(hosts)
+
+
+def _paired(wishes: Table, wanted: int, hosts: Table, pairs: Table) -> Table:
+    """Pair in rounds, because two kinds may choose the same host."""
+    paired = pairs.count()
+    enough = paired + wanted
+    while paired < enough:
+        pairs = pairs.engine.make("disguise/twins/pair", wishes=wishes, hosts=hosts, pairs=pairs)
         if paired == (paired := pairs.count()):
             break
-    return local.make("disguise/twins/twins", wishes=wishes, pairs=pairs)
+    return pairs

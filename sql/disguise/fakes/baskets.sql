@@ -1,4 +1,4 @@
 -- The fake baskets, counted from 1.
-SELECT row_number() OVER (ORDER BY basket) AS fake, CAST(list_sort(list(code)) AS VARCHAR[]) AS codes
+SELECT basket + 1 AS fake, CAST(list_sort(list(code)) AS VARCHAR[]) AS codes
 FROM $lines AS lines
 GROUP BY basket

@@ -1,2 +1,2 @@
--- The lines of the fake baskets. A number that no code falls on makes no basket.
-SELECT (start + unnest(range(noise)) * stride) % $slots AS basket, code FROM $recipe AS recipe
+-- The lines of the fake baskets, which count from 0.
+SELECT (start + unnest(range(noise)) * stride) % width AS basket, code FROM $recipe AS recipe

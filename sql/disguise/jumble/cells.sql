@@ -1,12 +1,25 @@
--- Each row's cells in the order of a keyed hash of their positions, or back from that order.
-WITH ordered AS (
+-- Each row's cells in the order of their scores, or back from that order. A keyed hash of the row's
+-- number gives sixteen scores of four digits, and a longer row takes more hashes.
+WITH streams AS (
     SELECT
         row,
         cells,
-        list_grade_up(
-            list_transform(cells, lambda _, position: md5_number_lower(seed || position))
-        ) AS positions
-    FROM (SELECT row, cells, md5($secret || row) AS seed FROM $rows AS source) AS seeded
+        sha256($secret || row) || CASE WHEN len(cells) <= 16 THEN '' ELSE array_to_string(
+            list_transform(range(1, len(cells) // 16 + 1), lambda n: sha256($secret || row || ' ' || n)),
+            ''
+        ) END AS stream
+    FROM $rows AS source
+),
+ordered AS (
+    SELECT
+        row,
+        cells,
+        list_grade_up(list_transform(
+            cells,
+            lambda _, position:
+                CAST('0x' || stream[4 * position - 3 : 4 * position] AS BIGINT) << 32 | position
+        )) AS positions
+    FROM streams
 )
 SELECT row, list_select(cells, if($backwards, list_grade_up(positions), positions)) AS cells
 FROM ordered

@@ -1,15 +1,19 @@
--- The cues and victims in untouched baskets. All of them hold item 0.
+-- The cues and victims in the baskets that are neither edited nor twins. All of them hold item 0.
 WITH items AS (
     SELECT victim_1 AS item FROM $kinds AS kinds
     UNION SELECT victim_2 FROM $kinds AS kinds
     UNION SELECT cue_1 FROM $kinds AS kinds
     UNION SELECT cue_2 FROM $kinds AS kinds
     UNION SELECT cue_3 FROM $kinds AS kinds
+),
+free AS (
+    SELECT basket, length, tie
+    FROM $baskets AS baskets
+    WHERE NOT edited AND NOT EXISTS (SELECT 1 FROM $pairs AS pairs WHERE pairs.twin = baskets.basket)
 )
-SELECT facts.basket, facts.item, baskets.length, baskets.tie
+SELECT facts.basket, facts.item, free.length, free.tie
 FROM $facts AS facts
 JOIN items ON items.item = facts.item
-JOIN $baskets AS baskets ON baskets.basket = facts.basket
-WHERE NOT baskets.edited
+JOIN free ON free.basket = facts.basket
 UNION ALL
-SELECT basket, 0, length, tie FROM $baskets AS baskets WHERE NOT edited
+SELECT basket, 0, length, tie FROM free
