@@ -18,6 +18,7 @@ from ppdm_sql.store.star import Star
 from ppdm_sql.store.vocabulary import dimension_labels
 
 _TELLTALE = re.compile(r"dumm|decoy|fake", re.IGNORECASE)
+_BRACKET = re.compile(r"[()\[\]]")
 _WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]{0,17}")
 _DIGIT = re.compile(r"[0-9](?![0-9]*$(?<=\.0))")
 # After so many taken names in a row, the next ones stray further from their models.
@@ -111,10 +112,13 @@ def _inventions(
         if high - low < len(models) + 2 * needed:
             # The numbers leave few gaps, so the dummies fill those and then count on.
             yield from (label for label in map(str, count(low)) if label not in taken)
+    # Half of a bracket would show the seam.
+    models = [model for model in models if not _BRACKET.search(model)] or models
+    phrases = [model for model in models if " " in model]
     failures = 0
     for attempt in count():
         chance = draw(secret, 2**256, "label", str(attempt))
-        label = _variation(models, chance, 1 + failures // _PATIENCE).strip()
+        label = _variation(models, phrases, chance, 1 + failures // _PATIENCE).strip()
         if fold(label) in taken or (_TELLTALE.search(label) and failures < _PATIENCE**2):
             failures += 1
         else:
@@ -124,7 +128,7 @@ def _inventions(
             yield label
 
 
-def _variation(models: Sequence[str], chance: int, reach: int) -> str:
+def _variation(models: Sequence[str], phrases: Sequence[str], chance: int, reach: int) -> str:
     """A label like one of the models. All choices come out of the one large number."""
 
     def below(limit: int) -> int:
@@ -143,15 +147,13 @@ def _variation(models: Sequence[str], chance: int, reach: int) -> str:
             letters[at] = str(1 + below(9) if leads else below(10))
         letters[digits[-1]] += "".join(str(below(10)) for _ in range(reach - len(digits) - 1))
         return "".join(letters)
-    words, others = model.split(" "), any_model().split(" ")
-    if len(words) > 1 and reach < 3:
-        return " ".join([*words[:-1], others[-1]])
-    if len(others) > 1 and reach < 3:
-        return " ".join([*others[:-1], words[-1]])
-    label = model[: (len(model) + 1) // 2 + below(2)]
-    for _ in range(1 + reach // 3):
-        other = any_model().split(" ")[-1]
-        label += other[len(other) // 2 :]
+    if phrases and reach < 4:
+        opening = phrases[below(len(phrases))].rpartition(" ")[0]
+        return f"{opening} {model.rpartition(' ')[2]}"
     if len(model) == 1 and model.isascii() and reach < 4:
         return chr(ord("A" if model.isupper() else "a") + below(26))
-    return label + "".join(str(below(10)) for _ in range(reach - 8))
+    label = model[: (len(model) + 1) // 2 + below(2)]
+    for _ in range(1 + reach // 6):
+        word = any_model().rpartition(" ")[2]
+        label += word[len(word) // 2 :]
+    return label + "".join(str(below(10)) for _ in range(reach - 12))

@@ -2,8 +2,8 @@
 
 The noise is dealt in layers. A layer gives one code to each of the first so many fakes, and layer n
 is about as wide as the share of real baskets with n items or more, so the lengths come out alike.
-The key keeps a recipe and not the baskets: a code goes into `noise` fakes, from number `start` on in
-steps of `stride`, wrapping round at its layer's `width`, to which the stride is coprime.
+The key keeps a recipe and not the baskets: a code goes into `noise` fakes, from number `start` on
+in steps of `stride`, wrapping round at its layer's `width`, to which the stride is coprime.
 """
 
 from collections.abc import Iterator

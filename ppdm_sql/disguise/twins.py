@@ -3,7 +3,7 @@
 What gives an edited basket away is the rest of the pattern that was hidden in it, the absence of
 its victims, and its length. The rest of the pattern shows as cues: items that stand beside a victim
 far more often than chance has them. A twin shares the cues, lacks the victims, and is as near in
-length as can be. Where such baskets run out, the cues are given up one by one, the weakest first.
+size as can be. Where such baskets run out, the cues are given up one by one, the weakest first.
 """
 
 from ppdm_sql.disguise.parts import salt
@@ -22,16 +22,16 @@ def find_twins(draft: Draft, secret: bytes) -> Table:
         copies=draft.copies,
         categories=list(base.vocabulary.with_role("category")),
     )
+    counted = engine.make("disguise/twins/supports", facts=facts.table)
     baskets = engine.make(
         "disguise/twins/baskets",
         facts=facts.table,
+        supports=counted,
         ids=base.ids,
         edited=draft.before,
         secret=salt(secret, "twins"),
     )
-    supports = local.take(
-        engine.make("disguise/twins/supports", facts=facts.table, of=draft.before)
-    )
+    supports = local.take(counted)
     wishes = local.make(
         "disguise/twins/wishes",
         removed=removed,

@@ -14,7 +14,7 @@ _EXPECTED = "Give what `ppdm itemsets --format json` writes, or SPMF's lines suc
 
 
 def read_answer(engine: LocalEngine, source: Any) -> Table:
-    """(codes VARCHAR[], count) from a JSON file, SPMF's output, or a frame of `items` and `count`."""
+    """(codes VARCHAR[], count) from JSON, SPMF's output, or a frame of `items` and `count`."""
     name = str(source) if isinstance(source, str | Path) else "The answer"
     try:
         answer = engine.make("release/decode/answer", listed=_listed(engine, source))

@@ -1,5 +1,6 @@
 -- The pairs so far and one more round. Each waiting basket asks its deepest kind that has hosts
--- left. Askers and hosts line up by length, and each takes the next free host from its own length on.
+-- left. Askers and hosts line up by size, and each takes the next free host from just above or just
+-- below its own size on.
 WITH waiting AS (SELECT * FROM $wishes AS wishes ANTI JOIN $pairs AS pairs USING (basket)),
 free AS (
     SELECT *
@@ -13,23 +14,23 @@ deepest AS (
     QUALIFY depth = max(depth) OVER (PARTITION BY basket)
 ),
 served AS (SELECT * FROM deepest QUALIFY row_number() OVER (PARTITION BY kind ORDER BY tie) <= supply),
-askers AS (SELECT *, row_number() OVER (PARTITION BY kind ORDER BY length, tie) AS turn FROM served),
+askers AS (SELECT *, row_number() OVER (PARTITION BY kind ORDER BY size, tie) AS turn FROM served),
 offered AS (
-    SELECT *, row_number() OVER (PARTITION BY kind ORDER BY length, draw, tie) AS place
+    SELECT *, row_number() OVER (PARTITION BY kind ORDER BY size, draw, tie) AS place
     FROM free
     WHERE kind IN (SELECT kind FROM deepest)
 ),
-starts AS (SELECT kind, length, min(place) AS start FROM offered GROUP BY kind, length),
+starts AS (SELECT kind, size, min(place) AS start FROM offered GROUP BY kind, size),
 lined_up AS (
     SELECT
         askers.basket, askers.kind, askers.depth, askers.tie,
         turn + least(
-            max(coalesce(start, supply) - turn) OVER by_length,
+            max(greatest(1, coalesce(start, supply) - tie % 2) - turn) OVER by_size,
             supply - count(*) OVER (PARTITION BY askers.kind)
         ) AS place
     FROM askers
-    ASOF LEFT JOIN starts ON starts.kind = askers.kind AND askers.length <= starts.length
-    WINDOW by_length AS (PARTITION BY askers.kind ORDER BY turn)
+    ASOF LEFT JOIN starts ON starts.kind = askers.kind AND askers.size <= starts.size
+    WINDOW by_size AS (PARTITION BY askers.kind ORDER BY turn)
 )
 SELECT basket, twin FROM $pairs AS pairs
 UNION ALL

@@ -1,10 +1,10 @@
 -- For each kind, the baskets with its rarest cue: all of them, or those that its searches find.
-SELECT kinds.kind, telling.basket, telling.length, telling.tie
+SELECT kinds.kind, telling.basket, telling.size, telling.tie
 FROM $kinds AS kinds
 JOIN $telling AS telling ON telling.item = kinds.cue_1
 WHERE kinds.buckets = 1024
 UNION ALL
-SELECT searches.kind, telling.basket, telling.length, telling.tie
+SELECT searches.kind, telling.basket, telling.size, telling.tie
 FROM $searches AS searches
 JOIN $telling AS telling ON telling.item = searches.cue_1 AND (telling.tie & 1023) = searches.bucket
 WHERE telling.length <= searches.longest

@@ -1,5 +1,4 @@
--- The support of each item that the listed lines name.
-SELECT item, count(*) AS support
+-- Each item's support, and its logarithm as a whole number, which adds up the same in any order.
+SELECT item, count(*) AS support, CAST(floor(16 * ln(count(*))) AS BIGINT) AS weight
 FROM $facts AS facts
-WHERE item IN (SELECT item FROM $of AS listed)
 GROUP BY item

@@ -7,13 +7,13 @@ WITH items AS (
     UNION SELECT cue_3 FROM $kinds AS kinds
 ),
 free AS (
-    SELECT basket, length, tie
+    SELECT basket, length, size, tie
     FROM $baskets AS baskets
     WHERE NOT edited AND NOT EXISTS (SELECT 1 FROM $pairs AS pairs WHERE pairs.twin = baskets.basket)
 )
-SELECT facts.basket, facts.item, free.length, free.tie
+SELECT facts.basket, facts.item, free.length, free.size, free.tie
 FROM $facts AS facts
 JOIN items ON items.item = facts.item
 JOIN free ON free.basket = facts.basket
 UNION ALL
-SELECT basket, 0, length, tie FROM free
+SELECT basket, 0, length, size, tie FROM free

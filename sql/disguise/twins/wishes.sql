@@ -22,7 +22,12 @@ strengths AS (
     GROUP BY basket, item
 ),
 cues AS (SELECT basket, list(item ORDER BY strength DESC, item)[:3] AS cues FROM strengths GROUP BY basket),
-lengths AS (SELECT basket, count(*) AS length FROM $after AS after GROUP BY basket),
+lengths AS (
+    SELECT basket, count(*) AS length, CAST(sum(weight) AS BIGINT) AS weight
+    FROM $after AS after
+    JOIN $supports AS supports USING (item)
+    GROUP BY basket
+),
 victims AS (SELECT basket, min(item) AS low, max(item) AS high FROM $removed AS removed GROUP BY basket),
 depths AS (
     SELECT *, unnest(range(2 + coalesce(len(cues), 0))) AS depth
@@ -36,6 +41,7 @@ wishes AS (
         basket,
         tie,
         coalesce(length, 0) AS length,
+        coalesce(length * 4294967296 + weight, 0) AS size,
         depth,
         if(depth > 0, low, -1) AS victim_1,
         if(depth > 0, high, -1) AS victim_2,
