@@ -87,6 +87,21 @@ def test_a_workbook_keeps_numbers_as_numbers_and_formulas_as_text(tmp_path):
     assert [cell.data_type for cell in openpyxl.load_workbook(out).active[2]] == ["n", "s", "d"]
 
 
+def test_a_merged_cell_counts_in_each_of_its_rows(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["receipt", "item"], [1, "tea"], [None, "jam"]):
+        book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    book.save(source := tmp_path / "in.xlsx")
+    assert cells(read(source, **LONG)) == [["1", "tea"], ["1", "jam"]]
+
+
+@pytest.mark.parametrize("content", ["[1,2]\n[3]\n", '{"things":["a","1"]}\n{"things":["b"]}\n'])
+def test_json_baskets_keep_their_shape(tmp_path, content):
+    rows = read(saved(tmp_path / "in.jsonl", content))
+    assert written(rows, tmp_path / "out.jsonl").read_text() == content
+
+
 def test_arff_is_read_dense_and_sparse(tmp_path):
     rows = read(saved(tmp_path / "in.arff", WEATHER))
     assert (rows.sheet.layout, rows.sheet.columns) == ("table", ("outlook", "air heat"))
@@ -117,7 +132,7 @@ def test_an_spmf_header_names_only_what_is_left(tmp_path):
         ("a.xlsx", "tea,jam\n", "not a workbook"),
         ("a.jsonl", '{"a": 1}\n{"a": \n', "not a whole JSON"),
         ("a.jsonl", "", "empty"),
-        ("a.jsonl", '[["a"]]\n', "nested"),
+        ("a.jsonl", '[["a"]]\n', "--layout"),
         ("a.arff", "tea,jam\n", "not ARFF"),
         ("a.arff", WEATHER + "sunny\n", "1 field"),
         ("a.arff", WEATHER + "{2 1}\n", "index below 2"),

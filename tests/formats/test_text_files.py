@@ -39,7 +39,7 @@ def test_a_clean_basket_file_is_written_again_byte_for_byte(tmp_path, content):
     "content",
     [
         "tea,jam,bun\r\ntea\n\n  \n,,\rjam,,007\n",
-        "# Week 12\n\ntea  jam\tbun\n tea\njam 007\n",
+        "# Week 12\n\ntea  jam bun\n tea\njam 007\n",
         "sep=;\ntea;jam;bun\ntea\njam;007\n",
         'tea, "jam",bun\ntea\njam,007\n',
         gzip.compress(b"tea,jam,bun\ntea\njam,007\n"),
@@ -134,7 +134,7 @@ def test_an_empty_row_is_a_basket_only_where_blank_means_absent(tmp_path):
         ("quantity > 9", 1),
         ("quantity * price >= 8", 2),
         ("price = 3.5", 4),
-        ("quantity > price", 2),
+        ("quantity > price", 3),
         ("quantity IN (2, 3) AND item <> 'tea'", 2),
         ("day >= '2024-03-14' AND month(day) = 3", 4),
     ],

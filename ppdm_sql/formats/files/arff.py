@@ -116,7 +116,9 @@ def write(rows: Rows, path: Path) -> None:
     if sheet.layout == "baskets":
         raise InputError("ARFF has columns, and baskets have none. Write .csv, .dat or .spmf.")
     unknown = _unknown(sheet) or ""
-    used = dict(step("column_values", rows.table, width=len(sheet.columns), unknown=unknown).rows())
+    used: dict[int, list[str]] = dict(
+        step("column_values", rows.table, width=len(sheet.columns), unknown=unknown).rows()
+    )
     kinds = [_kind(sheet, name, used.get(at, [])) for at, name in enumerate(sheet.columns, 1)]
     opening = [f"@relation {_quoted(style.get('relation', 'data'))}", ""]
     for name, kind in zip(sheet.columns, kinds, strict=True):

@@ -23,9 +23,15 @@ def usual_width(rows: Sequence[Sequence[str]]) -> int:
     return max(widths, key=lambda width: (widths[width], width), default=0)
 
 
+def unlike(header: Sequence[str], below: Sequence[Sequence[str]]) -> Sequence[Sequence[str]]:
+    """The rows without the few that repeat a header. Many such rows are data."""
+    others = [row for row in below if row != header]
+    return others if 4 * len(others) >= 3 * len(below) else below
+
+
 def looks_like_header(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     """A header's names are seldom numbers, and seldom come again in their own columns."""
-    others = [later for later in below if later != row]
+    others = unlike(row, below)
     telling = [
         bool(NUMBER.fullmatch(cell.strip()))
         or any(later[at : at + 1] == [cell] for later in others)

@@ -37,7 +37,10 @@ def read(engine: LocalEngine, path: Path, loading: Loading) -> Grid:
     if spmf.has_names(text):
         return spmf.parse(engine, text)
     if text.nuls > _STRAY_NULS:
-        raise InputError(f"{path} is damaged or is not text: it holds {text.nuls:,} NUL bytes.")
+        raise InputError(
+            f"{path} is damaged or is not text: it holds {text.nuls:,} NUL bytes. "
+            "If it is UTF-16, add --encoding utf-16-le."
+        )
     if text.nuls:
         notice(f"{path} holds {counted(text.nuls, 'NUL byte')}, kept as part of a value.")
     opening = _OPENING.match(text.head)

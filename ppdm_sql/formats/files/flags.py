@@ -32,7 +32,9 @@ def _opposite(mark: str) -> str | None:
 def find_flags(table: Table, sheet: Sheet, reserved: Collection[str] = ()) -> dict[str, Marks]:
     """The columns, other than the reserved ones, that hold nothing but marks."""
     known = [*PRESENT, *_OPPOSITE.values(), *_UNKNOWN, _plain(sheet.missing)]
-    found = dict(step("marks", table, width=len(sheet.columns), known=known).rows())
+    found: dict[int, list[str]] = dict(
+        step("marks", table, width=len(sheet.columns), known=known).rows()
+    )
     columns = {
         name: found[position]
         for position, name in enumerate(sheet.columns, 1)

@@ -87,27 +87,34 @@ def _from_lines(path: Path, text: str) -> Iterator[Entry]:
         yield from _from_table(path, text.split("\n", start)[start:], start, *header)
         return
     inspected = bool(_INSPECTED_HEADER.fullmatch(first)) and first != "items"
-    saved = _is_spreadsheet(path, list(lines.values()))
-    for number, line in list(lines.items())[inspected:]:
-        line = line.rstrip(_PADDING)
-        if saved and (cell := _CELL.fullmatch(line)) and not _is_quoted_label(cell[1]):
-            line = cell[1].replace('""', '"')
+    patterns = _out_of_cells(path, list(lines.values()))
+    for number, line in list(zip(lines, patterns, strict=True))[inspected:]:
         if not _COMMENT.match(line):
             yield f"line {number}", partial(_from_line, line)
 
 
-def _is_spreadsheet(path: Path, lines: list[str]) -> bool:
-    """Whether a line in quotes is a cell that holds a pattern, and not one label with a comma."""
-    cells = [cell[1] for line in lines if (cell := _CELL.fullmatch(line.rstrip(_PADDING)))]
-    if any(_ARROW.search(cell) or cell.startswith('""') for cell in cells):
-        return True
-    typed = any("," in line.rstrip(_PADDING) for line in lines if not _CELL.match(line))
-    return path.suffix.lower() in (".csv", ".tsv") and not typed
+def _out_of_cells(path: Path, lines: list[str]) -> list[str]:
+    """The lines without the padding and the quotes that a spreadsheet puts around its cells.
 
+    Quotes around a whole line may also mark one label. A spreadsheet would have quoted every
+    line that holds a comma, so one that is bare shows that the file was typed.
+    """
+    saved = path.suffix.lower() in (".csv", ".tsv")
+    if saved or all(line.endswith(tuple(_PADDING)) for line in lines):
+        lines = [line.rstrip(_PADDING) for line in lines]
+    cells = [_CELL.fullmatch(line) for line in lines]
+    typed = any("," in line for line, cell in zip(lines, cells, strict=True) if not cell)
+    saved = not typed and (saved or any(cell and _ARROW.search(cell[1]) for cell in cells))
 
-def _is_quoted_label(cell: str) -> bool:
-    """`"# 1"` is how a label that looks like a comment is printed."""
-    return cell.startswith("#") and not re.search(r'[,;"]', cell)
+    def is_cell(text: str) -> bool:
+        several = "," in text or bool(_ARROW.search(text))
+        # `"# 1"` is how a label that looks like a comment is printed.
+        return (saved and (several or not text.startswith("#"))) or (several and '""' in text)
+
+    return [
+        cell[1].replace('""', '"') if cell and is_cell(cell[1]) else line
+        for line, cell in zip(lines, cells, strict=True)
+    ]
 
 
 def _from_line(line: str) -> Pattern:

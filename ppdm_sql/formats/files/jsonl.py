@@ -15,7 +15,13 @@ from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Loading
 from ppdm_sql.model.sheet import Sheet
 
-_WHOLE = {"BIGINT", "UBIGINT"}
+_TYPES = {
+    "BOOLEAN": {"BOOLEAN"},
+    "BIGINT": {"WHOLE", "LONG"},
+    "DOUBLE": {"WHOLE", "DOUBLE"},
+    "BIGINT[]": {"NUMBERS"},
+    "VARCHAR[]": {"NUMBERS", "ARRAY"},
+}
 
 
 def read(engine: LocalEngine, path: Path, loading: Loading) -> Grid:
@@ -82,11 +88,8 @@ def _table(engine: LocalEngine, path: Path, encoding: str | None) -> tuple[Table
 
 
 def _type(kinds: set[str]) -> str:
-    if kinds == {"ARRAY"}:
-        return "VARCHAR[]"
-    if kinds in ({"BOOLEAN"}, {"DOUBLE"}):
-        return kinds.pop()
-    return "BIGINT" if kinds and kinds <= _WHOLE else "VARCHAR"
+    """The first type that holds all these kinds of value. Nested values stay JSON text."""
+    return next((name for name, held in _TYPES.items() if kinds and kinds <= held), "VARCHAR")
 
 
 def write(rows: Rows, path: Path) -> None:

@@ -21,8 +21,8 @@ _MODULES = {
     ".spmf": "spmf",
     ".xlsx": "xlsx",
 }
-_READ_ONLY = {".xls": "xlsx", ".xlsm": "xlsx", ".ods": "xlsx"}
-_FOREIGN = ".7z .arrow .bz2 .db .duckdb .feather .html .pdf .sqlite .tar .xml .xz .zip .zst"
+_READ_ONLY = {".xls": "xlsx", ".xlsm": "xlsx"}
+_FOREIGN = ".7z .arrow .bz2 .db .duckdb .feather .html .ods .pdf .sqlite .tar .xml .xz .zip .zst"
 
 
 class FileType(Protocol):

@@ -88,7 +88,7 @@ def _looks_like_table(grid: Grid) -> bool:
         return False
     fitting = sum(len(row) == width for row in rows)
     title = columns.title_length(rows)
-    below = {cell for row in rows[title + 1 :] if row != rows[title] for cell in held(row)}
+    below = {cell for row in columns.unlike(rows[title], rows[title + 1 :]) for cell in held(row)}
     named = below.isdisjoint(held(rows[title]))
     worded = not any(map(NUMBER.fullmatch, held(rows[title])))
     if grid.style.get("separator") == " ":
@@ -174,7 +174,7 @@ def roles(name: str, sheet: Sheet, table: Table, loading: Loading) -> Sheet:
 
 
 def _long(name: str, sheet: Sheet, others: tuple[str, ...], loading: Loading) -> Sheet:
-    basket, items = sheet.basket, (sheet.column(loading.item),) if loading.item else ()
+    basket, items = sheet.basket, tuple(map(sheet.column, held([loading.item or ""])))
     if items and items[0] not in others:
         raise InputError(f"{items[0]!r} cannot be --item and also --basket or --with.")
     free = tuple(column for column in others if column not in items)

@@ -18,6 +18,7 @@ from ppdm_sql.model.errors import InputError
 
 LONGEST_LINE = 1_000_000
 _CHUNK = 1 << 16
+_MARKED = ("utf-8-sig", "utf-16", "utf-32")
 _GZIP = b"\x1f\x8b"
 _BINARY = (b"PK\x03\x04", b"PAR1\x15", b"\xd0\xcf\x11\xe0")
 
@@ -57,7 +58,7 @@ def opened(
                     "extension; if it is an archive, unpack it."
                 )
             marked = json.detect_encoding(raw.peek(4)[:4])
-            codec = marked if marked != "utf-8" else encoding or marked
+            codec = marked if marked in _MARKED else encoding or "utf-8"
             yield io.TextIOWrapper(raw, codec, newline="")
     except UnicodeError as fault:
         near = b""

@@ -8,7 +8,13 @@ from pathlib import Path
 from typing import Any
 
 import xlsxwriter
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from ppdm_sql.engine import LocalEngine
 from ppdm_sql.formats.files.baskets import framed
@@ -50,6 +56,15 @@ def _value(text: str) -> Any:
     return text
 
 
+def _cells(sheet: CalamineSheet) -> list[list[Any]]:
+    """A cell that is merged over several rows, such as a receipt's number, counts in each."""
+    cells: list[list[Any]] = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in cells[top + 1 : bottom + 1]:
+            row[left : left + 1] = cells[top][left : left + 1]
+    return cells
+
+
 def _sheets(path: Path) -> dict[str, Any]:
     """The worksheets that hold something, each with whether it is visible."""
     try:
@@ -58,7 +73,7 @@ def _sheets(path: Path) -> dict[str, Any]:
                 sheet.name: (cells, sheet.visible == SheetVisibleEnum.Visible)
                 for sheet in book.sheets_metadata
                 if sheet.typ == SheetTypeEnum.WorkSheet
-                and (cells := book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False))
+                and (cells := _cells(book.get_sheet_by_name(sheet.name, load_merged_cells=True)))
             }
     except CalamineError:
         raise InputError(

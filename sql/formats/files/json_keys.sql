@@ -1,5 +1,5 @@
 -- The keys in the order of their first use, each with the kinds of value that it has.
--- A whole number of more than 18 digits counts as text.
+-- A LONG is a whole number too long for a double, and an ARRAY is a flat one.
 WITH records AS (
     SELECT rowid AS record, json_keys(line) AS keys, json_extract(line, '$.*') AS fields
     FROM $source AS lines
@@ -12,7 +12,11 @@ fields AS (
 SELECT
     key,
     list(DISTINCT CASE
-        WHEN regexp_full_match(field, '-?\d{19,}') THEN 'VARCHAR'
+        WHEN regexp_full_match(field, '-?\d{1,15}') THEN 'WHOLE'
+        WHEN regexp_full_match(field, '-?\d{1,18}') THEN 'LONG'
+        WHEN regexp_full_match(field, '-?\d+') THEN 'VARCHAR'
+        WHEN regexp_full_match(field, '\[(-?\d{1,18}(,-?\d{1,18})*)?\]') THEN 'NUMBERS'
+        WHEN starts_with(field, '[') AND list_has_any(json_type(field, '$[*]'), ['ARRAY', 'OBJECT']) THEN 'OBJECT'
         ELSE coalesce(json_type(field), 'NULL')
     END)
 FROM fields

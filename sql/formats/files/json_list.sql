@@ -1,2 +1,2 @@
 -- A record's list as a column.
-json_extract_string(json_extract(line, $pointer), '$[*]') AS $name
+CAST(json_extract_string(nullif(json_extract(line, $pointer), 'null'), '$[*]') AS $type) AS $name
