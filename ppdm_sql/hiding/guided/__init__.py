@@ -6,7 +6,8 @@ from ppdm_sql.hiding.guided.cut import cut
 from ppdm_sql.hiding.guided.exchange import Exchange
 from ppdm_sql.hiding.guided.first_plan import pick_victims
 from ppdm_sql.hiding.guided.prices import Pricer
-from ppdm_sql.hiding.guided.shortlist import Shortlist
+from ppdm_sql.hiding.guided.shortlist import form_lots, shortlist
+from ppdm_sql.hiding.guided.survey import Survey
 from ppdm_sql.hiding.guided.tally import Tally
 from ppdm_sql.hiding.problem import Problem
 
@@ -19,11 +20,11 @@ def plan(problem: Problem) -> Edits:
     need = sum(aim.need for aim in aims)
     if not need:
         return Edits(problem.local.put(EDIT_COLUMNS, []))
-    supporters = problem.baskets_holding([aim.goal.items for aim in aims])
+    survey = Survey(problem, aims)
     attempts = []
     for width in _WIDTHS:
-        shortlist = Shortlist.of(problem, aims, supporters, width)
-        piece = cut(problem, aims, shortlist, reach=need + need // 2)
+        lots = form_lots(survey, shortlist(survey, width), width)
+        piece = cut(survey, lots, reach=need + need // 2)
         pricer = Pricer(Tally(piece.board))
         pick_victims(problem.local, pricer)
         score, taken = Exchange(pricer).refine()

@@ -8,7 +8,7 @@ from ppdm_sql.hiding.goals import Goal
 from ppdm_sql.hiding.problem import Problem
 from ppdm_sql.mining.counts import Keys
 
-DEPTH = 4
+DEPTH = 3
 """Supporters to shortlist for each removal that a goal needs."""
 
 _MOST_CANDIDATES = 400_000

@@ -1,78 +1,50 @@
 """Cut a board out of a problem: SQL finds what the moves can endanger, and indexes it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ppdm_sql.engine import Table
-from ppdm_sql.hiding.guided.aims import Aim
 from ppdm_sql.hiding.guided.board import Board, Flags
-from ppdm_sql.hiding.guided.shortlist import Shortlist
+from ppdm_sql.hiding.guided.shortlist import Lots
+from ppdm_sql.hiding.guided.survey import Survey
 from ppdm_sql.hiding.guided.unpack import Fetched, unpack
-from ppdm_sql.hiding.problem import Problem
-from ppdm_sql.mining.counts import Keys
 
 # Dense data has more itemsets than are worth watching. These bound the index and the rules.
-_MOST_MEMBERS = 500_000
 _MOST_HITS = 5_000_000
 _HITS_PER_RULE = 8
-
-_NAMED_COLUMNS = {"number": "INTEGER", "items": "INTEGER[]", "victims": "INTEGER[]"}
-_SECRET_COLUMNS = {"items": "INTEGER[]", "antecedent": "INTEGER[]", "sinks": "BOOLEAN"}
 
 
 @dataclass(frozen=True)
 class Cut:
     board: Board
-    lots: Table
-    """(basket, lot, length, items)"""
+    lots: Lots
 
     def removals(self, taken: Flags) -> Table:
         """(basket, item, present) for the moves that are taken."""
-        local, board = self.lots.engine.local, self.board
+        local, board = self.lots.table.engine.local, self.board
         moves = local.put_object({"lot": board.move_lot[taken], "item": board.move_item[taken]})
-        return local.make("hiding/guided/removals", lots=self.lots, moves=moves)
+        return local.make("hiding/guided/removals", lots=self.lots.table, moves=moves)
 
 
-def cut(
-    problem: Problem, aims: Sequence[Aim], shortlist: Shortlist, reach: int, also: Keys = ()
-) -> Cut:
-    """The board on which no count falls by more than `reach`.
-
-    A move takes an aim's victim from its supporters, or an item of `also` from any lot.
-    """
-    local, present, thresholds = problem.local, problem.present, problem.frequency.thresholds()
-    # The aims and the protected patterns come first among the itemsets, then their antecedents.
-    goals = [*(aim.goal for aim in aims), *problem.protected]
-    sides = [goal.items for goal in goals] + [goal.antecedent for goal in goals]
-    victims = [aim.victims for aim in aims] + [()] * (len(sides) - len(aims))
-    named = local.put(
-        _NAMED_COLUMNS, [(n, list(sides[n]), list(victims[n])) for n in range(len(sides))]
-    )
-    doomed = local.make("hiding/guided/doomed", itemsets=present.table, secrets=_secrets(problem))
-    nearby = local.make(
-        "hiding/guided/nearby",
-        present=present.table,
-        baseline=problem.baseline.table,
-        doomed=doomed,
-        victims=sorted(set(also).union(*victims)),
-        min_count=problem.baseline.min_count,
-        first=len(sides),
-        most=_MOST_MEMBERS,
-    )
-    members = local.make("hiding/guided/members", named=named, nearby=nearby)
-    lots = shortlist.lots(members)
-    lines = local.view("hiding/guided/lot_lines", lots=lots)
-    bitmaps = local.make("mining/item_bitmaps", lines=lines, items=members)
-    holders = local.make("mining/holders", members=members, bitmaps=bitmaps)
+def cut(survey: Survey, lots: Lots, reach: int) -> Cut:
+    """The board for plans that lower no count by more than `reach`."""
+    problem, local = survey.problem, survey.problem.local
+    thresholds = problem.frequency.thresholds()
+    lines = local.view("hiding/guided/lot_lines", lots=lots.table)
+    bitmaps = local.make("mining/item_bitmaps", lines=lines, items=survey.items)
+    holders = local.make("hiding/guided/holders", indexed=survey.indexed, bitmaps=bitmaps)
     moves = local.make(
-        "hiding/guided/moves", named=named, holders=holders, bitmaps=bitmaps, also=list(also)
+        "hiding/guided/moves",
+        named=survey.named,
+        holders=holders,
+        bitmaps=bitmaps,
+        bystanders=list(survey.bystanders),
     )
-    index = local.make("hiding/guided/index", members=members, holders=holders, moves=moves)
+    index = local.make("hiding/guided/index", indexed=survey.indexed, holders=holders, moves=moves)
     watched = local.make(
         "hiding/guided/watched",
-        nearby=nearby,
+        nearby=survey.nearby,
         index=index,
-        largest_lot=shortlist.largest_lot,
+        largest_lot=lots.largest,
         reach=reach,
         hits_per_rule=0 if thresholds.confidence is None else _HITS_PER_RULE,
         most=_MOST_HITS,
@@ -83,29 +55,18 @@ def cut(
         rules = local.arrays(
             "hiding/guided/near_rules",
             watched=watched,
-            subsets=present.subsets,
-            doomed=doomed,
+            subsets=problem.present.subsets,
+            doomed=survey.doomed,
             top=top,
             bottom=bottom,
         )
     fetched = Fetched(
-        local.arrays("hiding/guided/lot_sizes", lots=lots),
+        local.arrays("hiding/guided/lot_sizes", lots=lots.table),
         local.arrays("hiding/guided/list_moves", moves=moves),
         local.arrays("hiding/guided/list_watched", watched=watched),
-        local.arrays("hiding/guided/list_hits", index=index, watched=watched, named=len(sides)),
+        local.arrays(
+            "hiding/guided/list_hits", index=index, watched=watched, named=survey.first_nearby
+        ),
         rules,
     )
-    return Cut(unpack(fetched, problem, aims, reach), lots)
-
-
-def _secrets(problem: Problem) -> Table:
-    """A secret sinks if hiding it is bound to leave its itemset infrequent."""
-    rows = [
-        (
-            list(goal.items),
-            list(goal.antecedent),
-            goal.count - Aim.of(goal, problem).need < problem.baseline.min_count,
-        )
-        for goal in problem.goals
-    ]
-    return problem.local.put(_SECRET_COLUMNS, rows)
+    return Cut(unpack(fetched, problem, survey.aims, reach), lots)

@@ -10,7 +10,7 @@ from ppdm_sql.hiding.guided.prices import Pricer
 from ppdm_sql.hiding.guided.tally import UNIT
 
 # Each round takes one part in so many of what is still needed.
-_PARTS = (4, 3, 2)
+_PARTS = (3, 2)
 _BLUR = 0.3
 
 

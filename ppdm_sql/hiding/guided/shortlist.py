@@ -1,53 +1,52 @@
 """Fetch the few baskets worth editing, and put those that look alike into lots."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ppdm_sql.engine import Table
-from ppdm_sql.hiding.guided.aims import DEPTH, Aim
-from ppdm_sql.hiding.problem import Problem
+from ppdm_sql.hiding.guided.aims import DEPTH
+from ppdm_sql.hiding.guided.survey import Survey
 
 # Small problems can afford a wider choice than their needs call for. All goals share these.
-_SPARE_BASKETS = 24_000
-_SPARE_KINDS = 3_000
-_FEWEST_LOTS = 100
+_SPARE_BASKETS = 10_000
+_SPARE_KINDS = 2_000
+# No lot holds more than one part in so many of all that is needed.
+_LOT_PARTS = 100
+
+_QUOTA_COLUMNS = {"goal": "INTEGER", "depth": "BIGINT"}
 
 
 @dataclass(frozen=True)
-class Shortlist:
-    listed: Table
-    """(goal, basket, length, tie), local."""
-    lines: Table
-    """(basket, item), local."""
-    quotas: Table
-    """(goal, fetched, baskets, kinds): how much of its list each goal fetches, and keeps."""
-    largest_lot: int
+class Lots:
+    table: Table
+    """(basket, lot, length, items), local."""
+    largest: int
 
-    @classmethod
-    def of(
-        cls, problem: Problem, aims: Sequence[Aim], supporters: Table, width: int
-    ) -> "Shortlist":
-        """The shortest supporters of each aim: more of them as `width` grows from 1."""
-        spare_baskets, spare_kinds = _SPARE_BASKETS // len(aims), _SPARE_KINDS // len(aims)
-        quotas = [
-            (max(DEPTH * (aim.need + 1), spare_baskets), (DEPTH - 1) * (aim.need + 1), spare_kinds)
-            for aim in aims
-        ]
-        table = problem.local.put(
-            dict.fromkeys(("goal", "fetched", "baskets", "kinds"), "BIGINT"),
-            [(goal, *(width * n for n in quota)) for goal, quota in enumerate(quotas)],
-        )
-        listed = problem.engine.make("hiding/guided/shortlist", supporters=supporters, quotas=table)
-        largest_lot = max(1, sum(aim.need for aim in aims) // (_FEWEST_LOTS * width**2))
-        return cls(problem.local.take(listed), problem.lines(listed), table, largest_lot)
 
-    def lots(self, members: Table) -> Table:
-        """(basket, lot, length, items), alike in the items that `members` lists."""
-        return self.lines.engine.make(
-            "hiding/guided/lots",
-            listed=self.listed,
-            lines=self.lines,
-            members=members,
-            quotas=self.quotas,
-            largest=self.largest_lot,
-        )
+def shortlist(survey: Survey, width: int) -> Table:
+    """(basket, tie, spare), on the data's engine: the shortest supporters of each aim.
+
+    There are more of them as `width` grows from 1.
+    """
+    problem, aims = survey.problem, survey.aims
+    depths = [(goal, width * DEPTH * (aim.need + 1)) for goal, aim in enumerate(aims)]
+    return problem.engine.make(
+        "hiding/guided/shortlist",
+        supporters=survey.supporters,
+        quotas=problem.local.put(_QUOTA_COLUMNS, depths),
+        spare=width * _SPARE_BASKETS // len(aims),
+    )
+
+
+def form_lots(survey: Survey, listed: Table, width: int, *, merged: bool = True) -> Lots:
+    """Without `merged`, each basket is a lot."""
+    problem, need = survey.problem, sum(aim.need for aim in survey.aims)
+    largest = max(1, merged * need // (_LOT_PARTS * width**2))
+    table = problem.local.make(
+        "hiding/guided/lots",
+        listed=problem.local.take(listed),
+        lines=problem.lines(listed),
+        items=survey.items,
+        spare_kinds=width * _SPARE_KINDS,
+        largest=largest,
+    )
+    return Lots(table, largest)

@@ -1,11 +1,10 @@
 -- Bitmaps of the lots in which taking an item lowers an itemset.
-SELECT
-    members.number,
-    moves.block,
-    holders.word & moves.word AS word,
-    moves.word AS moves,
-    moves.first_move
-FROM $members AS members
-JOIN $holders AS holders USING (number)
-JOIN $moves AS moves ON moves.item = members.item AND moves.block = holders.block
-WHERE holders.word & moves.word <> 0
+WITH members AS (
+    SELECT number, block, word, unnest(items) AS item
+    FROM $holders AS holders
+    JOIN $indexed AS indexed USING (number)
+)
+SELECT number, block, members.word & moves.word AS word, moves.word AS moves, first_move
+FROM members
+JOIN $moves AS moves USING (item, block)
+WHERE members.word & moves.word <> 0

@@ -1,30 +1,27 @@
--- Shortlisted baskets in lots. Baskets are of one kind if they agree on the items that matter, and
--- each goal keeps the kinds with the fewest of those. The lots of a kind double in size up to the
+-- Shortlisted baskets in lots. Baskets are of one kind if they agree on the items that matter.
+-- Spare baskets stay while their kinds are few. The lots of a kind double in size up to the
 -- largest, so that any number of its baskets can be edited.
 WITH projected AS (
-    SELECT basket, list_sort(list(item)) AS items
+    SELECT
+        basket,
+        list_sort(list(item) FILTER (relevant.item IS NOT NULL)) AS items,
+        least(count(*), count(relevant.item) + 1) AS length
     FROM $lines AS lines
-    WHERE item IN (SELECT item FROM $members AS members)
+    LEFT JOIN $items AS relevant USING (item)
     GROUP BY basket
 ),
-described AS (
-    SELECT basket, tie, items, least(length, len(items) + 1) AS length
+kinds AS (
+    SELECT items, length, min(tie) AS kind, min(spare) AS spare
     FROM projected
-    JOIN (SELECT DISTINCT basket, length, tie FROM $listed AS listed) AS listed USING (basket)
-),
-kinds AS (SELECT *, min(tie) OVER (PARTITION BY items, length) AS kind FROM described),
-kept AS (
-    SELECT basket
-    FROM $listed AS listed
-    JOIN kinds USING (basket)
-    JOIN $quotas AS quotas USING (goal)
-    WINDOW narrowest AS (PARTITION BY goal ORDER BY kinds.length = 1, len(items), kind)
-    QUALIFY rank() OVER narrowest <= quotas.baskets OR dense_rank() OVER narrowest <= quotas.kinds
+    JOIN $listed AS listed USING (basket)
+    GROUP BY items, length
+    QUALIFY min(spare) <= 0 OR row_number() OVER (ORDER BY min(spare), kind) <= $spare_kinds
 ),
 placed AS (
-    SELECT *, row_number() OVER (PARTITION BY kind ORDER BY tie) - 1 AS place
-    FROM kinds
-    WHERE basket IN (SELECT basket FROM kept)
+    SELECT basket, length, items, kind, row_number() OVER (PARTITION BY kind ORDER BY tie) - 1 AS place
+    FROM projected
+    JOIN kinds USING (items, length)
+    JOIN $listed AS listed USING (basket)
 ),
 pieces AS (
     SELECT

@@ -6,7 +6,7 @@ WITH candidates AS (
     UNION ALL
     SELECT item, block, word
     FROM $bitmaps AS bitmaps
-    WHERE item IN (SELECT unnest(CAST($also AS INTEGER[])))
+    WHERE item IN (SELECT unnest(CAST($bystanders AS INTEGER[])))
 ),
 merged AS (SELECT item, block, bit_or(word) AS word FROM candidates GROUP BY item, block)
 SELECT

@@ -1,0 +1,90 @@
+"""The itemsets that hiding some aims could touch, before any basket is looked at."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ppdm_sql.engine import Table
+from ppdm_sql.hiding.guided.aims import Aim
+from ppdm_sql.hiding.problem import Problem
+from ppdm_sql.mining.counts import Keys
+from ppdm_sql.store.star import Facts
+
+# Dense data has more itemsets than are worth watching. This bounds the sum of their sizes.
+_MOST_MEMBERS = 500_000
+
+_NAMED_COLUMNS = {"number": "INTEGER", "items": "INTEGER[]", "victims": "INTEGER[]"}
+_SECRET_COLUMNS = {"items": "INTEGER[]", "antecedent": "INTEGER[]", "sinks": "BOOLEAN"}
+
+
+@dataclass(frozen=True)
+class Survey:
+    """Itemsets are numbered: the aims, the protected patterns, the antecedents of both, and then
+    the nearby ones."""
+
+    problem: Problem
+    aims: Sequence[Aim]
+    bystanders: Keys = ()
+    """Items that may be taken from any basket, also where that serves no aim."""
+
+    @property
+    def first_nearby(self) -> int:
+        return 2 * (len(self.aims) + len(self.problem.protected))
+
+    @cached_property
+    def named(self) -> Table:
+        """(number, items, victims)"""
+        goals = [*(aim.goal for aim in self.aims), *self.problem.protected]
+        sides = [goal.items for goal in goals] + [goal.antecedent for goal in goals]
+        victims = {number: list(aim.victims) for number, aim in enumerate(self.aims)}
+        rows = [(number, list(side), victims.get(number, [])) for number, side in enumerate(sides)]
+        return self.problem.local.put(_NAMED_COLUMNS, rows)
+
+    @cached_property
+    def doomed(self) -> Table:
+        """(itemset, antecedent, sinks). A secret sinks if hiding it must make it infrequent."""
+        problem, min_count = self.problem, self.problem.baseline.min_count
+        rows = [
+            (list(g.items), list(g.antecedent), g.count - Aim.of(g, problem).need < min_count)
+            for g in problem.goals
+        ]
+        secrets = problem.local.put(_SECRET_COLUMNS, rows)
+        return problem.local.make(
+            "hiding/guided/doomed", itemsets=problem.present.table, secrets=secrets
+        )
+
+    @cached_property
+    def nearby(self) -> Table:
+        problem = self.problem
+        return problem.local.make(
+            "hiding/guided/nearby",
+            present=problem.present.table,
+            baseline=problem.baseline.table,
+            doomed=self.doomed,
+            victims=sorted(set(self.bystanders).union(*(aim.victims for aim in self.aims))),
+            min_count=problem.baseline.min_count,
+            first=self.first_nearby,
+            most=_MOST_MEMBERS,
+        )
+
+    @cached_property
+    def indexed(self) -> Table:
+        """(number, items) of the itemsets that a move may lower."""
+        return self.problem.local.view(
+            "hiding/guided/indexed", named=self.named, nearby=self.nearby
+        )
+
+    @cached_property
+    def items(self) -> Table:
+        """(item): the only items that make one basket dearer to edit than another."""
+        return self.problem.local.make("hiding/guided/relevant_items", indexed=self.indexed)
+
+    @cached_property
+    def supporters(self) -> Table:
+        """(goal, basket, length, tie) on the data's engine. Only `items` add to a length."""
+        problem = self.problem
+        lines = problem.engine.view(
+            "hiding/guided/relevant_lines", facts=problem.facts.table, items=self.items
+        )
+        projected = replace(problem, facts=Facts(lines, problem.facts.baskets))
+        return projected.baskets_holding([aim.goal.items for aim in self.aims])
