@@ -109,6 +109,16 @@ def test_a_table_without_a_header_keeps_its_first_row(tmp_path):
     assert written(rows, tmp_path / "out.data").read_text() == "39, ?\n50, Cuba\n38, Peru\n"
 
 
+def test_an_ignored_column_of_ids_leaves_with_its_name(tmp_path):
+    rows = read(saved(tmp_path / "in.csv", "TID,Item 1,Item 2\n7,tea,jam\n8,tea,\n"), ignore="tid")
+    assert written(rows, tmp_path / "out.csv").read_text() == "Item 1,Item 2\ntea,jam\ntea,\n"
+
+
+def test_an_empty_column_beside_true_and_false_is_no_flag(tmp_path):
+    source = saved(tmp_path / "in.csv", "note,tea\n,T\n,F\n")
+    assert read(source, layout="flags").sheet.items == ("tea",)
+
+
 def test_flag_columns_are_told_from_the_others():
     sheet = read(FIXTURES / "flags.csv", layout="flags", basket="card", with_="REGION").sheet
     assert (sheet.basket, sheet.attributes) == (("card",), ("region",))
@@ -170,6 +180,10 @@ def test_where_sees_a_basket_as_a_list():
         (b"\x01\x00\x02\x03" * 99, {}, "not text"),
         pytest.param("a" * 1_100_000, {}, "1,000,000 characters", id="long line"),
         pytest.param("1 " * 50_001, {}, "limit is 50,000", id="giant basket"),
+        ("Sales report\r\n\r\n" + "tea,jam\r\ntea\r\n" * 3, {}, "looks like a title"),
+        ("Sales,\n,\n" + "tea,jam\ntea,\n" * 3, {"layout": "baskets"}, "looks like a title"),
+        ("TID,Item 1,Item 2\n7,tea,jam\n8,tea,\n", {}, "--ignore TID"),
+        (",0,1\n0,tea,jam\n1,tea,\n", {"layout": "baskets"}, "--ignore column1"),
         ("a;b,c\na;b;c,d,e\nf\n", {}, "--separator"),
     ],
 )

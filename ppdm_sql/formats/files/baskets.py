@@ -1,6 +1,7 @@
 """The `baskets` layout in rows of cells: padding, a numbered header, a column of item counts."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ppdm_sql.engine import Sql, Table
@@ -15,6 +16,7 @@ from ppdm_sql.model.sheet import Sheet
 
 LARGEST_BASKET = 50_000
 
+_TITLE_LINES = 4
 _NUMBERED = re.compile(r"(.*?)(\d{1,6})", re.DOTALL)
 _ITEM_WORD = re.compile(r"(?i)item|produ[ck]t|arti[ck]")
 
@@ -51,18 +53,27 @@ def settle(grid: Grid, loading: Loading) -> tuple[Sheet, Table]:
         grid = _without_header(grid, loading)
         names = loading.columns or tuple(grid.style.get("header") or ())
     unused = set(range(1, len(names) + 1) if grid.listed is not None else ())
-    named = Sheet("table", tuple(name.strip() for name in names), grid.types)
+    named = Sheet(
+        "table",
+        tuple(n.strip() or columns.default_name(at) for at, n in enumerate(names, 1)),
+        grid.types,
+    )
     if loading.ignore and not names:
         raise InputError(f"--ignore needs column names. Add --header if {grid.name} has them.")
     unused |= {named.position(name) for name in loading.ignore if grid.listed is None}
     style = dict(grid.style)
     if names and grid.listed is None and _states_counts(grid):
-        style["counted"] = 1 not in unused
-        notice(f"The first column of {grid.name} counts each basket's items. It is not an item.")
-    if style.get("header"):
-        style["header"] = [n for at, n in enumerate(style["header"], 1) if at not in unused]
-    if style.get("counted"):
+        style["counted"] = grid.columns is None and 1 not in unused
         unused.add(1)
+        notice(f"The first column of {grid.name} counts each basket's items. It is not an item.")
+    if 1 not in unused and _has_label_column(names):
+        raise InputError(
+            f"The first column of {grid.name} is named unlike the item columns, so it may hold "
+            f"ids. Leave it out with --ignore {named.columns[0]}, or name it like the others."
+        )
+    if style.get("header"):
+        gone = unused - {1} if style.get("counted") else unused
+        style["header"] = [n for at, n in enumerate(style["header"], 1) if at not in gone]
     table = grid.table
     if loading.where:
         table = meeting(
@@ -75,9 +86,21 @@ def settle(grid: Grid, loading: Loading) -> tuple[Sheet, Table]:
     return Sheet("baskets", style=style), items_of(grid.name, table, sorted(unused))
 
 
+def _has_label_column(names: Sequence[str]) -> bool:
+    """Whether the names run like `Receipt, Item 1, Item 2`."""
+    numbers = [_NUMBERED.fullmatch(name.strip()) for name in names]
+    return (
+        len(names) > 2
+        and not numbers[0]
+        and all(n and int(n[2]) <= at for at, n in enumerate(numbers[1:], 1))
+    )
+
+
 def _without_header(grid: Grid, loading: Loading) -> Grid:
     found = None if loading.header is False else numbered_header(grid)
     if not (found or loading.header):
+        if loading.header is None:
+            _refuse_title(grid)
         return grid
     at = found[0] if found else next((n for n, row in enumerate(grid.head) if held(row)), 0)
     if not loading.header:
@@ -86,6 +109,22 @@ def _without_header(grid: Grid, loading: Loading) -> Grid:
     while header and not header[-1].strip():
         header = header[:-1]
     return grid.after(at + 1).styled(header=header)
+
+
+def _refuse_title(grid: Grid) -> None:
+    """Words that stand apart at the top and never come again may be a title, or a rare basket."""
+    rows = grid.head
+    blank = [at for at, row in enumerate(rows[:-1]) if not held(row) and held(rows[at + 1])]
+    gaps = [at for at in (*grid.gaps, *blank) if at]
+    if len(gaps) != 1 or not gaps[0] <= _TITLE_LINES < len(rows) - gaps[0]:
+        return
+    above = [cell for row in rows[: gaps[0]] for cell in held(row)]
+    below = {cell for row in rows[gaps[0] :] for cell in held(row)}
+    if above and below.isdisjoint(above) and not NUMBER.fullmatch(above[0]):
+        raise InputError(
+            f"{grid.name} opens with {above[0][:40]!r} above an empty line, which looks like a "
+            "title. Remove it, or add --no-header if it is a basket."
+        )
 
 
 def _states_counts(grid: Grid) -> bool:

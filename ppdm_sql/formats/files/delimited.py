@@ -8,7 +8,7 @@ import csv
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import Any
 
@@ -60,7 +60,9 @@ def read(engine: LocalEngine, path: Path, loading: Loading) -> Grid:
         csv.field_size_limit(max(csv.field_size_limit(), 2 * LONGEST_LINE))
         style |= dialect.find_quoting(head, separator, spaced)
         spaced = spaced or _has_space_before_quote(text, separator)
-    return _parse(engine, text, separator, spaced, skip).styled(**style)
+    grid = _parse(engine, text, separator, spaced, skip).styled(**style)
+    blocks = re.split(r"(?:\r\n|\r(?!\n)|\n){2,}", head.rstrip(), maxsplit=2)[:-1]
+    return replace(grid, gaps=tuple(accumulate(len(block.splitlines()) for block in blocks)))
 
 
 def reread(engine: LocalEngine, path: Path, sheet: Sheet) -> Grid:

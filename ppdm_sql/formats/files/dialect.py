@@ -65,9 +65,11 @@ def separator_now(lines: list[str], written: str) -> str:
 
 
 def is_spaced(lines: list[str], separator: str) -> bool:
-    """Whether a space follows each separator, as in `a, b, c`."""
-    fields = [field for line in lines for field in line.split(separator)[1:] if field]
-    return separator != " " and bool(fields) and all(field[0] == " " for field in fields)
+    """Whether a space follows the separators, as in `a, b, c`. A header need not have them."""
+    fields = [
+        field for line in lines[len(lines) > 2 :] for field in line.split(separator)[1:] if field
+    ]
+    return separator != " " and sum(field[0] == " " for field in fields) > 0.95 * len(fields)
 
 
 def find_quoting(head: str, separator: str, spaced: bool) -> dict[str, str]:

@@ -59,4 +59,9 @@ def find_flags(table: Table, sheet: Sheet, reserved: Collection[str] = ()) -> di
         no = absent[name][0]
         return next((a for a, b in usual if b == no), _opposite(no or "") or "1"), no
 
-    return {name: marks(name) for name in columns}
+    def is_flag(name: str) -> bool:
+        """A column with no values is a flag only beside flags that spell absent the same way."""
+        unset = not present[name] and _plain(absent[name][0]) not in _OPPOSITE.values()
+        return not unset or not usual or any(no == absent[name][0] for _, no in usual)
+
+    return {name: marks(name) for name in columns if is_flag(name)}

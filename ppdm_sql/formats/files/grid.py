@@ -32,6 +32,8 @@ class Grid:
     """The layout that the file declares."""
     missing: str | None = None
     """The file type's own text for no value."""
+    gaps: tuple[int, ...] = ()
+    """The rows among the first that an empty line follows, where such lines are not rows."""
     place: Callable[[int], str] = field(default=lambda row: f"row {row:,}")
 
     @property
