@@ -1,10 +1,11 @@
 """Whatever is written reads back cell for cell, in every file type."""
 
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from formats.file_helpers import ENGINE
+from formats.file_helpers import ENGINE, read, saved, written
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -86,3 +87,37 @@ def test_frames_read_back(table):
     sheet, cells = table
     rows = Rows(sheet, ENGINE.put(ROW_COLUMNS, enumerate(cells, 1)))
     assert files.reread(ENGINE, files.to_frame(rows), sheet).digest == rows.digest
+
+
+PIECES = [
+    *'ab01,,,;\t "\n\n\n\r',
+    "Item 1",
+    "Item 2",
+    "# ",
+    "sep=;\n",
+    "@ITEM=1=a\n",
+    "=>",
+    "[",
+    "]",
+]
+OPTIONS = [{"layout": layout} for layout in (None, "baskets", "long", "flags", "table")]
+
+
+@settings(examples, max_examples=60)
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=25).map("".join),
+    st.sampled_from(
+        [*OPTIONS, {"basket": "a", "item": "b"}, {"layout": "table", "columns": "p,q"}]
+    ),
+    st.sampled_from([None, True, False]),
+)
+def test_any_text_is_refused_in_words_or_reads_back(text, options, header):
+    with tempfile.TemporaryDirectory() as folder:
+        source = saved(Path(folder, "in.txt"), text)
+        with suppress(InputError):
+            files.read_patterns(source)
+        try:
+            rows = read(source, header=header, **options)
+        except InputError:
+            return
+        written(rows, Path(folder, "out.txt"))

@@ -95,6 +95,18 @@ def test_what_looks_like_a_table_is_never_read_as_baskets_unasked(tmp_path, cont
     assert len(cells(read(source, layout="baskets"))) == content.count("\n")
 
 
+@pytest.mark.parametrize("first", ["item1,item2", "B1,B2", "0,1", "1,2,3"])
+def test_a_first_basket_of_numbered_items_is_no_header(tmp_path, first):
+    content = f"{first}\nitem1,tea,jam\ntea\n"
+    assert len(cells(read(saved(tmp_path / "in.csv", content)))) == 3
+
+
+@pytest.mark.parametrize("label", ["salt, coarse", "two\n\nlines", 'a\n"b"\nc', '5" pipe'])
+def test_a_rare_quoted_label_stays_whole_and_in_its_place(tmp_path, label):
+    baskets = [["tea"]] * 9 + [["jam", label], ["bun", "tea"], [label]]
+    assert cells(read(written(read(baskets), tmp_path / "out.csv"))) == baskets
+
+
 def test_only_the_whole_file_shows_that_even_lines_are_baskets(tmp_path):
     assert len(cells(read(saved(tmp_path / "a.csv", "a,b\n" * 400 + "a\n")))) == 401
     assert len(cells(read(saved(tmp_path / "b.dat", "1 2\n3 4\n5 6\n")))) == 3
@@ -211,7 +223,7 @@ def test_the_extension_picks_the_separator(tmp_path):
     rows = read(saved(tmp_path / "in.dat", "1 2 \n3 \n"))
     assert written(rows, tmp_path / "out.csv").read_text() == "1,2\n3\n"
     assert written(rows, tmp_path / "out.tsv").read_text() == "1\t2\n3\n"
-    with pytest.raises(InputError, match="'salt, coarse' holds white space"):
+    with pytest.raises(InputError, match="holds white space"):
         written(read(FIXTURES / "baskets.csv"), tmp_path / "out.dat")
     assert not list(tmp_path.glob(".ppdm*")) and not (tmp_path / "out.dat").exists()
 

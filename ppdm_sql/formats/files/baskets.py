@@ -24,22 +24,32 @@ _ITEM_WORD = re.compile(r"(?i)item|produ[ck]t|arti[ck]")
 def numbered_header(grid: Grid) -> tuple[int, str] | None:
     """The row, from 0, of a header such as `Item 1, Item 2` or `0, 1, 2`, and its repeated word."""
     rows = grid.head if grid.columns is None else [list(grid.columns), *grid.head]
-    for at, row in enumerate(rows[: columns.LONGEST_TITLE]):
-        names = held(row)
-        if len(names) > 2 and not _NUMBERED.fullmatch(names[0]):
-            names = names[1:]
-        parts = [match for name in names if (match := _NUMBERED.fullmatch(name))]
-        if len(parts) == len(names) > 1:
-            stem, first = parts[0][1], int(parts[0][2])
-            in_turn = [(p[1], int(p[2])) for p in parts] == [
-                (stem, first + n) for n in range(len(parts))
-            ]
-            below = {cell for later in rows[at + 1 :] for cell in held(later)[1:]}
-            alike = any(cell.startswith(stem) and NUMBER.match(cell, len(stem)) for cell in below)
-            return (at, stem) if in_turn and first < 2 and below and not alike else None
-        if len(held(row)) > 1:
-            break
-    return None
+    at = next((at for at, row in enumerate(rows) if len(held(row)) > 1), len(rows))
+    if at >= min(len(rows), columns.LONGEST_TITLE):
+        return None
+    names = held(rows[at])
+    stem = _stem(names if _NUMBERED.fullmatch(names[0]) else names[1:])
+    # Bare numbers in the first column may be counts or ids. Elsewhere they show that these are items.
+    below = {cell for row in rows[at + 1 :] for cell in held(row[stem == "" :])}
+    if stem is None or not below:
+        return None
+    if any(cell.startswith(stem) and NUMBER.match(cell, len(stem)) for cell in below):
+        return None
+    padded = all(len(row) == len(rows[at]) for row in rows[at:] if held(row))
+    return (at, stem) if _ITEM_WORD.search(stem) or (padded and len(rows) - at > 2) else None
+
+
+def _stem(names: Sequence[str]) -> str | None:
+    """The text before the numbers of names that count up from 0 or 1.
+
+    >>> _stem(["Item 1", "Item 2"]), _stem(["0", "1"]), _stem(["B1", "B6"])
+    ('Item ', '', None)
+    """
+    parts = [(part[1], int(part[2])) for n in names if (part := _NUMBERED.fullmatch(n.strip()))]
+    if len(parts) < 2:
+        return None
+    stem, first = parts[0]
+    return stem if first < 2 and parts == [(stem, first + n) for n in range(len(names))] else None
 
 
 def has_item_header(grid: Grid) -> bool:
@@ -88,12 +98,7 @@ def settle(grid: Grid, loading: Loading) -> tuple[Sheet, Table]:
 
 def _has_label_column(names: Sequence[str]) -> bool:
     """Whether the names run like `Receipt, Item 1, Item 2`."""
-    numbers = [_NUMBERED.fullmatch(name.strip()) for name in names]
-    return (
-        len(names) > 2
-        and not numbers[0]
-        and all(n and int(n[2]) <= at for at, n in enumerate(numbers[1:], 1))
-    )
+    return _stem(names) is None and _stem(names[1:]) is not None
 
 
 def _without_header(grid: Grid, loading: Loading) -> Grid:

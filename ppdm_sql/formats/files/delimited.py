@@ -1,6 +1,6 @@
 """CSV, TSV and space-separated files.
 
-DuckDB splits a file that has no quotes. One that has goes through Python's `csv`, which unlike
+DuckDB splits the lines that have no quotes. The others go through Python's `csv`, which unlike
 DuckDB's reader takes rows of any width and keeps an empty field apart from a missing one.
 """
 
@@ -17,7 +17,7 @@ import duckdb
 from ppdm_sql.engine import LocalEngine, Table
 from ppdm_sql.formats.files import dialect, spmf
 from ppdm_sql.formats.files.baskets import framed
-from ppdm_sql.formats.files.grid import NUMBER, Grid, put_rows
+from ppdm_sql.formats.files.grid import NUMBER, Grid, put_rows, step
 from ppdm_sql.formats.files.kinds import extension
 from ppdm_sql.formats.files.text import LONGEST_LINE, Text, opened, write_lines
 from ppdm_sql.formats.rows import Rows
@@ -30,6 +30,8 @@ from ppdm_sql.model.sheet import Sheet
 _OPENING = re.compile(r'(?:(?:"?sep=(.)"?[,;]*|[#%](?: [^\r\n]*)?)?(?:\r\n|\r|\n))*')
 _STRAY_NULS = 3
 _UNWRITABLE = "ppdm cannot write: "
+
+csv.field_size_limit(max(csv.field_size_limit(), 2 * LONGEST_LINE))
 
 
 def read(engine: LocalEngine, path: Path, loading: Loading) -> Grid:
@@ -57,7 +59,6 @@ def read(engine: LocalEngine, path: Path, loading: Loading) -> Grid:
     spaced = dialect.is_spaced(lines, separator)
     style = text.style | {"separator": separator, "spaced": spaced}
     if text.quoted:
-        csv.field_size_limit(max(csv.field_size_limit(), 2 * LONGEST_LINE))
         style |= dialect.find_quoting(head, separator, spaced)
         spaced = spaced or _has_space_before_quote(text, separator)
     grid = _parse(engine, text, separator, spaced, skip).styled(**style)
@@ -88,20 +89,34 @@ def _parse(engine: LocalEngine, text: Text, separator: str, spaced: bool, skip: 
     def place(row: int) -> str:
         return f"line {next(islice(records(), row - 1, None))[0]:,}"
 
-    if text.quoted:
-        table = put_rows(engine, (cells for _, cells in records()))
-    else:
-        step = "formats/files/split_words" if separator == " " else "formats/files/split"
+    table = None
+    if not text.quoted or (separator != " " and text.head.count('"') < text.head.count("\n")):
         lines = text.lines(engine)
-        table = engine.view(step, lines=lines, separator=separator, spaced=spaced, skip=skip)
+        split = "formats/files/split_words" if separator == " " else "formats/files/split"
+        table = engine.view(split, lines=lines, separator=separator, spaced=spaced, skip=skip)
+        if text.quoted:
+            table = _patched(table, step("quoted_lines", lines, skip=skip), separator, spaced)
+    table = table or put_rows(engine, (cells for _, cells in records()))
     return Grid(str(text.path), table, {"type": "text"}, place=place)
+
+
+def _patched(table: Table, quoted: Table, separator: str, spaced: bool) -> Table | None:
+    """The rows with their few quoted lines parsed, or None if one is not a whole record."""
+    lines = [line for _, line in sorted(quoted.rows())]
+    try:
+        records = list(csv.reader(lines, delimiter=separator, skipinitialspace=spaced, strict=True))
+    except csv.Error:
+        return None
+    if len(records) != len(lines):
+        return None
+    parsed = put_rows(table.engine.local, records)
+    return step("patched", table, quoted=quoted, parsed=parsed).store()
 
 
 def _records(
     text: Text, separator: str, spaced: bool, skip: int
 ) -> Iterator[tuple[int, list[str]]]:
     """Each record that is not an empty line, with the line on which it starts."""
-    csv.field_size_limit(max(csv.field_size_limit(), 2 * LONGEST_LINE))
     with opened(text.path, text.encoding) as file:
         skipped = 0
         while skip:
