@@ -171,10 +171,15 @@ def test_a_named_index_is_a_column():
     assert cells(read(frame.set_index("receipt"), **LONG)) == [["1", "a"], ["1", "b"]]
 
 
+def test_one_label_among_many_numbers_stays_text():
+    items = pd.Series([7] * 1234 + ["007"] + [7] * 4000, dtype=object)
+    assert cells(read(pd.DataFrame({"receipt": 1, "item": items}), **LONG))[1234] == ["1", "007"]
+
+
 def test_lists_of_baskets():
     rows = read([["tea", 7, None], [], {"b", "a"}, ("nan", float("nan"))])
     assert cells(rows) == [["tea", "7"], ["a", "b"], ["nan"]]
     assert files.to_frame(rows)["items"].tolist() == cells(rows)
-    for wrong in (["tea,jam"], [[["a"]]], 7, [], [["\ud800"]]):
+    for wrong in (["tea,jam"], [[["a"]]], [[True]], 7, [], [["\ud800"]]):
         with pytest.raises(InputError):
             read(wrong)

@@ -59,8 +59,8 @@ def checked_names(source: str, spelled: Sequence[str]) -> tuple[str, ...]:
     uses = Counter(map(fold, names))
     if twice := next((name for name in names if uses[fold(name)] > 1), None):
         raise InputError(
-            f"{source} has two columns called {twice!r}. Rename one, or name them all with "
-            "--header --columns A,B,... If the first line is data, add --no-header."
+            f"{source} has two columns called {twice!r}. Rename one. If a file's first line "
+            "is data and no header, add --no-header."
         )
     return names
 

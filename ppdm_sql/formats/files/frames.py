@@ -61,37 +61,53 @@ def _scannable(frame: "pd.DataFrame") -> "pd.DataFrame":
         elif isinstance(column.dtype, pd.CategoricalDtype | pd.PeriodDtype | pd.IntervalDtype):
             column = column.astype("string")
         elif column.dtype == object:
-            column = column.map(_plain_value)
+            column = _of_one_type(column)
         columns[name] = column.reset_index(drop=True)
     return pd.DataFrame(columns)
 
 
-def _plain_value(value: Any) -> Any:
-    return _labels(value) if isinstance(value, list | tuple | set | frozenset) else value
+def _of_one_type(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Mixed values become text. DuckDB would type them by a sample, and read `007` as 7."""
+    import pandas as pd
+
+    if not pd.api.types.infer_dtype(column).startswith("mixed"):
+        return column
+    listed = column.dropna().map(_is_basket).all()
+    return column.map(_labels if listed else str, na_action="ignore")
 
 
-def _labels(basket: Iterable[Any]) -> list[str | None]:
-    labels = [None if _is_missing(item) else str(item) for item in basket]
-    # A set's order changes from run to run.
-    return sorted(labels, key=str) if isinstance(basket, set | frozenset) else labels
+def _is_basket(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
 
 
-def _is_missing(item: Any) -> bool:
-    if isinstance(item, list | tuple | set | frozenset | dict):
-        raise InputError(f"An item must be a label, not {item!r:.40}.")
-    return item is None or (not isinstance(item, str) and str(item) in ("nan", "<NA>", "NaT"))
+def _is_missing(value: Any) -> bool:
+    return value is None or (not isinstance(value, str) and str(value) in ("nan", "<NA>", "NaT"))
 
 
-def _basket(basket: Any) -> list[str | None]:
-    if isinstance(basket, str | bytes | Mapping) or not isinstance(basket, Iterable):
+def _label(item: Any) -> str | None:
+    if isinstance(item, str):
+        return item
+    if isinstance(item, Iterable) or str(item) in ("True", "False"):
         raise InputError(
-            f"A basket must be a list of items, such as ['tea', 'jam'], not {basket!r:.40}."
+            f"An item must be a label, not {item!r:.40}. Give one-hot data as a frame with names."
         )
-    return _labels(basket)
+    return None if _is_missing(item) else str(item)
+
+
+def _labels(basket: Any) -> list[str | None]:
+    if _is_basket(basket):
+        labels = list(map(_label, basket))
+        # A set's order changes from run to run.
+        return sorted(labels, key=str) if isinstance(basket, set | frozenset) else labels
+    if _is_missing(basket):
+        return []
+    raise InputError(
+        f"A basket must be a list of items, such as ['tea', 'jam'], not {basket!r:.40}."
+    )
 
 
 def from_lists(engine: LocalEngine, baskets: Any) -> Grid:
-    if isinstance(baskets, bytes | Mapping) or not isinstance(baskets, Iterable):
+    if not _is_basket(baskets):
         raise InputError(
             f"Cannot read a {type(baskets).__name__}. Give a path, a pandas, Polars or Arrow "
             "frame, or a list of baskets."
@@ -99,7 +115,7 @@ def from_lists(engine: LocalEngine, baskets: Any) -> Grid:
     if hasattr(baskets, "to_pylist"):
         baskets = baskets.to_pylist()
     try:
-        table = put_rows(engine, map(_basket, baskets))
+        table = put_rows(engine, map(_labels, baskets))
     except duckdb.InvalidInputException:
         raise InputError("A label in the list of baskets is not valid Unicode text.") from None
     return Grid("The list of baskets", table, {"type": "list"}, columns=(), listed="items")

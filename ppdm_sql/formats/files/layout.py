@@ -42,10 +42,10 @@ def settle(grid: Grid, loading: Loading) -> Rows:
 
 def _layout(grid: Grid, loading: Loading) -> str:
     if grid.listed is not None:
-        if loading.layout not in (None, "baskets") or (grid.columns == () and loading.basket):
+        if loading.layout not in (None, "baskets") or loading.basket:
             raise InputError(
                 f"{grid.name} holds a list of items in each row, which is the baskets layout. "
-                "Leave out --layout, --basket and --item."
+                "Leave out --layout and --basket."
             )
         return "baskets"
     if loading.item and loading.layout not in (None, "long"):
