@@ -1,6 +1,6 @@
 """Increasing the support of a rule's left side: `isl`, and `hybrid`, which mixes it with `dsr`."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from contextlib import suppress
 from math import ceil
 
@@ -22,12 +22,11 @@ _FELL_BACK = "Where adding items could not hide a rule, hybrid removed items as 
 
 def isl(problem: Problem) -> Edits:
     """Add each rule's antecedent to the shortest baskets that hold neither side."""
-    exposed = set(open_goals(problem))
-    obstacles = [_obstacle(problem, goal) for goal in problem.goals]
-    for number, obstacle in enumerate(obstacles):
-        if obstacle and number in exposed:
-            raise _refusal(problem.goals[number], obstacle)
-    return _Addition(problem, (n for n, obstacle in enumerate(obstacles) if not obstacle)).run()
+    gifts, obstacles = _survey(problem)
+    for number in open_goals(problem):
+        if number in obstacles:
+            raise _refusal(problem.goals[number], obstacles[number])
+    return _Addition(problem, gifts).run()
 
 
 def hybrid(problem: Problem) -> Edits:
@@ -38,18 +37,35 @@ def hybrid(problem: Problem) -> Edits:
         for number, goal in enumerate(problem.goals)
         if hidden.intersection(goal.antecedent) and hidden.isdisjoint(goal.consequent)
     }
-    by_adding = {number for number in on_left if not _obstacle(problem, problem.goals[number])}
+    gifts = {number: gift for number, gift in _survey(problem)[0].items() if number in on_left}
     # Removals go first: they may expose a rule that additions hid, but not the other way round.
-    if exposed <= by_adding:
+    if exposed <= gifts.keys():
         with suppress(PolicyError):
-            return _Addition(problem, by_adding).run()
-        by_adding = set()
-    if exposed & (on_left - by_adding):
+            return _Addition(problem, gifts).run()
+        gifts = {}
+    if exposed & (on_left - gifts.keys()):
         problem.notes.append(_FELL_BACK)
-    return dsr(problem, [n for n in range(len(problem.goals)) if n not in by_adding])
+    return dsr(problem, [n for n in range(len(problem.goals)) if n not in gifts])
 
 
-def _obstacle(problem: Problem, goal: Goal) -> str | None:
+def _survey(problem: Problem) -> tuple[dict[int, list[int]], dict[int, str]]:
+    """By goal: what a basket may be given to complete the antecedent, or else the obstacle."""
+    vocabulary = problem.draft.base.vocabulary
+    brings = {item: {item} for item in vocabulary.with_role("item")}
+    for item, category in vocabulary.implies:
+        brings.get(item, set()).add(category)
+    free = {item: all_of for item, all_of in brings.items() if all_of.isdisjoint(problem.locked)}
+    gifts, obstacles = {}, {}
+    for number, goal in enumerate(problem.goals):
+        gift = sorted({each for item in goal.antecedent for each in free.get(item, ())})
+        if obstacle := _obstacle(problem, goal, gift):
+            obstacles[number] = obstacle
+        else:
+            gifts[number] = gift
+    return gifts, obstacles
+
+
+def _obstacle(problem: Problem, goal: Goal, gift: list[int]) -> str | None:
     """Why no additions can hide the pattern, where that shows without trying."""
     if not goal.antecedent:
         return "it only adds items, which cannot make an itemset rare"
@@ -57,23 +73,12 @@ def _obstacle(problem: Problem, goal: Goal) -> str | None:
         return "it only adds items, which cannot lower a support as --hide-by asks"
     if problem.draft.base.rows.sheet.layout == "table":
         return "a row of a table has one value in each column, and no room for an added item"
-    if not _gift(problem, goal):
+    if not gift:
         return "no item of the antecedent may be added (attributes, categories, --never-edit)"
     widest = goal.baskets - goal.consequent_count + goal.count
     if goal.count >= (goal.thresholds.confidence or 0) * widest:
         return _RAN_OUT
     return None
-
-
-def _gift(problem: Problem, goal: Goal) -> list[int]:
-    """The antecedent's items that may be added, and the categories that come with them."""
-    vocabulary = problem.draft.base.vocabulary
-    gift: set[int] = set()
-    for item in goal.antecedent:
-        brought = {item, *(implied for own, implied in vocabulary.implies if own == item)}
-        if vocabulary.roles[item - 1] == "item" and brought.isdisjoint(problem.locked):
-            gift |= brought
-    return sorted(gift)
 
 
 def _refusal(goal: Goal, obstacle: str) -> PolicyError:
@@ -84,9 +89,8 @@ def _refusal(goal: Goal, obstacle: str) -> PolicyError:
 
 
 class _Addition:
-    def __init__(self, problem: Problem, served: Iterable[int]) -> None:
+    def __init__(self, problem: Problem, gifts: Mapping[int, list[int]]) -> None:
         self.problem, self.local = problem, problem.local
-        gifts = {number: _gift(problem, problem.goals[number]) for number in served}
         self.gifts = self.local.put({"goal": "INTEGER", "gift": "INTEGER[]"}, gifts.items())
         self.ledger = Ledger(problem, gifts, problem.planning.hide_by)
 
