@@ -85,10 +85,10 @@ class Board:
     """By itemset: whether it is a frequent itemset that could survive."""
     rules: Patterns
     """The rules whose confidence the moves could push across the threshold, either way."""
-    was_mined: Flags
-    """By rule: whether the original has it."""
+    rule_weights: Floats
+    """By rule: 1 if the original has it and -1 if it would be a ghost; larger in a sample."""
     is_complete: bool
-    """False if there were too many itemsets to watch them all."""
+    """False if there were too many itemsets, and the board holds a sample of them."""
 
     @cached_property
     def move_size(self) -> Ints:

@@ -10,7 +10,7 @@ from ppdm_sql.hiding.guided.unpack import Fetched, unpack
 
 # Dense data has more itemsets than are worth watching. These bound the index and the rules.
 _MOST_HITS = 5_000_000
-_HITS_PER_RULE = 8
+_HITS_PER_RULE = 2
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from ppdm_sql.hiding.guided.tally import UNIT, Tally
 
 _LEAST_BLUR = 0.4
 # The steps are moved this share of their width towards "broken", so plans settle on the safe side.
-_CAUTION = 0.3
+_CAUTION = 0.5
 # Where rules are what counts, a lost itemset only tips the balance.
 _ITEMSET_STAKE = 1 / 64
 _MEMORY = 0.8
@@ -25,7 +25,6 @@ class Pricer:
         self.tally = tally
         board = tally.board
         self.stakes = board.stakes + board.is_mined * _ITEMSET_STAKE
-        self.signs = np.where(board.was_mined, 1.0, -1.0)
         self.guards = np.full(len(board.protected), 4.0)
         """The weight of each protected pattern. It doubles whenever the pattern is found broken."""
         self.usual = _even_spread(tally)
@@ -44,7 +43,7 @@ class Pricer:
         slope = _step(board.headroom - lowered + 0.5 + shift + _CAUTION * width, width)[1]
         prices = _whole(slope * self.stakes)
         if len(board.rules):
-            prices += self._slopes(board.rules, self.signs, blur, shift)
+            prices += self._slopes(board.rules, board.rule_weights, blur, shift)
         if len(board.protected):
             prices += self._slopes(board.protected, self.guards, blur, shift, gives_up=False)
         self.tally.work += 2 * len(prices) + 5 * len(board.rules)

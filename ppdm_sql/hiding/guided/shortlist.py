@@ -7,7 +7,7 @@ from ppdm_sql.hiding.guided.aims import DEPTH
 from ppdm_sql.hiding.guided.survey import Survey
 
 # Small problems can afford a wider choice than their needs call for. All goals share these.
-_SPARE_BASKETS = 10_000
+_SPARE_BASKETS = 20_000
 _SPARE_KINDS = 2_000
 # No lot holds more than one part in so many of all that is needed.
 _LOT_PARTS = 100

@@ -10,8 +10,10 @@ from ppdm_sql.hiding.problem import Problem
 from ppdm_sql.mining.counts import Keys
 from ppdm_sql.store.star import Facts
 
-# Dense data has more itemsets than are worth watching. This bounds the sum of their sizes.
-_MOST_MEMBERS = 500_000
+# Dense data has more itemsets than are worth watching. The effort of indexing one is its size,
+# times up to _DENSITY_WEIGHT as it occurs in more of the baskets.
+_MOST_EFFORT = 600_000
+_DENSITY_WEIGHT = 80
 
 _NAMED_COLUMNS = {"number": "INTEGER", "items": "INTEGER[]", "victims": "INTEGER[]"}
 _SECRET_COLUMNS = {"items": "INTEGER[]", "antecedent": "INTEGER[]", "sinks": "BOOLEAN"}
@@ -64,7 +66,9 @@ class Survey:
             victims=sorted(set(self.bystanders).union(*(aim.victims for aim in self.aims))),
             min_count=problem.baseline.min_count,
             first=self.first_nearby,
-            most=_MOST_MEMBERS,
+            baskets=problem.present.baskets,
+            density_weight=_DENSITY_WEIGHT,
+            most=_MOST_EFFORT,
         )
 
     @cached_property

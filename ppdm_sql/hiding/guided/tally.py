@@ -81,13 +81,13 @@ class Tally:
     def score(self) -> Score:
         board, lowered = self.board, self.lowered
         sunk = lowered > board.headroom
-        changed = board.rules.minable(lowered) != board.was_mined
+        changed = board.rules.minable(lowered) != (board.rule_weights > 0)
         self.work += len(changed)
         return Score(
             int(board.goals.minable(lowered).sum()),
             int((~board.protected.minable(lowered)).sum()),
             int(board.lot_size[self.gone >= board.lot_length].sum()),
-            int(board.stakes[sunk].sum() + changed.sum()),
+            int(board.stakes[sunk].sum() + np.abs(board.rule_weights[changed]).sum()),
             int((sunk & board.is_mined).sum()),
             int(self.gone @ board.lot_size),
         )

@@ -40,17 +40,21 @@ class Fetched:
 def unpack(fetched: Fetched, problem: Problem, aims: Sequence[Aim], reach: int) -> Board:
     """Only what the moves can endanger stays on the board."""
     named = _named(problem, aims)
-    numbers, lot_size = fetched.itemsets["number"], fetched.lots["size"]
-    # The last itemset stands for all those that no move touches.
-    size = max(2 * len(named), numbers.max(initial=0) + 1) + 1
-    count, is_mined = np.zeros(size, np.int64), np.zeros(size, bool)
-    count[numbers], is_mined[numbers] = fetched.itemsets["count"], True
+    lot_size = fetched.lots["size"]
+    count, has_victim, is_watched = (
+        _by_number(fetched.itemsets, column, 2 * len(named))
+        for column in ("count", "has_victim", "is_watched")
+    )
     headroom = count - problem.baseline.min_count
 
     cell_itemset, cell_lot, _, _ = _cells(fetched.hits)
-    most = np.minimum(totals(cell_itemset, lot_size[cell_lot], size), reach)
-    is_mined &= most > headroom
+    most = np.minimum(totals(cell_itemset, lot_size[cell_lot], len(count)), reach)
+    is_mined = is_watched & (most > headroom)
     rules, was_mined, stakes = _rules(fetched.rules, problem, count, most, is_mined)
+    # In a sample, a rule whose antecedent is watched stands for those whose antecedent is not.
+    stands_for = 16 * int(has_victim.sum()) // max(1, int(is_watched.sum())) / 16
+    weights = np.where(has_victim, is_watched * stands_for, 1)[rules.antecedent]
+    rules, weights = rules[weights > 0], np.where(was_mined, weights, -weights)[weights > 0]
 
     needed = is_mined.copy()
     needed[rules.whole] = needed[rules.antecedent] = True
@@ -88,9 +92,16 @@ def unpack(fetched: Fetched, problem: Problem, aims: Sequence[Aim], reach: int) 
         rules=replace(
             rules, whole=renumbered[rules.whole], antecedent=renumbered[rules.antecedent]
         ),
-        was_mined=was_mined,
-        is_complete=bool(fetched.itemsets["is_complete"].all()),
+        rule_weights=weights,
+        is_complete=bool((is_watched == has_victim).all()),
     )
+
+
+def _by_number(itemsets: Columns, column: str, first: int) -> NDArray[Any]:
+    """One more place at the end stands for all the itemsets that no move touches."""
+    values = np.zeros(first + len(itemsets[column]) + 1, itemsets[column].dtype)
+    values[itemsets["number"]] = itemsets[column]
+    return values
 
 
 def _named(problem: Problem, aims: Sequence[Aim]) -> Patterns:

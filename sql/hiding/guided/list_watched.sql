@@ -1,2 +1,2 @@
--- The present count of each watched itemset.
-SELECT number, count, is_complete FROM $watched AS watched
+-- The present count of each nearby itemset, and whether the board follows it.
+SELECT number, count, has_victim, is_watched FROM $watched AS watched

@@ -12,7 +12,7 @@ rules AS (
     SELECT itemset, number AS whole, count, original_count, itemset AS side, number AS antecedent,
         0 AS last_item, false AS was_mined
     FROM $watched AS watched
-    WHERE size > 1 AND has_victim
+    WHERE size > 1 AND is_watched
     UNION ALL
     SELECT rules.itemset, whole, count, rules.original_count, smaller.subset, smaller.number,
         smaller.item, rules.original_count * $bottom >= smaller.original_count * $top AS confident
