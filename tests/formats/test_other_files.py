@@ -80,8 +80,9 @@ def test_a_workbook_keeps_numbers_as_numbers_and_formulas_as_text(tmp_path):
     book.create_sheet("Notes").append(["draft"])
     book.save(source := tmp_path / "in.xlsx")
     with pytest.raises(InputError, match="--sheet"):
-        read(source, **LONG)
-    rows = read(source, sheet="sheet", **LONG)
+        read(source, layout="table")
+    assert cells(read(source, sheet="notes")) == [["draft"]]
+    rows = read(source, **LONG)
     assert cells(rows) == [["1", "007", "2024-03-01"]]
     out = written(edited(rows, [["1", "=1+1", "2024-03-01"]]), tmp_path / "out.xlsx")
     assert [cell.data_type for cell in openpyxl.load_workbook(out).active[2]] == ["n", "s", "d"]

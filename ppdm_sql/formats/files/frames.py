@@ -1,6 +1,7 @@
 """Data in memory: pandas, Polars and Arrow frames, and lists of baskets."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import duckdb
@@ -72,8 +73,12 @@ def _of_one_type(column: "pd.Series[Any]") -> "pd.Series[Any]":
 
     if not pd.api.types.infer_dtype(column).startswith("mixed"):
         return column
-    listed = column.dropna().map(_is_basket).all()
-    return column.map(_labels if listed else str, na_action="ignore")
+    values = column.dropna()
+    if values.map(_is_basket).all():
+        with suppress(InputError):
+            return column.map(_labels, na_action="ignore")
+    nested = values.map(lambda value: isinstance(value, Iterable) and not isinstance(value, str))
+    return column if nested.all() else column.map(str, na_action="ignore")
 
 
 def _is_basket(value: Any) -> bool:

@@ -18,7 +18,8 @@ from python_calamine import (
 
 from ppdm_sql.engine import LocalEngine
 from ppdm_sql.formats.files.baskets import framed
-from ppdm_sql.formats.files.grid import NUMBER, Grid, put_rows, step
+from ppdm_sql.formats.files.columns import LONGEST_TITLE
+from ppdm_sql.formats.files.grid import NUMBER, Grid, held, put_rows, step
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError, suggestion
 from ppdm_sql.model.labels import fold
@@ -86,10 +87,16 @@ def _grid(engine: LocalEngine, path: Path, cells: list[list[Any]]) -> Grid:
     return Grid(str(path), table, {"type": "xlsx"})
 
 
+def _has_columns(cells: list[list[Any]], wanted: set[str]) -> bool:
+    return any(wanted <= {fold(_text(value)) for value in row} for row in cells[:LONGEST_TITLE])
+
+
 def read(engine: LocalEngine, path: Path, loading: Loading) -> Grid:
     sheets = _sheets(path)
     if loading.sheet is None:
         names = [name for name, (_, visible) in sheets.items() if visible]
+        if wanted := set(map(fold, held([*loading.basket, loading.item or ""]))):
+            names = [name for name in names if _has_columns(sheets[name][0], wanted)] or names
     else:
         names = [name for name in sheets if fold(name) == fold(loading.sheet)]
     if not sheets:
