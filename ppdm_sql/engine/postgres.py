@@ -148,7 +148,7 @@ class PostgresEngine(RemoteEngine):
 
     def drop(self, name: str) -> None:
         kind = "VIEW" if name.startswith("ppdm_opened_") else "TABLE"
-        self._run(f"DROP {kind} IF EXISTS pg_temp.{name}")
+        self._run(f"DROP {kind} IF EXISTS pg_temp.{name} CASCADE")
 
     def close(self) -> None:
         self._connection.close()
@@ -220,6 +220,9 @@ class PostgresEngine(RemoteEngine):
             self._run("SET LOCAL enable_nestloop TO DEFAULT")
             self._run_step(query, f"INSERT INTO {table.sql.text} {{}}")
             self._sources.update(oid for (oid,) in self._look_up("postgres_sources"))
+        # While a view stands, nobody can alter the columns under it.
+        for view in query.tables:
+            self.drop(view.sql.text)
         self._run(f"ANALYZE {table.sql.text}")
         return table
 

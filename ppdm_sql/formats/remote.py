@@ -1,17 +1,16 @@
 """Long tables on PostgreSQL and Spark: read where they are, and released beside the source."""
 
-import re
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
-from urllib.parse import unquote
+from typing import TYPE_CHECKING, cast
 
-from ppdm_sql.engine import Engine, LocalEngine, Sql, Table
+from ppdm_sql.engine import Engine, Sql, Table
 from ppdm_sql.engine.conditions import condition
 from ppdm_sql.formats.destination import Destination, Staged, check_writable, publish, staging
+from ppdm_sql.formats.files.layout import roles
+from ppdm_sql.formats.remote_address import connect, is_remote, redact
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Delivery, Loading, flag
@@ -21,79 +20,14 @@ if TYPE_CHECKING:
     from ppdm_sql.engine.remote import Name, Relation, RemoteEngine
     from ppdm_sql.engine.spark import SparkEngine
 
+__all__ = ["LOAD_LOCALLY", "connect", "destination", "is_remote", "read", "redact", "reread"]
+
 LOAD_LOCALLY = (
     "Write the rows to a CSV or Parquet file (with psql's \\copy, or Spark's DataFrame.write) "
     "and give ppdm that file."
 )
 
-_POSTGRES = ("postgresql://", "postgres://")
-_ADDRESSES = (*_POSTGRES, "sc://", "spark:")
-_SPARK = re.compile(r"sc://.*|spark:(session|local(\[[\d*, ]+\]|-cluster\[[\d, ]+\])?)")
-_SECRET_PARAMETER = re.compile(r".*(password|secret|_key)", re.IGNORECASE)
-_PUBLIC_SPARK_PARAMETERS = ("use_ssl=", "user_id=", "user_agent=")
 _LOCAL_OPTIONS = ("separator", "header", "columns", "dimension", "on", "label")
-
-
-def is_remote(source: Any) -> bool:
-    if isinstance(source, str):
-        return source.startswith(_ADDRESSES)
-    # Nobody has a session without having imported pyspark, which takes long.
-    modules = (sys.modules.get(f"pyspark.sql{kind}.session") for kind in ("", ".connect"))
-    return any(module and isinstance(source, module.SparkSession) for module in modules)
-
-
-def redact(source: Any) -> str:
-    """The address without its secrets. Given their usual environment, it still connects.
-
-    >>> redact("postgresql://ann:s3cret@db/shop?sslmode=require&sslpassword=x")
-    'postgresql://ann@db/shop?sslmode=require'
-    >>> redact("sc://cluster:443/;token=s3cret;use_ssl=true")
-    'sc://cluster:443/;use_ssl=true'
-    """
-    if not isinstance(source, str):
-        return "spark:session"
-    if source.startswith("sc://"):
-        address, *parameters = source.split(";")
-        if "@" in address or "?" in address:
-            raise InputError("Write a Spark Connect address as sc://host:port/;name=value.")
-        return ";".join(
-            [address, *(p for p in parameters if p.startswith(_PUBLIC_SPARK_PARAMETERS))]
-        )
-    if not source.startswith(_POSTGRES):
-        return source
-    parts = re.fullmatch(r"(\w+://)(?:([^:@/?]*)(?::[^@/]*)?(@))?([^@?]*)(?:\?([^@]*))?", source)
-    parameters = (parts[5] or "").split("&") if parts and parts[5] else []
-    if not parts or not all("=" in each for each in parameters):
-        # It is unclear where the password ends, so no part of the address may be shown or sent.
-        raise InputError(
-            "Cannot read the database address. In a name or a password, write @ as %40, / as %2F "
-            "and & as %26, or keep the password in ~/.pgpass or PGPASSWORD."
-        )
-    public = [p for p in parameters if not _SECRET_PARAMETER.match(unquote(p.partition("=")[0]))]
-    return "".join(filter(None, parts.groups()[:4])) + "?" * bool(public) + "&".join(public)
-
-
-def connect(local: LocalEngine, source: Any) -> Engine:
-    address = redact(source)
-    is_postgres = address.startswith(_POSTGRES)
-    if not (is_postgres or _SPARK.fullmatch(address)):
-        raise InputError(
-            f"Cannot use {address}. Write spark:local, spark:local[4] or sc://host:port."
-        )
-    try:
-        if is_postgres:
-            from ppdm_sql.engine.postgres import PostgresEngine
-
-            return PostgresEngine(local, source)
-        from ppdm_sql.engine.spark import SparkEngine
-
-        return SparkEngine(local, source)
-    except ImportError as fault:
-        extra = "postgres" if is_postgres else "spark"
-        raise InputError(
-            f"Reading {address} needs more packages ({str(fault).splitlines()[0]}). "
-            f"Install them with: pip install 'ppdm-sql[{extra}]'"
-        ) from None
 
 
 def read(engine: Engine, loading: Loading) -> Rows:
@@ -110,41 +44,44 @@ def read(engine: Engine, loading: Loading) -> Rows:
         relation = server.open_table(loading.table)
     else:
         raise InputError(f"Say what to read from {server.title}: either --table or --query.")
-    whole = _sheet(server, relation)
-    if not (loading.basket and loading.item):
+    name, whole = loading.table or "the query", _sheet(server, relation)
+    ignored = set(map(whole.column, loading.ignore))
+    for needed in filter(None, (*loading.basket, loading.item, *loading.with_)):
+        if whole.column(needed) in ignored:
+            raise InputError(f"--ignore leaves out {needed!r}, which another option needs.")
+    sheet = roles(name, whole.narrowed(set(whole.columns) - ignored), relation.table, loading)
+    sheet = replace(sheet, missing=loading.missing, case_sensitive=loading.case_sensitive)
+    rows = _rows(server, relation, sheet, loading.where)
+    if rows.table.is_empty():
         raise InputError(
-            f"A table on {server.title} has a row for each basket and item. Name their columns "
-            f"with --basket and --item; there are {', '.join(whole.columns)}. For another layout: "
-            f"{LOAD_LOCALLY}"
+            f"No row of {name} meets --where {loading.where!r}."
+            if loading.where
+            else f"There are no rows in {name}."
         )
-    sheet = replace(
-        whole,
-        basket=tuple(map(whole.column, loading.basket)),
-        items=(whole.column(loading.item),),
-        attributes=tuple(map(whole.column, loading.with_)),
-        missing=loading.missing,
-        case_sensitive=loading.case_sensitive,
-    )
-    ignored = tuple(set(map(whole.column, loading.ignore)))
-    named = sheet.basket + sheet.items + sheet.attributes + ignored
-    if twice := [column for column in named if named.count(column) > 1]:
-        raise InputError(
-            f"The column {twice[0]!r} is named twice among --basket, --item, --with and --ignore."
-        )
-    sheet = sheet.narrowed(set(whole.columns).difference(ignored))
-    return _rows(server, relation, sheet, loading.where)
+    return rows
 
 
 def reread(engine: Engine, table: str, sheet: Sheet, extract: bool = False) -> Rows:
-    """A released table, read as `sheet` describes it. An `extract` may lack further columns."""
+    """A released table, read as `sheet` describes it. An `extract` may have more columns."""
     server = cast("RemoteEngine", engine)
     if sheet.layout != "long":
         raise InputError(
             f"The {sheet.layout} layout does not work on {server.title}. {LOAD_LOCALLY}"
         )
     relation = server.open_table(table)
-    if extract:
-        sheet = sheet.narrowed({*_sheet(server, relation).columns, *sheet.basket, *sheet.items})
+    found = _sheet(server, relation)
+    extra = found.narrowed(set(found.columns).difference(map(found.column, sheet.columns)))
+    if extra.columns and not extract:
+        raise InputError(
+            f"{table} has a column {extra.columns[0]!r} that the release did not have. "
+            "To restore a table that was worked on, add --partial."
+        )
+    sheet = replace(
+        sheet,
+        columns=sheet.columns + extra.columns,
+        types=sheet.types + extra.types,
+        style={**sheet.style, **found.style},
+    )
     return _rows(server, relation, sheet)
 
 
@@ -189,8 +126,10 @@ def destination(engine: Engine, delivery: Delivery, source_table: str | None) ->
         return _NewTable(server, name, delivery.force)
     if delivery.out and server.dialect == "spark":
         spark = cast("SparkEngine", server)
-        check_writable(delivery.out, delivery.force, *spark.source_paths())
-        if spark.shares_files and delivery.out.suffix.lower() == ".parquet":
+        check_writable(delivery.out, delivery.force, *spark.source_paths)
+        if any(folder in spark.source_paths for folder in delivery.out.resolve().parents):
+            raise InputError(f"{delivery.out} would become part of the source. Write it elsewhere.")
+        if spark.session.shares_files and delivery.out.suffix.lower() == ".parquet":
             return _ParquetFile(spark, delivery.out)
     return None
 
