@@ -1,0 +1,178 @@
+"""The criterion that every person hides in a class: k-anonymity, l-diversity and t-closeness."""
+
+from contextlib import suppress
+from math import floor
+
+import numpy as np
+
+from ppdm_sql.editing.draft import Draft
+from ppdm_sql.editing.rewrite import current_rows
+from ppdm_sql.formats.rows import Rows
+from ppdm_sql.model.errors import InputError, PolicyError
+from ppdm_sql.model.feedback import counted, notice, progress
+from ppdm_sql.model.findings import Finding
+from ppdm_sql.model.options import Anonymity
+from ppdm_sql.store.star import Star
+from ppdm_sql.tables import audit, full_domain, local, people
+from ppdm_sql.tables.census import Census
+from ppdm_sql.tables.demands import Demands
+from ppdm_sql.tables.hierarchies import ANY, Hierarchy
+from ppdm_sql.tables.hierarchy_choice import Choices, withholding
+from ppdm_sql.tables.lattice import Problem
+from ppdm_sql.tables.request import Request
+
+_MOST_FAKES = 20_000_000
+
+
+class Anonymous:
+    """The first plan generalises. If hiding then breaks a class, later plans only withhold whole
+    cells. That gives no row an item back, so the two cannot undo each other for ever."""
+
+    def __init__(self, options: Anonymity, secret: bytes) -> None:
+        self.options, self.secret = options, secret
+        self._choices: Choices | None = None
+        self._real_rows: int | None = None
+        """The number of rows before any padding; None until the first plan."""
+        self._smallest_real: int | None = None
+
+    def plan(self, draft: Draft) -> Draft:
+        base, is_first = draft.base.rows, self._real_rows is None
+        progress("Counting classes")
+        census = self._census(current_rows(draft))
+        demands = self._demands(census)
+        if is_first:
+            self._real_rows = base.table.count()
+            hierarchies = self._hierarchies(census)
+        self._refuse_unreachable(census, demands, is_first)
+        if is_first:
+            self._notice_unique(census)
+        if self.options.anonymize == "pad":
+            self._count_real(census)
+        if demands.met(census.classes, np.arange(len(census.weights)), census.weights).all():
+            return draft
+        if self.options.anonymize == "pad":
+            return draft.with_rows(self._padded(base, census, demands.k))
+        if not is_first:
+            sheet = base.sheet
+            hierarchies = [
+                withholding(domain, sheet.missing if self._is_item(base, domain.name) else ANY)
+                for domain in census.quasi
+            ]
+        leaves = np.array(
+            [h.leaves[own] for h, own in zip(hierarchies, census.spelled, strict=True)]
+        )
+        problem = Problem(hierarchies, leaves, census.weights, demands)
+        if is_first and self.options.anonymize == "global":
+            allowed = floor((self.options.max_suppressed or 0) * census.size)
+            classes, labels = full_domain.recode(problem, allowed)
+        else:
+            classes, labels = local.recode(problem)
+        types = {domain.name: "VARCHAR" for domain in census.quasi}
+        rows = people.relabel(base, census.members, census.labelled(classes, labels), types)
+        if not is_first and rows.digest == base.digest:
+            raise PolicyError(
+                "The fake baskets or added items of this --method break the classes of --k. "
+                "Use --method guided, which only removes."
+            )
+        return draft.with_rows(rows)
+
+    def check(self, released: Star, original: Star | None) -> Finding:
+        census = self._census(released.rows)
+        before = self._census(original.rows, sensitive=False) if original else None
+        choices = self._hierarchy_choices(released.rows)
+        hierarchies = [choices.of_file(domain) for domain in census.quasi]
+        if before and before.size and self.options.anonymize != "pad":
+            for n, domain in enumerate(before.quasi):
+                # Without a hierarchy only the loss is unknown, and that is no reason to stop.
+                with suppress(InputError):
+                    hierarchies[n] = hierarchies[n] or choices.of(domain)
+        found = audit.audit(census, before, self._demands(census), hierarchies)
+        fields, notes = dict(found.fields), found.notes
+        if self.options.anonymize == "pad" and before:
+            real = self._smallest_real or audit.smallest_class(before)
+            fields |= {"fake_rows": census.size - before.size, "smallest_real_class": real}
+            notes += (
+                f"Padding added {counted(fields['fake_rows'], 'fake row')}. For a reader who can "
+                f"tell them from real ones, k is {real}.",
+            )
+        return Finding(found.faults, {"anonymity": fields}, notes)
+
+    def _census(self, rows: Rows, sensitive: bool = True) -> Census:
+        people.require_local(rows, "--k")
+        request = Request.of(self.options, rows.sheet)
+        return Census(rows, request.quasi, request.sensitive if sensitive else ())
+
+    def _demands(self, census: Census) -> Demands:
+        options = self.options
+        return Demands(options.k or 1, options.l_diversity, options.t_closeness, census.sensitive)
+
+    def _hierarchy_choices(self, rows: Rows) -> Choices:
+        if self._choices is None:
+            given = Request.of(self.options, rows.sheet).hierarchies
+            self._choices = Choices(rows.engine.local, given)
+        return self._choices
+
+    def _hierarchies(self, census: Census) -> list[Hierarchy]:
+        if self.options.anonymize == "pad" or not census.size:
+            return []
+        return list(map(self._hierarchy_choices(census.rows).of, census.quasi))
+
+    @staticmethod
+    def _is_item(rows: Rows, column: str) -> bool:
+        return rows.sheet.layout == "table" and column in rows.sheet.items
+
+    def _refuse_unreachable(self, census: Census, demands: Demands, is_first: bool) -> None:
+        error, when = (InputError, "") if is_first else (PolicyError, " once the rules are hidden")
+        if demands.k > census.size:
+            raise error(
+                f"--k {demands.k} cannot be met: the data has only "
+                f"{counted(census.size, audit.unit(census))}{when}. Use a smaller --k."
+            )
+        for column in demands.sensitive:
+            values = int(np.count_nonzero(column.counts[1:]))
+            if (demands.l_diversity or 0) > values:
+                raise error(
+                    f"--l-diversity {demands.l_diversity} cannot be met: column {column.name!r} "
+                    f"has only {counted(values, 'distinct value')}{when}. Use a smaller one."
+                )
+
+    def _notice_unique(self, census: Census) -> None:
+        sheet, quasi = census.rows.sheet, {domain.name for domain in census.quasi}
+        if not (others := [n for n, name in enumerate(sheet.columns, 1) if name not in quasi]):
+            return
+        for (position,) in census.local.rows(
+            "tables/unique_positions",
+            members=census.members,
+            positions=others,
+            missing=sheet.missing or "",
+        ):
+            notice(
+                f"Column {sheet.columns[position - 1]!r} is unique to each {audit.unit(census)} "
+                "and is released as it is. Whoever knows its values can identify people, "
+                "whatever --k is."
+            )
+
+    def _count_real(self, census: Census) -> None:
+        rows = census.rows
+        real = rows.engine.view("tables/first_rows", rows=rows.table, last=self._real_rows)
+        self._smallest_real = audit.smallest_class(self._census(rows.holding(real), False))
+
+    def _padded(self, base: Rows, census: Census, k: int) -> Rows:
+        fakes = int(np.maximum(k - np.bincount(census.classes, census.weights), 0).sum())
+        if fakes > _MOST_FAKES:
+            raise PolicyError(
+                f"--anonymize pad would add {fakes:,} fake rows. Use a smaller --k, fewer "
+                "--quasi columns, --bins, or --anonymize local."
+            )
+        quasi = [domain.name for domain in census.quasi]
+        table = base.engine.make(
+            "tables/pad",
+            rows=base.table,
+            current=census.rows.table,
+            positions=list(map(base.sheet.position, quasi)),
+            places=people.places(base.sheet, quasi),
+            k=k,
+            last=base.table.count(),
+            secret=self.secret.hex(),
+        )
+        return base.holding(table)

@@ -1,0 +1,93 @@
+"""Local recoding: each class is generalised only as far as its own people need.
+
+Peeling goes through the lattice from the least loss up, and takes out every cell that is full
+enough among those still waiting. It finds the dense corners of nominal data. Cutting from the top
+does better on continuous numbers and under tight demands. Both run, and the smaller loss wins.
+"""
+
+import numpy as np
+
+from ppdm_sql.model.feedback import progress
+from ppdm_sql.tables.arrays import Ints, bounds, distinct, distinct_columns, totals
+from ppdm_sql.tables.census import Labels
+from ppdm_sql.tables.cutting import cut
+from ppdm_sql.tables.lattice import BANDS, Lattice, Problem
+
+_MOST_CHOICES = 20_000
+# Work is limited by counting it, never by the clock, so the result does not depend on the machine.
+_VISITS = 40_000_000
+_VISITS_A_CHOICE = 1_000
+_COMPARISONS = 2_000_000
+
+
+def recode(problem: Problem) -> tuple[Ints, list[Labels]]:
+    """The class of each person, in the order of the profiles, and each column's labels."""
+    profiles = np.repeat(np.arange(len(problem.weights)), problem.weights)
+    peeled = _absorb(problem, _peel(problem))[profiles]
+    progress("Splitting classes")
+    plans = [cut(problem, profiles, start) for start in (peeled, np.zeros_like(peeled))]
+    classes = min(plans, key=lambda plan: plan[1])[0]
+    return classes, [
+        hierarchy.labels(classes, leaves[profiles])
+        for hierarchy, leaves in zip(problem.hierarchies, problem.leaves, strict=True)
+    ]
+
+
+def _peel(problem: Problem) -> Ints:
+    """Each profile's class, or -1 for those left over."""
+    demands, leaves, weights = problem.demands, problem.leaves, problem.weights
+    covers = [hierarchy.likely_cover(demands.k) for hierarchy in problem.hierarchies]
+    lattice = Lattice(problem, covers, _MOST_CHOICES)
+    classes, waiting, opened = np.full(len(weights), -1), np.arange(len(weights)), 0
+    for done, band in enumerate(bands := lattice.bands()):
+        progress("Forming classes", done, len(bands))
+        affordable = max(2, _VISITS // BANDS // (len(waiting) + _VISITS_A_CHOICE))
+        for choice in np.sort(band[:affordable]):
+            if weights.sum() < demands.k:
+                return classes
+            cells = lattice.cells(choice, leaves)
+            full = demands.met(cells, waiting, weights)
+            if full.any():
+                taken = full[cells]
+                classes[waiting[taken]] = opened + (np.cumsum(full) - 1)[cells[taken]]
+                opened += int(full.sum())
+                waiting, leaves, weights = waiting[~taken], leaves[:, ~taken], weights[~taken]
+    return classes
+
+
+def _absorb(problem: Problem, classes: Ints) -> Ints:
+    """Put each leftover into the class that it costs least, and pool the classes that then fail."""
+    if (classes < 0).all():
+        return np.zeros_like(classes)
+    if (classes >= 0).all():
+        return classes
+    weights, left = problem.weights, np.flatnonzero(classes < 0)
+    placed = np.flatnonzero(classes >= 0)
+    sizes = totals(classes[placed], weights[placed])
+    spans = [bounds(classes[placed], leaves[placed]) for leaves in problem.leaves]
+    lows, highs = (np.array(ends) for ends in zip(*spans, strict=True))
+    prices = problem.price(list(lows), list(highs), sizes)
+    near = _nearby(lows, problem.leaves[:, left])
+    own = problem.leaves[:, left, None]
+    widened = problem.price(
+        list(np.minimum(lows[:, near], own)),
+        list(np.maximum(highs[:, near], own)),
+        sizes[near] + weights[left, None],
+    )
+    classes[left] = near[np.arange(len(left)), (widened - prices[near]).argmin(axis=1)]
+    met = problem.demands.met(classes, np.arange(len(classes)), weights)
+    if not met.all():
+        dearest = np.argsort(-prices / sizes, kind="stable")
+        pool = problem.demands.complete(~met[classes], classes, dearest[met[dearest]], weights)
+        classes[pool] = len(met)
+    return distinct(classes)
+
+
+def _nearby(corners: Ints, leaves: Ints) -> Ints:
+    """For each profile the classes to try: all, or those beside it in lexical order."""
+    count = corners.shape[1]
+    width = min(count, max(2, _COMPARISONS // leaves.shape[1]))
+    ranks = distinct_columns(np.hstack([corners, leaves]))
+    order = np.argsort(ranks[:count], kind="stable")
+    first = (np.searchsorted(ranks[order], ranks[count:]) - width // 2).clip(0, count - width)
+    return order[first[:, None] + np.arange(width)]

@@ -1,0 +1,2 @@
+-- How many people have each profile.
+SELECT weight FROM $profiles AS profiles ORDER BY profile
