@@ -26,6 +26,15 @@ class Score(NamedTuple):
     def is_sound(self) -> bool:
         return not (self.exposed or self.unprotected or self.emptied)
 
+    @property
+    def harm(self) -> tuple[int, ...]:
+        """The fields that do more than break ties."""
+        return self.exposed, self.unprotected, self.emptied, self.broken
+
+    @property
+    def is_perfect(self) -> bool:
+        return not any(self.harm)
+
 
 class Tally:
     def __init__(self, board: Board) -> None:
