@@ -23,8 +23,12 @@ class Score(NamedTuple):
     removed: int
 
     @property
+    def meets_policy(self) -> bool:
+        return not (self.exposed or self.unprotected)
+
+    @property
     def is_sound(self) -> bool:
-        return not (self.exposed or self.unprotected or self.emptied)
+        return self.meets_policy and not self.emptied
 
     @property
     def harm(self) -> tuple[int, ...]:
