@@ -31,58 +31,65 @@ class Anonymous:
     def __init__(self, options: Anonymity, secret: bytes) -> None:
         self.options, self.secret = options, secret
         self._choices: Choices | None = None
-        self._real_rows: int | None = None
-        """The number of rows before any padding; None until the first plan."""
+        self._settled: Draft | None = None
+        """The draft that the last plan gave."""
+        self._source: tuple[Census, list[Hierarchy]] | None = None
+        """What the first plan started from, if that was the original as it is."""
+        self._real_rows = 0
         self._smallest_real: int | None = None
 
     def plan(self, draft: Draft) -> Draft:
-        base, is_first = draft.base.rows, self._real_rows is None
+        if draft is not self._settled:
+            self._settled = self._plan(draft, is_first=self._settled is None)
+        return self._settled
+
+    def _plan(self, draft: Draft, is_first: bool) -> Draft:
         progress("Counting classes")
-        census = self._census(current_rows(draft))
+        base, census = draft.base.rows, self._census(current_rows(draft))
         demands = self._demands(census)
-        if is_first:
-            self._real_rows = base.table.count()
-            hierarchies = self._hierarchies(census)
         self._refuse_unreachable(census, demands, is_first)
         if is_first:
+            hierarchies = self._hierarchies(census)
             self._notice_unique(census)
-        if self.options.anonymize == "pad":
+            self._real_rows = base.table.count()
+            if not (self.options.noise or draft.is_edited):
+                self._source = census, hierarchies
+        else:
+            hierarchies = [
+                withholding(domain, _blank(base, domain.name)) for domain in census.quasi
+            ]
+        if padding := self.options.anonymize == "pad":
             self._count_real(census)
         if demands.met(census.classes, np.arange(len(census.weights)), census.weights).all():
             return draft
-        if self.options.anonymize == "pad":
+        if padding:
             return draft.with_rows(self._padded(base, census, demands.k))
-        if not is_first:
-            sheet = base.sheet
-            hierarchies = [
-                withholding(domain, sheet.missing if self._is_item(base, domain.name) else ANY)
-                for domain in census.quasi
-            ]
-        leaves = np.array(
-            [h.leaves[own] for h, own in zip(hierarchies, census.spelled, strict=True)]
-        )
-        problem = Problem(hierarchies, leaves, census.weights, demands)
+        leaves = [h.leaves[own] for h, own in zip(hierarchies, census.spelled, strict=True)]
+        problem = Problem(hierarchies, np.array(leaves), census.weights, demands)
         if is_first and self.options.anonymize == "global":
             allowed = floor((self.options.max_suppressed or 0) * census.size)
             classes, labels = full_domain.recode(problem, allowed)
         else:
             classes, labels = local.recode(problem)
         types = {domain.name: "VARCHAR" for domain in census.quasi}
-        rows = people.relabel(base, census.members, census.labelled(classes, labels), types)
-        if not is_first and rows.digest == base.digest:
-            raise PolicyError(
-                "The fake baskets or added items of this --method break the classes of --k. "
-                "Use --method guided, which only removes."
-            )
-        return draft.with_rows(rows)
+        members, labelled = census.members, census.labelled(classes, labels)
+        if base.sheet.layout == "long" and draft.is_edited:
+            # A victim's row may stay in the release as a dummy, so it follows its basket.
+            members = people.members(base)
+            labelled = base.engine.view("tables/regroup", labels=labelled, members=members)
+        return draft.with_rows(people.relabel(base, members, labelled, types))
 
     def check(self, released: Star, original: Star | None) -> Finding:
         census = self._census(released.rows)
-        before = self._census(original.rows, sensitive=False) if original else None
         choices = self._hierarchy_choices(released.rows)
         hierarchies = [choices.of_file(domain) for domain in census.quasi]
-        if before and before.size and self.options.anonymize != "pad":
-            for n, domain in enumerate(before.quasi):
+        before = None
+        if original and self._source:
+            before, planned = self._source
+            hierarchies = list(planned) or hierarchies
+        elif original:
+            before = self._census(original.rows, sensitive=False)
+            for n, domain in enumerate(before.quasi if before.size else ()):
                 # Without a hierarchy only the loss is unknown, and that is no reason to stop.
                 with suppress(InputError):
                     hierarchies[n] = hierarchies[n] or choices.of(domain)
@@ -113,13 +120,9 @@ class Anonymous:
         return self._choices
 
     def _hierarchies(self, census: Census) -> list[Hierarchy]:
-        if self.options.anonymize == "pad" or not census.size:
+        if self.options.anonymize == "pad":
             return []
         return list(map(self._hierarchy_choices(census.rows).of, census.quasi))
-
-    @staticmethod
-    def _is_item(rows: Rows, column: str) -> bool:
-        return rows.sheet.layout == "table" and column in rows.sheet.items
 
     def _refuse_unreachable(self, census: Census, demands: Demands, is_first: bool) -> None:
         error, when = (InputError, "") if is_first else (PolicyError, " once the rules are hidden")
@@ -176,3 +179,9 @@ class Anonymous:
             secret=self.secret.hex(),
         )
         return base.holding(table)
+
+
+def _blank(rows: Rows, column: str) -> str | None:
+    """How a withheld cell is written: as hiding writes it, in the columns that hiding edits."""
+    sheet = rows.sheet
+    return sheet.missing if sheet.layout == "table" and column in sheet.items else ANY

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Ints = NDArray[np.integer[Any]]
+Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
 
@@ -44,3 +44,10 @@ def pairs(groups: Ints, codes: Ints) -> tuple[Ints, Ints, Ints]:
     radix = int(codes.max(initial=0)) + 1
     keys, pair = np.unique(groups.astype(np.int64) * radix + codes, return_inverse=True)
     return keys // radix, keys % radix, pair
+
+
+def crosstab(groups: Ints, codes: Ints, weights: Ints | int = 1) -> Floats:
+    """(group, code): the weight of each combination."""
+    table = np.zeros((int(groups.max(initial=-1)) + 1, int(codes.max(initial=-1)) + 1))
+    np.add.at(table, (groups, codes), weights)
+    return table

@@ -9,13 +9,14 @@ from ppdm_sql.tables.arrays import Bools, Floats, Ints
 from ppdm_sql.tables.hierarchies import Hierarchy
 from ppdm_sql.tables.lattice import Problem
 
-_NOISE = 1e-9
+# Between cuts that lose the same, the more even one wins.
+_BALANCE = 1e-4
 
 
 def cut(problem: Problem, profiles: Ints, classes: Ints) -> tuple[Ints, float]:
     """From each person's profile and class: finer classes, and their loss."""
     people = np.argsort(classes, kind="stable")
-    sizes = np.bincount(classes)
+    sizes: Ints = np.bincount(classes)
     leaves = problem.leaves.astype(np.int32)[:, profiles[people]]
     prices = _price(problem, leaves, sizes)
     final, closed, loss = np.empty_like(classes), 0, 0.0
@@ -43,32 +44,38 @@ def _halve(
     best_order = np.arange(len(owner))
     best_sizes = np.column_stack([sizes, np.zeros_like(sizes)])
     best_prices = np.column_stack([prices, np.zeros_like(prices)])
+    # A cut that gains nothing yet, as between the many children of one node, opens the way to more.
+    to_beat = np.full(len(sizes), np.inf)
     for hierarchy, column in zip(problem.hierarchies, leaves, strict=True):
         order = _stable_order(owner * hierarchy.size + column)
+        boundary = _boundary(hierarchy, column[order], sizes)
         # A side that is too small borrows the nearest people of the other.
-        first = _boundary(hierarchy, column[order], sizes).clip(demands.k, sizes - demands.k)
+        first = boundary.clip(demands.k, sizes - demands.k)
         halves = np.column_stack([first, sizes - first])
         offers = _price(problem, leaves.take(order, axis=1), halves.ravel()).reshape(-1, 2)
-        better = offers.sum(axis=1) < best_prices.sum(axis=1) - _NOISE
+        merit = offers.sum(axis=1) + _BALANCE * abs(2 * first - sizes) / sizes
+        better = (boundary > 0) & (merit < to_beat)
         if not demands.size_suffices:
             groups = np.repeat(np.arange(halves.size), halves.ravel())
             met = demands.met(groups, profiles[order], np.ones_like(groups))
             better &= met.reshape(-1, 2).all(axis=1)
         best_sizes[better], best_prices[better] = halves[better], offers[better]
+        to_beat[better] = merit[better]
         best_order = np.where(better[owner], order, best_order)
     real = best_sizes > 0
     return best_order, best_sizes[real], best_prices[real], np.repeat(real[:, 1], real.sum(axis=1))
 
 
 def _stable_order(keys: Ints) -> Ints:
-    if (int(keys.max()) + 1) * len(keys) >= 2**63:
+    bits = len(keys).bit_length()
+    if int(keys.max()).bit_length() + bits > 63:
         return np.argsort(keys, kind="stable")
     # Sorting the place along with the key is a stable sort at the speed of a plain one.
-    return np.sort(keys * len(keys) + np.arange(len(keys))) % len(keys)
+    return np.sort(keys << bits | np.arange(len(keys))) & ((1 << bits) - 1)
 
 
 def _boundary(hierarchy: Hierarchy, leaves: Ints, sizes: Ints) -> Ints:
-    """In each class of sorted leaves, the highest boundary that lies nearest to the middle."""
+    """In each class of sorted leaves, the highest boundary nearest to the middle, or 0."""
     ends = np.cumsum(sizes)
     changes = np.append(False, leaves[1:] != leaves[:-1])
     changes[ends[:-1]] = False

@@ -43,7 +43,7 @@ class Sensitive:
         held, sizes, everyone = totals(pair, weights), totals(groups, weights), self.counts.sum()
         if not self.ordered:
             excess = np.maximum(held * everyone - self.counts[code] * sizes[group], 0)
-            return np.bincount(group, excess) / (sizes * everyone)
+            return np.asarray(np.bincount(group, excess) / (sizes * everyone))
         # A group's running total is flat from one of its codes to the next, while the table's
         # rises. Sum the gap between the two on either side of where they cross.
         running = np.cumsum(self.counts)
@@ -55,7 +55,7 @@ class Sensitive:
         cross = np.searchsorted(running, level // size, side="right").clip(code, end)
         gaps = level * (2.0 * cross - code - end)
         gaps += size * (area[code] + area[end] - 2.0 * area[cross] + first * area[code])
-        steps = max(1, np.count_nonzero(self.counts) - 1)
+        steps = max(1, int(np.count_nonzero(self.counts)) - 1)
         return np.asarray(np.bincount(group, gaps) / (sizes * float(everyone) * steps))
 
 

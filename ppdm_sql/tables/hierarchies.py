@@ -121,7 +121,7 @@ class _Ordered(Hierarchy):
         self.values += [domain.missing] if domain.missing else []
         self.ranks = np.append(np.argsort(order), self.known)
         self.leaves = self.ranks[np.array(domain.codes, int)]
-        levels = [np.arange(self.known)]
+        levels: list[Ints] = [np.arange(self.known)]
         for halvings in reversed(range(max(0, self.known - 1).bit_length())):
             levels.append(distinct(levels[0] * 2**halvings // self.known))
         if domain.missing:
@@ -130,7 +130,7 @@ class _Ordered(Hierarchy):
         self.nodes = np.array(levels, np.int32)
 
     def height(self, low: Ints, high: Ints) -> Ints:
-        return (low != high) * (1 + (high == self.known))
+        return np.where(low == high, 0, 1 + (high == self.known))
 
     def cover(self, low: Ints, high: Ints, people: Ints) -> Ints:
         return np.where(self.height(low, high) > 1, self.size, high - low + 1)

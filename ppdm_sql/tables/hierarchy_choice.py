@@ -6,6 +6,7 @@ from pathlib import Path as FilePath
 from ppdm_sql.engine import LocalEngine
 from ppdm_sql.formats import files
 from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.options import Loading
 from ppdm_sql.tables.domains import Domain
 from ppdm_sql.tables.hierarchies import ANY, Hierarchy, Path, Ranges, Sets, Tree
 
@@ -54,10 +55,10 @@ def withholding(domain: Domain, blank: str | None) -> Hierarchy:
 
 def read_lines(engine: LocalEngine, path: str) -> Lines:
     """A hierarchy file's lines, each from a value to the one root."""
-    table = files.read_table(engine, FilePath(path).expanduser(), header=False)
+    rows = files.read(engine, FilePath(path).expanduser(), Loading(layout="table", header=False))
     lines: Lines = []
-    for row in table.rows():
-        line = [str("" if cell is None else cell).strip() for cell in row]
+    for _, cells in sorted(rows.table.rows()):
+        line = [(cell or "").strip() for cell in cells]
         while line and not line[-1]:
             line.pop()
         lines += [tuple(line)] if line else []

@@ -44,7 +44,9 @@ class Lattice:
             problem.hierarchies, problem.leaves, covers, strict=True
         ):
             shares = totals(leaves, problem.weights, hierarchy.size) / problem.weights.sum()
-            entropy = [_entropy(np.bincount(nodes, shares)) for nodes in hierarchy.nodes]
+            entropy = [
+                _entropy(np.bincount(nodes, shares).astype(float)) for nodes in hierarchy.nodes
+            ]
             # Rounding keeps the order of choices the same on every platform.
             self._extend(
                 (hierarchy.loss(cover) * shares).sum(axis=1).round(9), np.round(entropy, 9)

@@ -5,6 +5,8 @@ enough among those still waiting. It finds the dense corners of nominal data. Cu
 does better on continuous numbers and under tight demands. Both run, and the smaller loss wins.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from ppdm_sql.model.feedback import progress
@@ -41,9 +43,12 @@ def _peel(problem: Problem) -> Ints:
     classes, waiting, opened = np.full(len(weights), -1), np.arange(len(weights)), 0
     for done, band in enumerate(bands := lattice.bands()):
         progress("Forming classes", done, len(bands))
+        # Where all who wait lack k or l together, so does any part of them.
+        if not replace(demands, t_closeness=None).met_together(waiting, weights):
+            break
         affordable = max(2, _VISITS // BANDS // (len(waiting) + _VISITS_A_CHOICE))
         for choice in np.sort(band[:affordable]):
-            if weights.sum() < demands.k:
+            if not len(waiting):
                 return classes
             cells = lattice.cells(choice, leaves)
             full = demands.met(cells, waiting, weights)
@@ -90,4 +95,4 @@ def _nearby(corners: Ints, leaves: Ints) -> Ints:
     ranks = distinct_columns(np.hstack([corners, leaves]))
     order = np.argsort(ranks[:count], kind="stable")
     first = (np.searchsorted(ranks[order], ranks[count:]) - width // 2).clip(0, count - width)
-    return order[first[:, None] + np.arange(width)]
+    return np.asarray(order[first[:, None] + np.arange(width)])

@@ -29,7 +29,8 @@ def sample(rows: Rows, share: Fraction) -> Rows:
 def impute(rows: Rows) -> Rows:
     people.require_local(rows, "--impute")
     people.require_columns(sheet := rows.sheet, "--impute")
-    fillings, types = {}, {}
+    fillings: dict[str, str | None] = {}
+    types = {}
     for domain in domains(rows, _value_columns(sheet)):
         if not domain.missing:
             continue

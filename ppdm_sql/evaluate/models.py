@@ -1,0 +1,147 @@
+"""What a table is still good for: a linear SVM, k-means, and each column's information gain."""
+
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import confusion_matrix
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.svm import LinearSVC
+
+from ppdm_sql.evaluate.features import Column, Numeric, encoder, matrix, read_columns
+from ppdm_sql.formats.rows import Rows
+from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.feedback import counted, notice, progress
+from ppdm_sql.tables import mdl, people
+from ppdm_sql.tables.arrays import Ints, crosstab, distinct
+from ppdm_sql.tables.domains import Domain
+
+_FOLDS = 10
+_MOST_CLASSES = 100
+
+
+def explore(
+    original: Rows, target: str, release: Rows | None = None, test: Rows | None = None
+) -> dict[str, Any]:
+    """The figures of `original` and, over the same columns, those of `release`."""
+    sheet = (release or original).sheet
+    people.require_local(original, "explore")
+    if sheet.layout not in ("table", "flags"):
+        raise InputError(
+            f"explore needs one row for each case, not the {sheet.layout} layout. "
+            "Read the data with --layout table or --layout flags."
+        )
+    target = original.sheet.column(target)
+    if target not in sheet.columns:
+        raise InputError(f"The release lacks {target!r}. Release it with --keep or --sensitive.")
+    names = [name for name in sheet.columns if name != target and name not in sheet.basket]
+    label, *columns = read_columns(original, [target, *names])
+    if ids := [column.domain.name for column in columns if _is_id(column)]:
+        notice(f"Left out, because each row has a text of its own: {', '.join(ids)}.")
+    columns = [column for column in columns if column.domain.name not in ids]
+    if not columns:
+        raise InputError(f"explore needs another column to predict {target!r} from.")
+    names = [target, *(column.domain.name for column in columns)]
+    held_out = _held_out(test, names) if test else None
+    return {
+        "target": target,
+        "original": _measure([label, *columns], held_out),
+        "release": _measure(read_columns(release, names), held_out) if release else None,
+    }
+
+
+def _is_id(column: Column) -> bool:
+    return len(column.domain.values) == len(column.codes) > 2 and not Numeric.suits(column)
+
+
+def _held_out(test: Rows, names: Sequence[str]) -> list[Column]:
+    try:
+        return read_columns(test, list(map(test.sheet.column, names)))
+    except InputError as fault:
+        raise InputError(f"The --test file does not fit the data. {fault}") from None
+
+
+def _classes(domain: Domain) -> list[str]:
+    if len(domain.values) > _MOST_CLASSES:
+        raise InputError(
+            f"--target {domain.name} has {len(domain.values):,} values; the limit is "
+            f"{_MOST_CLASSES}. Cut numbers into classes with --bins {domain.name}=5."
+        )
+    if sum(value.count > 1 for value in domain.values) < 2:
+        raise InputError(f"--target {domain.name} needs two values that each occur at least twice.")
+    return sorted(value.text for value in domain.values)
+
+
+def _labelled(table: Sequence[Column], classes: Sequence[str]) -> tuple[Ints, list[Column]]:
+    """The class and the other columns of each row that has a class."""
+    target, *columns = table
+    domain = target.domain
+    known = {domain.fold(name): n for n, name in enumerate(classes)}
+    folded = [domain.fold(value.text) for value in domain.values]
+    # C4.5's format, which the UCI test files keep, ends each line with a full stop.
+    codes = [known.get(text, known.get(text.removesuffix("."), -1)) for text in folded]
+    truth = np.array([*codes, -1])[target.codes]
+    if not (usable := truth >= 0).any():
+        raise InputError(
+            f"No row of the --test file has one of the classes of {domain.name!r}: "
+            f"{', '.join(classes[:5])}."
+        )
+    if left_out := int((~usable).sum()):
+        notice(f"Left out {counted(left_out, 'row')} with no known value of {domain.name!r}.")
+    return truth[usable], [column.only(usable) for column in columns]
+
+
+def _measure(table: Sequence[Column], held_out: Sequence[Column] | None) -> dict[str, Any]:
+    progress("Training models")
+    classes = _classes(table[0].domain)
+    labels, columns = _labelled(table, classes)
+    encoders = list(map(encoder, columns))
+    features = matrix(encoders, columns)
+    svm, folds = LinearSVC(dual=False), None
+    with warnings.catch_warnings():
+        # Rare classes and repeated rows are ordinary here, and the figures show their effect.
+        warnings.filterwarnings("ignore", "The least populated class")
+        warnings.filterwarnings("ignore", "Number of distinct clusters", ConvergenceWarning)
+        means = KMeans(len(classes), n_init=3, random_state=0).fit(features)
+        if held_out:
+            truth, test_columns = _labelled(held_out, classes)
+            tests = matrix(encoders, test_columns)
+            predicted, clusters = svm.fit(features, labels).predict(tests), means.predict(tests)
+        else:
+            folds = min(_FOLDS, int(np.bincount(labels).max()))
+            splits = StratifiedKFold(folds, shuffle=True, random_state=0)
+            truth, clusters = labels, means.labels_
+            predicted = cross_val_predict(svm, features, labels, cv=splits)
+    every = np.arange(len(classes))
+    overlap = confusion_matrix(means.labels_, labels, labels=every)
+    class_of_cluster = linear_sum_assignment(overlap, maximize=True)[1]
+    gains = {column.domain.name: _information_gain(column, labels) for column in columns}
+    return {
+        "rows": len(labels),
+        "folds": folds,
+        "tested": len(truth),
+        "classes": classes,
+        "accuracy": float((predicted == truth).mean()),
+        "baseline": float((truth == np.bincount(labels).argmax()).mean()),
+        "confusion": confusion_matrix(truth, predicted, labels=every).tolist(),
+        "cluster_error": float((class_of_cluster[clusters] != truth).mean()),
+        "information_gain": dict(sorted(gains.items(), key=lambda entry: -entry[1])),
+    }
+
+
+def _information_gain(column: Column, labels: Ints) -> float:
+    """In bits. Numbers are cut by MDL first, and no value counts as a value."""
+    groups = column.codes
+    if Numeric.suits(column):
+        numbers = Numeric.numbers(column)
+        known, groups = ~np.isnan(numbers), np.full(len(labels), -1)
+        ranks = np.unique(numbers[known], return_inverse=True)[1]
+        groups[known] = np.searchsorted(mdl.cuts(crosstab(ranks, labels[known])), ranks, "right")
+    counts = crosstab(distinct(groups), labels)
+    return round(
+        max(0.0, float(mdl.bits(counts.sum(axis=0)) - mdl.bits(counts).sum())) / len(labels), 6
+    )
