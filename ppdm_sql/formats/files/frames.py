@@ -82,7 +82,7 @@ def _of_one_type(column: "pd.Series[Any]") -> "pd.Series[Any]":
 
 
 def _is_basket(value: Any) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | bytearray | Mapping)
 
 
 def _is_missing(value: Any) -> bool:
