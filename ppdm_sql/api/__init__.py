@@ -1,0 +1,1 @@
+"""What `import ppdm_sql` offers. The command line calls nothing else."""

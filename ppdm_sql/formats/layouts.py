@@ -22,6 +22,13 @@ def locate(rows: Rows, ids: Table) -> Table:
     return rows.engine.view("formats/locate_rows", rows=rows.table)
 
 
+def unkeyed(rows: Rows) -> Table:
+    """The rows of `locate`, for a caller who does not care which basket each belongs to."""
+    if rows.sheet.layout == "long":
+        return rows.engine.view("formats/unkeyed_lines", identified=_identified(rows))
+    return rows.engine.view("formats/locate_rows", rows=rows.table)
+
+
 def mentions(rows: Rows, located: Table) -> Table:
     """(row, basket, position, spelling, role): every cell of `located` that may name an item.
 

@@ -30,6 +30,14 @@ class Rows:
     def holding(self, table: Table) -> "Rows":
         return replace(self, table=table)
 
+    def looked_up_in(self, dimension: Dimension | None) -> "Rows":
+        return self if dimension is self.dimension else replace(self, dimension=dimension)
+
+    def known_as(self, digest: str) -> "Rows":
+        """These rows, spared the pass that would work out their digest."""
+        vars(self)["digest"] = digest
+        return self
+
     @cached_property
     def digest(self) -> str:
         """Names the content, and its order if it has one. A NULL cell counts as an empty one."""

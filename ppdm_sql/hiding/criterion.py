@@ -43,7 +43,7 @@ class Hiding:
 
     def plan(self, draft: Draft) -> Draft:
         request, vocabulary = self.request, draft.base.vocabulary
-        locked = vocabulary.with_role("attribute") | set(keys_of(request.never_edit, vocabulary))
+        locked = _locked(keys_of(request.never_edit, vocabulary), vocabulary)
         for _ in range(_MOST_PASSES):
             facts = self.seen(draft)
             goals = [goal for goal in self._goals(facts, vocabulary) if 0 not in goal.items]
@@ -51,6 +51,8 @@ class Hiding:
             self._refuse_lost(protected, draft)
             if not (exposed := self._open(goals)):
                 return draft
+            if hopeless := [goal for goal in exposed if locked >= set(goal.items)]:
+                raise self._stuck(hopeless[0], locked)
             progress("Choosing victims")
             problem = Problem(
                 draft,
@@ -172,3 +174,12 @@ class Hiding:
 
     def _other_method(self) -> str:
         return "" if self.request.planning.method == "guided" else ", or try --method guided"
+
+
+def _locked(never_edit: Keys, vocabulary: Vocabulary) -> frozenset[int]:
+    """A locked category locks its items, and a locked item the categories that would remove it."""
+    categories = vocabulary.with_role("category")
+    under = [(item, above) for item, above in vocabulary.implies if above in categories]
+    locked = {*never_edit, *(item for item, above in under if above in never_edit)}
+    locked |= {above for item, above in under if item in locked}
+    return vocabulary.with_role("attribute") | locked

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 
 from ppdm_sql.engine import Table
 from ppdm_sql.mining.itemsets import Itemsets
@@ -20,10 +19,13 @@ class Listing:
     vocabulary: Vocabulary
     selection: Selection = Selection()  # noqa: RUF009 (frozen)
 
-    @cached_property
+    @property
     def labels(self) -> list[str]:
-        """Indexed by item key in SQL."""
-        return list(self.vocabulary.labels) or [""]
+        return self.vocabulary.indexed
+
+    def everything(self, rules: Table | None) -> dict[str, Table]:
+        """The listed `itemsets` and, if there are any to list, the `rules`."""
+        return {"itemsets": self.of_itemsets()} | ({"rules": self.of_rules(rules)} if rules else {})
 
     def of_itemsets(self) -> Table:
         """(items, count, support), the commonest first."""

@@ -8,7 +8,9 @@ from ppdm_sql.engine import Table
 from ppdm_sql.mining.counts import Keys
 from ppdm_sql.mining.itemsets import Itemsets
 from ppdm_sql.mining.rules import derive_rules
+from ppdm_sql.model.patterns import Pattern
 from ppdm_sql.model.thresholds import Thresholds
+from ppdm_sql.store.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
@@ -67,13 +69,23 @@ class SideEffects:
             counts |= figures if fates else dict.fromkeys(figures)
         return counts
 
-    def harm(self, labels: list[str]) -> Table:
+    def examples(self, vocabulary: Vocabulary, most: int) -> dict[str, list[str]]:
+        """The commonest lost and ghost patterns."""
+        worst = self.before.itemsets.local.rows(
+            "mining/worst_harm", harm=self.harm(vocabulary), rules=bool(self.rule_fates), most=most
+        )
+        return {
+            f"{fate}_examples": [str(Pattern(tuple(a), tuple(c))) for f, a, c in worst if f == fate]
+            for fate in ("lost", "ghost")
+        }
+
+    def harm(self, vocabulary: Vocabulary) -> Table:
         """The lost and ghost patterns by label. An itemset has an empty antecedent."""
-        local = self.before.itemsets.local
+        local, labels = self.before.itemsets.local, vocabulary.indexed
         parts = [local.view("mining/harmed_itemsets", fates=self.itemset_fates, labels=labels)]
         if self.rule_fates:
             parts.append(local.view("mining/harmed_rules", fates=self.rule_fates, labels=labels))
-        return local.union(parts).store()
+        return local.union(parts)
 
     @cached_property
     def _sensitive(self) -> Table:

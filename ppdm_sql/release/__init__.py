@@ -1,0 +1,1 @@
+"""The release pipeline, verification, keys and restore."""

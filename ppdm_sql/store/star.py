@@ -38,6 +38,8 @@ class Star:
     ids: Table
     """(basket, id)"""
     facts: Facts
+    variants: tuple[str, ...] = ()
+    """Spellings that became another's item by folding."""
 
     @property
     def engine(self) -> Engine:
@@ -48,6 +50,13 @@ class Star:
         """(row, basket, cells)"""
         return layouts.locate(self.rows, self.ids)
 
+    def count_strays(self) -> int:
+        """How many rows of a long table lack a basket id or an item."""
+        if self.rows.sheet.layout != "long":
+            return 0
+        mentions = layouts.mentions(self.rows, layouts.unkeyed(self.rows))
+        return int(self.engine.value("store/strays", rows=self.rows.table, mentions=mentions))
+
 
 def key(rows: Rows, known: Vocabulary | None = None, *, store: bool = True) -> Star:
     """Key the rows. Items of a `known` vocabulary keep their keys, so results can be compared.
@@ -57,7 +66,7 @@ def key(rows: Rows, known: Vocabulary | None = None, *, store: bool = True) -> S
     engine, sheet = rows.engine, rows.sheet
     ids = layouts.basket_ids(rows)
     mentions = layouts.mentions(rows, layouts.locate(rows, ids))
-    seen = engine.rows("store/spellings", mentions=mentions)
+    seen = engine.rows("store/spellings", mentions=layouts.mentions(rows, layouts.unkeyed(rows)))
     vocabulary, meanings = learn(seen, sheet, rows.dimension, known)
     spellings = engine.put(SPELLING_COLUMNS, meanings)
     lines = engine.view("store/lines", mentions=mentions, spellings=spellings)
@@ -70,4 +79,5 @@ def key(rows: Rows, known: Vocabulary | None = None, *, store: bool = True) -> S
     else:
         baskets = engine.value("store/count_baskets", lines=lines)
     keyed = Facts(facts, baskets, vocabulary.implies, None if store else lines)
-    return Star(rows, vocabulary, spellings, ids, keyed)
+    variants = set() if rows.dimension else {s.strip() for s, _ in meanings} - {*vocabulary.labels}
+    return Star(rows, vocabulary, spellings, ids, keyed, tuple(sorted(variants)))

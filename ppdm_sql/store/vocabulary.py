@@ -29,6 +29,11 @@ class Vocabulary:
     def _keys(self) -> dict[str, int]:
         return {fold(text, self.case_sensitive): key for key, text in enumerate(self.labels, 1)}
 
+    @cached_property
+    def indexed(self) -> list[str]:
+        """The labels as a list that SQL can index by key, and type even when there are none."""
+        return list(self.labels) or [""]
+
     def find(self, label: str) -> int | None:
         return self._keys.get(fold(label, self.case_sensitive))
 

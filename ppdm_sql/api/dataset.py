@@ -1,0 +1,105 @@
+"""One version of a data set."""
+
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ppdm_sql.api.data import Data
+from ppdm_sql.api.options import gather
+from ppdm_sql.api.sources import Source
+from ppdm_sql.formats.files import describe
+from ppdm_sql.model.options import POLICY_GROUPS, Delivery, Policy
+from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.store import datasets
+from ppdm_sql.store.datasets import Content, DatasetRecord
+from ppdm_sql.store.star import Star
+
+if TYPE_CHECKING:
+    from ppdm_sql.api.release import Release
+    from ppdm_sql.api.workspace import Workspace
+
+_SHOWN_BASKETS = 3
+
+
+class Dataset(Data):
+    def __init__(
+        self,
+        workspace: "Workspace",
+        record: DatasetRecord,
+        source: Source | None = None,
+        content: Content | None = None,
+    ) -> None:
+        self.workspace, self.record, self.name = workspace, record, record.name
+        self.baskets, self.items, self.lines = record.baskets, record.items, record.lines
+        self._source, self._content = source, content
+
+    def __repr__(self) -> str:
+        return f"<Dataset {self.name}: {self.baskets:,} baskets, {self.items:,} items>"
+
+    @property
+    def is_at_hand(self) -> bool:
+        """Whether the rows can be read: a remote data set's only by the object that loaded them."""
+        return not self.record.remote or self._content is not None
+
+    @cached_property
+    def source(self) -> Source:
+        return self._source or self.workspace.open_source(self.record.source)
+
+    @cached_property
+    def content(self) -> Content:
+        return self._content or datasets.read(self.workspace.engine, self.record)
+
+    @property
+    def star(self) -> Star:
+        return self.content.star
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """What was loaded, and how it was understood."""
+        record, sheet = self.record, Sheet.from_json(self.record.sheet)
+        names = ("name", "baskets", "items", "lines", "version", "source")
+        return {name: getattr(record, name) for name in names} | {
+            "layout": sheet.layout,
+            "columns": list(sheet.columns),
+            "read_as": describe(sheet),
+            "first_baskets": [] if record.remote else self._first_baskets(),
+        }
+
+    def release(
+        self, *, passphrase: str | Callable[[], str] | None = None, **options: Any
+    ) -> "Release":
+        """Sanitize, verify and record; with `out` or `into`, also export."""
+        from ppdm_sql.api.release import Release
+        from ppdm_sql.release import delivery, pipeline
+
+        given = gather(options, *POLICY_GROUPS, Delivery)
+        policy, wanted = Policy.parse(given), Delivery.parse(given)
+        inputs = [*self.inputs, *_policy_files(policy, options)]
+        outputs = self.source.outputs(wanted, self.record.options.get("table"), inputs, passphrase)
+        if not policy.scope.dry_run:
+            self.workspace.require_writable()
+        delivery.check_name(self.workspace.engine, policy.scope.name, wanted.force)
+        candidate = pipeline.plan(self.record, self.content, policy)
+        if policy.scope.dry_run:
+            return Release.rehearsed(self, delivery.rehearse(candidate), candidate.edited)
+        return Release.recorded(self, delivery.deliver(candidate, outputs), outputs)
+
+    @property
+    def inputs(self) -> list[Path | None]:
+        """The files beside the source that no output may replace."""
+        dimension = self.record.options.get("dimension")
+        return [self.workspace.path, Path(dimension) if isinstance(dimension, str) else None]
+
+    def _first_baskets(self) -> list[list[str]]:
+        star = self.star
+        found = star.engine.view(
+            "store/sample_baskets", facts=star.facts.table, baskets=_SHOWN_BASKETS
+        )
+        return [[star.vocabulary.label(item) for item in items] for items in found.column()]
+
+
+def _policy_files(policy: Policy, options: dict[str, Any]) -> list[Path | None]:
+    hierarchies = (Path(file) for _, file in policy.anonymity.hierarchy)
+    own = Path(options["policy"]) if options.get("policy") else None
+    return [*policy.secrets.hide_file, policy.disguise.dummy_items, *hierarchies, own]

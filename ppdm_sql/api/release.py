@@ -1,0 +1,120 @@
+"""A verified release."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from ppdm_sql.api.data import Data
+from ppdm_sql.api.dataset import Dataset
+from ppdm_sql.api.options import gather
+from ppdm_sql.api.restoring import hand_back
+from ppdm_sql.api.summary import Summary
+from ppdm_sql.disguise import stages as disguise
+from ppdm_sql.formats import files, remote
+from ppdm_sql.formats.rows import Rows
+from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.options import Delivery
+from ppdm_sql.release import delivery, restore
+from ppdm_sql.store import releases
+from ppdm_sql.store.datasets import Content
+from ppdm_sql.store.releases import ReleaseRecord
+from ppdm_sql.store.star import Star, key
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+class Release(Data):
+    """The fields of `summary` are also attributes: `release.lost_rules`."""
+
+    def __init__(self, dataset: Dataset, summary: Summary, record: ReleaseRecord | None) -> None:
+        self.dataset, self.workspace, self.summary = dataset, dataset.workspace, summary
+        self.name, self._record = summary["name"], record
+
+    @classmethod
+    def recorded(
+        cls, dataset: Dataset, record: ReleaseRecord, outputs: delivery.Outputs | None = None
+    ) -> "Release":
+        written = {"out": outputs.destination, "key": outputs.key} if outputs else {}
+        named = {name: str(place) for name, place in written.items() if place}
+        return cls(dataset, Summary(record.summary, name=record.name, **named), record)
+
+    @classmethod
+    def rehearsed(cls, dataset: Dataset, summary: dict[str, Any], rows: Rows) -> "Release":
+        release = cls(dataset, Summary(summary), None)
+        vars(release)["rows"] = rows
+        return release
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in vars(self).get("summary", ()):
+            raise AttributeError(name)
+        return self.summary[name]
+
+    def __str__(self) -> str:
+        return str(self.summary)
+
+    def __repr__(self) -> str:
+        return f"<Release {self.name or '(dry run)'} of {self.dataset.name}>"
+
+    @property
+    def record(self) -> ReleaseRecord:
+        if self._record is None:
+            raise InputError("A dry run records no release. Run it again without dry_run.")
+        return self._record
+
+    @cached_property
+    def rows(self) -> Rows:
+        """The edited rows, before any cipher or shuffle."""
+        return delivery.edited_rows(self.record, self._content())
+
+    @cached_property
+    def star(self) -> Star:
+        return key(self.rows, self._content().star.vocabulary)
+
+    def export(
+        self, out: Any = None, *, passphrase: str | Callable[[], str] | None = None, **options: Any
+    ) -> None:
+        """Write the release to `out` or `into`, its `key`, or both."""
+        wanted = Delivery.parse(gather({"out": out, **options}, Delivery))
+        if not (wanted.out or wanted.into or wanted.key):
+            raise InputError("Say what to write: --out FILE, --into TABLE or --key FILE.")
+        self.workspace.require_writable()
+        rows = self.rows if wanted.out or wanted.into else None
+        outputs = self._outputs(wanted, passphrase)
+        delivery.export(self.workspace.engine, self.record, rows, outputs)
+
+    def release(self, **options: Any) -> "Release":
+        raise InputError(
+            f"{self.name} is a release. Release its data set, {self.dataset.name}, again: what was "
+            "exported before stays hidden."
+        )
+
+    def to_frame(self) -> "DataFrame":
+        """The rows that `export` writes."""
+        sections = releases.sections(self.workspace.engine, self.record)
+        return files.to_frame(disguise.replay(sections, self.rows))
+
+    def restore(self, out: Any = None, **options: Any) -> "DataFrame | None":
+        """The original, from the workspace: written to `out` or `into`, or else returned."""
+        wanted = Delivery.parse(gather({"out": out, **options}, Delivery))
+        destination = self._outputs(wanted).destination
+        rows = delivery.carried_rows(self.record, self._content())
+        return hand_back(
+            restore.checked(rows.holding(rows.table), self.record.source_digest), destination
+        )
+
+    def _outputs(
+        self, wanted: Delivery, passphrase: str | Callable[[], str] | None = None
+    ) -> delivery.Outputs:
+        dataset = self.dataset
+        table = dataset.record.options.get("table")
+        return dataset.source.outputs(wanted, table, dataset.inputs, passphrase)
+
+    def _content(self) -> Content:
+        if not self.dataset.is_at_hand:
+            raise InputError(
+                f"The rows of {self.name} stayed on their server. Restore its table with its key, "
+                f"which ppdm export {self.name} --key FILE writes, or release again with --into. "
+                f"To keep the rows in the workspace: {remote.LOAD_LOCALLY}"
+            )
+        return self.dataset.content

@@ -1,0 +1,160 @@
+"""The owner's workspace: one DuckDB file of data sets, releases and secrets."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from ppdm_sql.api.data import Data, as_frame
+from ppdm_sql.api.dataset import Dataset
+from ppdm_sql.api.loading import Reading
+from ppdm_sql.api.options import gather
+from ppdm_sql.api.sources import Source
+from ppdm_sql.engine import Table
+from ppdm_sql.formats import remote
+from ppdm_sql.model.errors import InputError, PpdmError, suggestion
+from ppdm_sql.model.options import LOAD_GROUPS, flag
+from ppdm_sql.store import datasets, releases
+from ppdm_sql.store.database import default_path, open_workspace
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from ppdm_sql.api.release import Release
+    from ppdm_sql.api.summary import Summary
+
+
+class Workspace:
+    """Opens `path`, else `$PPDM_DB`, else `./ppdm.duckdb`. `":memory:"` keeps nothing."""
+
+    def __init__(self, path: str | Path | None = None, *, read_only: bool = False) -> None:
+        self.path = None if path == ":memory:" else Path(path or default_path()).expanduser()
+        self.records_changes = not read_only
+        self.engine = open_workspace(self.path, read_only=read_only)
+        self._open = ExitStack()
+        self._open.callback(self.engine.close)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._open.close()
+
+    def load(self, source: Any, name: str | None = None, **options: Any) -> Dataset:
+        """Bring in a file, a frame, a list of baskets or a database table."""
+        self.require_writable()
+        reading = Reading.of(self.open_source(source), gather(options, *LOAD_GROUPS))
+        mark = datasets.fingerprint(reading.raw, reading.prepared)
+        name = name or reading.source.name(reading.loading) or f"data-{mark[:8]}"
+        if releases.records(self.engine, name):
+            raise InputError(f"{name} is the name of a release. Load the data with another --name.")
+        record = datasets.reuse(self.engine, name, mark, str(reading.source))
+        content = None if record and not record.remote else reading.keyed()
+        if content and not record:
+            record = datasets.save(self.engine, name, content, str(reading.source), reading.options)
+        assert record
+        return Dataset(self, record, reading.source, content if record.remote else None)
+
+    def data(self, data: Any, **options: Any) -> "Dataset | Release":
+        """The data set or release of that name, or else the source, loaded."""
+        given = gather(options, *LOAD_GROUPS)
+        if (found := self.find(data)) is None:
+            return self.load(data, **given)
+        if explicit := [name for name in given if options.get(name) is not None]:
+            raise InputError(
+                f"{found.name} is already loaded, so {flag(explicit[0])} cannot apply. "
+                "Give its file instead."
+            )
+        if isinstance(found, Dataset) and not found.is_at_hand:
+            return self.load(found.record.source, found.name, **found.record.options)
+        return found
+
+    @contextmanager
+    def undoing_loads(self) -> Iterator[None]:
+        """If the block fails, forget the versions that it loaded: bad input changes nothing."""
+        known = {record.id for record in datasets.versions(self.engine, None)}
+        try:
+            yield
+        except PpdmError:
+            fresh = [r for r in datasets.versions(self.engine, None) if r.id not in known]
+            used = {release.dataset for release in releases.records(self.engine)}
+            datasets.drop(self.engine, [record for record in fresh if record.id not in used])
+            raise
+
+    def find(self, data: Any) -> "Dataset | Release | None":
+        """What `data` names in this workspace. A file that exists comes first."""
+        if isinstance(data, Data):
+            return data  # type: ignore[return-value]
+        if not isinstance(data, str) or remote.is_remote(data) or Path(data).is_file():
+            return None
+        return None if Path(data).suffix and data not in self._names() else self[data]
+
+    def __getitem__(self, name: str) -> "Dataset | Release":
+        for record in datasets.versions(self.engine, name):
+            return Dataset(self, record)
+        for release in releases.records(self.engine, name):
+            from ppdm_sql.api.release import Release
+
+            (record,) = datasets.versions(self.engine, None, release.dataset)
+            return Release.recorded(Dataset(self, record), release)
+        hint = suggestion(name, self._names())
+        raise InputError(f"There is no file, data set or release called {name!r}.{hint}")
+
+    def show(self, name: str) -> dict[str, Any]:
+        """The summary of a data set or a release."""
+        return self[name].summary
+
+    def get_release(self, name: str) -> "Release":
+        if isinstance(found := self[name], Dataset):
+            raise InputError(f"{name} is a data set, not a release. ppdm list shows the releases.")
+        return found
+
+    def export(self, name: str, out: Any = None, **options: Any) -> None:
+        self.get_release(name).export(out, **options)
+
+    def restore(self, name: str, out: Any = None, **options: Any) -> "DataFrame | None":
+        return self.get_release(name).restore(out, **options)
+
+    def verify(self, *data: Any, against: Any = None, **options: Any) -> "Summary":
+        """Check any data, whoever made it. The summary's `passed` is the verdict."""
+        from ppdm_sql.api.verifying import verify
+
+        return verify(self, data, against, options)
+
+    def drop(self, name: str) -> None:
+        """Forget a release, or every version of a data set that has no releases."""
+        self.require_writable()
+        if not isinstance(found := self[name], Dataset):
+            return releases.drop(self.engine, found.record)
+        ids = {record.id for record in datasets.versions(self.engine, name)}
+        if names := [r.name for r in releases.records(self.engine) if r.dataset in ids]:
+            raise InputError(f"{name} has releases. Drop them first: {', '.join(names)}.")
+        return datasets.drop(self.engine, datasets.versions(self.engine, name))
+
+    def sql(self, query: str, *, write: bool = False) -> "DataFrame":
+        """Query the workspace. Only with `write` may the query change anything."""
+        from ppdm_sql.api.querying import run_query
+
+        return as_frame(run_query(self, query, write))
+
+    def overview(self) -> Table:
+        return self.engine.view("store/overview")
+
+    def open_source(self, given: Any) -> Source:
+        source = Source.open(self.engine, given)
+        self._open.callback(source.close)
+        return source
+
+    def require_writable(self) -> None:
+        if not self.records_changes:
+            raise InputError("The workspace is open read-only.")
+
+    def _names(self) -> list[str]:
+        return [row[0] for row in self.overview().rows()]
+
+    def list(self) -> "DataFrame":
+        """Every data set and release."""
+        return as_frame(self.overview())

@@ -1,0 +1,65 @@
+"""The commands that look after the workspace."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import typer
+
+from ppdm_sql.cli.app import Call, Json, NameArgument, command
+from ppdm_sql.cli.console import say, say_summary
+from ppdm_sql.cli.rows import Force, Format, Out, Printer
+from ppdm_sql.model.feedback import counted
+from ppdm_sql.model.patterns import join_labels
+
+_SHOWN_ITEMS = 12
+
+
+@command(example="ppdm list --format json", name="list")
+def list_all(call: Call, format: Format = None, out: Out = None, force: Force = False) -> None:
+    """List the data sets and releases."""
+    Printer.of(format, out, force, call.db).print(call.workspace(read_only=True).overview())
+
+
+@command(example="ppdm show sales-release-1")
+def show(call: Call, name: NameArgument, as_json: Json = False) -> None:
+    """Show the summary of a data set or a release."""
+    summary = call.workspace(read_only=True).show(name)
+    (say_dataset if "first_baskets" in summary else say_findings)(summary, as_json)
+
+
+@command(example="ppdm drop sales-release-1")
+def drop(call: Call, name: NameArgument) -> None:
+    """Forget a release or a data set."""
+    call.workspace().drop(name)
+    say([f"Dropped {name}."], aside=True)
+
+
+@command(example='ppdm sql "SELECT antecedent, consequent FROM rules WHERE lift > 2"')
+def sql(
+    call: Call,
+    query: Annotated[str, typer.Argument(metavar="QUERY", help="SQL in DuckDB's dialect.")],
+    write: Annotated[bool, typer.Option("--write", help="Let the query change things.")] = False,
+    format: Format = None,
+    out: Out = None,
+    force: Force = False,
+) -> None:
+    """Query the workspace."""
+    from ppdm_sql.api.querying import run_query
+
+    printer = Printer.of(format, out, force, call.db)
+    printer.print(run_query(call.workspace(read_only=not write), query, write))
+
+
+def say_findings(summary: Mapping[str, Any], as_json: bool) -> None:
+    from ppdm_sql.release.summary import describe
+
+    say_summary(summary, describe(summary), as_json)
+
+
+def say_dataset(summary: Mapping[str, Any], as_json: bool) -> None:
+    sizes = ", ".join(counted(summary[f"{noun}s"], noun) for noun in ("basket", "item", "line"))
+    lines = [f"{summary['name']} (version {summary['version']}): {sizes}.", summary["read_as"]]
+    for items in summary["first_baskets"]:
+        more = ", ..." if len(items) > _SHOWN_ITEMS else ""
+        lines.append(f"    {join_labels(items[:_SHOWN_ITEMS])}{more}")
+    say_summary(summary, lines, as_json)

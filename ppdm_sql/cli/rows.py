@@ -1,0 +1,118 @@
+"""Printing rows as a table, CSV or JSON, to standard output or a file."""
+
+import csv
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TextIO
+
+import typer
+
+from ppdm_sql.cli.console import printable, stop_progress
+from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.patterns import quote
+
+if TYPE_CHECKING:
+    from ppdm_sql.engine import Table
+
+_FORMATS = ("table", "csv", "json")
+_BATCH = 50_000
+
+Format = Annotated[
+    str | None,
+    typer.Option(
+        "--format", metavar="|".join(_FORMATS), help="By default a table, or what --out says."
+    ),
+]
+Out = Annotated[Path | None, typer.Option("--out", metavar="FILE", help="Write the rows here.")]
+Force = Annotated[bool, typer.Option("--force", help="Overwrite the file if it exists.")]
+
+
+@dataclass(frozen=True)
+class Printer:
+    format: str
+    out: Path | None
+
+    @classmethod
+    def of(cls, format: str | None, out: Path | None, force: bool, *inputs: Any) -> "Printer":
+        """Refuses a bad format or file before any work. `inputs` are never overwritten."""
+        if out:
+            from ppdm_sql.formats.destination import check_writable
+            from ppdm_sql.store.database import default_path
+
+            check_writable(out, force, default_path(), *(Path(name) for name in inputs if name))
+        by_name = out and {".json": "json", ".txt": "table"}.get(out.suffix.lower(), "csv")
+        if (format := (format or by_name or "table").lower()) not in _FORMATS:
+            raise InputError(f"--format is one of {', '.join(_FORMATS)}, not {format!r}.")
+        return cls(format, out)
+
+    def print(self, table: "Table") -> None:
+        with self._stream() as stream:
+            {"table": _table, "csv": _csv, "json": _json}[self.format](table, stream)
+
+    @contextmanager
+    def _stream(self) -> Iterator[TextIO]:
+        from ppdm_sql.formats.destination import publish, staging
+
+        stop_progress()
+        if self.out is None:
+            yield sys.stdout
+            return
+        with staging(self.out) as staged:
+            with staged.open("w", encoding="utf-8", newline="") as file:
+                yield file
+            publish(staged, self.out)
+
+
+def _batches(table: "Table") -> tuple[list[str], Iterator[list[Sequence[Any]]]]:
+    """The column names, and the rows with their lists of labels written as in a pattern."""
+    result = table.engine.local.run("engine/everything", source=table)
+    names = [column[0] for column in result.description]
+    listed = [n for n, column in enumerate(result.description) if str(column[1]) == "VARCHAR[]"]
+    quoted = cache(lambda label: quote(label or ""))
+
+    def written(rows: list[Any]) -> list[Sequence[Any]]:
+        columns: list[Any] = list(zip(*rows, strict=True))
+        for n in listed:
+            columns[n] = [", ".join(map(quoted, labels or ())) for labels in columns[n]]
+        return list(zip(*columns, strict=True))
+
+    return names, map(written, iter(lambda: result.fetchmany(_BATCH), []))
+
+
+def _csv(table: "Table", stream: TextIO) -> None:
+    names, batches = _batches(table)
+    writer = csv.writer(stream, lineterminator="\n")
+    writer.writerow(names)
+    for batch in batches:
+        writer.writerows(batch)
+
+
+def _json(table: "Table", stream: TextIO) -> None:
+    result = table.engine.local.run("cli/json_rows", source=table)
+    separator = "[\n"
+    for batch in iter(lambda: result.fetchmany(_BATCH), []):
+        stream.write(separator + ",\n".join(text for (text,) in batch))
+        separator = ",\n"
+    stream.write("[]\n" if separator == "[\n" else "\n]\n")
+
+
+def _table(table: "Table", stream: TextIO) -> None:
+    names, batches = _batches(table)
+    rows = [row for batch in batches for row in batch]
+    columns = []
+    for name, *values in zip(names, *rows, strict=True):
+        cells = [printable(name), *map(_cell, values)]
+        numeric = values and all(isinstance(value, int | float | None) for value in values)
+        width = max(map(len, cells))
+        columns.append([cell.rjust(width) if numeric else cell.ljust(width) for cell in cells])
+    stream.writelines("  ".join(line).rstrip() + "\n" for line in zip(*columns, strict=True))
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.4g}" if abs(value) < 1000 else f"{value:.1f}"
+    return "" if value is None else printable(str(value))

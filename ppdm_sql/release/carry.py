@@ -1,0 +1,39 @@
+"""Which columns a release carries. Only what was asked for leaves."""
+
+from dataclasses import dataclass, replace
+
+from ppdm_sql.formats.rows import Rows
+from ppdm_sql.model.options import Policy
+from ppdm_sql.store.datasets import Content
+from ppdm_sql.store.star import Star, key
+from ppdm_sql.tables import stages as tables
+
+
+@dataclass(frozen=True)
+class Carried:
+    source: Rows
+    """What restore gives back."""
+    star: Star
+    """What the release starts from, and what its side effects are counted against."""
+    left_behind: tuple[str, ...]
+
+
+def carry(content: Content, policy: Policy) -> Carried:
+    sheet, keep = content.source.sheet, policy.scope.keep
+    wanted = tables.columns(policy.anonymity, sheet)
+    mined = {*sheet.basket, *sheet.items, *sheet.attributes}
+    if (dimension := content.source.dimension) and dimension.via:
+        mined.add(dimension.via)
+    if not (sheet.layout == "table" and policy.anonymity.k):
+        wanted |= mined
+    keep_all = [name.lower() for name in keep] == ["all"] and "all" not in sheet.columns
+    wanted |= set(sheet.columns if keep_all else map(sheet.column, keep))
+    return narrow(content, wanted, rekey=not wanted >= mined)
+
+
+def narrow(content: Content, columns: set[str], *, rekey: bool) -> Carried:
+    star, source = content.star, content.source.narrowed(columns)
+    rows = source if star.rows is content.source else star.rows.narrowed(columns)
+    star = key(rows, star.vocabulary) if rekey else replace(star, rows=rows)
+    left = tuple(column for column in content.source.sheet.columns if column not in columns)
+    return Carried(source, star, left)

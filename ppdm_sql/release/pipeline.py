@@ -1,0 +1,100 @@
+"""From a data set and a policy to the rows of a release."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ppdm_sql.disguise import stages as disguise
+from ppdm_sql.editing import overlay
+from ppdm_sql.editing.draft import Criterion, Draft
+from ppdm_sql.engine import Table
+from ppdm_sql.formats.rows import Rows
+from ppdm_sql.hiding.criterion import Hiding
+from ppdm_sql.model.draws import derive
+from ppdm_sql.model.errors import InputError, PolicyError
+from ppdm_sql.model.feedback import progress
+from ppdm_sql.model.options import DEFAULT_MARGIN, Policy
+from ppdm_sql.release.carry import Carried, carry
+from ppdm_sql.release.criteria import Criteria
+from ppdm_sql.store.database import workspace_secret
+from ppdm_sql.store.datasets import Content, DatasetRecord, known_items
+from ppdm_sql.store.section import Section
+
+_MOST_ROUNDS = 25
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A planned release that is not yet written or verified. A dry run makes the same one."""
+
+    dataset: DatasetRecord
+    content: Content
+    policy: Policy
+    carried: Carried
+    criteria: Criteria
+    draft: Draft
+    overlay: Table
+    """From the carried source to `edited`."""
+    edited: Rows
+    released: Rows
+    """`edited`, encoded."""
+    sections: tuple[Section, ...]
+
+    @property
+    def hiding(self) -> Hiding | None:
+        return self.criteria.hiding
+
+
+def plan(dataset: DatasetRecord, content: Content, policy: Policy) -> Candidate:
+    policy = _completed(policy)
+    owner = workspace_secret(content.star.engine.local)
+    secret = _request_secret(owner, dataset, policy)
+    carried = carry(content, policy)
+    disguise.refuse_unsuitable(policy, carried.star.rows)
+    criteria = Criteria.of(policy, known_items(content.star, dataset.name), secret, owner)
+    draft = satisfy(Draft.of(carried.star), [*criteria.all, *disguise.criteria(policy, secret)])
+    progress("Applying the edits")
+    treated = disguise.treat(draft, policy, secret)
+    changed = treated.overlay
+    if draft.base.rows is not carried.source:
+        changed = overlay.stack(overlay.difference(carried.source, draft.base.rows), changed)
+    edited = replace(overlay.lay(carried.source, changed), sheet=treated.sheet)
+    released, encodings = disguise.encode(edited, draft, policy, secret)
+    sections = (overlay.record(carried.source, changed), *treated.sections, *encodings)
+    return Candidate(
+        dataset, content, policy, carried, criteria, draft, changed, edited, released, sections
+    )
+
+
+def satisfy(draft: Draft, criteria: Sequence[Criterion]) -> Draft:
+    """Go round the criteria until all hold of the same draft: one's edits may undo another's."""
+    holding = 0
+    for criterion in list(criteria) * _MOST_ROUNDS:
+        planned = criterion.plan(draft)
+        holding, draft = (holding + 1 if planned is draft else 1), planned
+        if holding == len(criteria):
+            return draft
+    if criteria:
+        raise PolicyError(
+            "Hiding the patterns and protecting the people keep undoing each other. Hide patterns "
+            "over other columns than those in --quasi and --sensitive, or ask for less of either."
+        )
+    return draft
+
+
+def _completed(policy: Policy) -> Policy:
+    if not (policy.secrets.is_set or policy.anonymity.given() or policy.disguise.outsource):
+        raise InputError(
+            "Say what to keep secret: --hide 'a, b => c', --hide-file, --hide-item, --hide-where, "
+            "--hide-all, --quasi with --k, --noise or --outsource."
+        )
+    if policy.secrets.margin is None:
+        return replace(policy, secrets=replace(policy.secrets, margin=DEFAULT_MARGIN))
+    return policy
+
+
+def _request_secret(owner: bytes, dataset: DatasetRecord, policy: Policy) -> bytes:
+    """The same for the same request, so that asking twice gives the same release."""
+    incidental = ("name", "dry_run", "side_effects", "hide_file", "series", "independent")
+    asked = {name: value for name, value in policy.given().items() if name not in incidental}
+    return derive(owner, "release", dataset.fingerprint, json.dumps(asked, default=str))

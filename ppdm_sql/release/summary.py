@@ -1,0 +1,104 @@
+"""A release's or a verification's summary, for people."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ppdm_sql.model.feedback import counted
+
+Summary = Mapping[str, Any]
+
+_MOST_PATTERNS = 50
+
+
+def describe(summary: Summary) -> list[str]:
+    """Lines of text. Labels in them are as the data has them, control characters included."""
+    parts = _verdict(summary), _patterns(summary), _cost(summary), _edits(summary), _notes(summary)
+    paragraphs = [lines for part in parts if (lines := list(part))]
+    return [line for paragraph in paragraphs for line in ("", *paragraph)][1:]
+
+
+def percent(share: float) -> str:
+    """
+    >>> percent(0.00123456), percent(1)
+    ('0.123%', '100%')
+    """
+    return f"{100 * share:.3g}%"
+
+
+def _verdict(summary: Summary) -> Iterator[str]:
+    if summary.get("dry_run"):
+        yield f"Dry run on {summary['dataset']}: it would pass. Nothing was recorded or written."
+    elif "dataset" in summary:
+        yield f"Release {summary['name']} of {summary['dataset']} is verified."
+    else:
+        yield f"{summary['name']}: {'passed' if summary['passed'] else 'FAILED'}."
+    if patterns := summary["patterns"]:
+        support = counted(summary["min_count"], "basket")
+        if summary["min_support"]:
+            support = f"{percent(summary['min_support'])} ({support})"
+        terms = [f"support {support}"]
+        if summary["min_confidence"] is not None:
+            terms.append(f"confidence {percent(summary['min_confidence'])}")
+        terms.append(f"margin {percent(summary['margin'])}" if summary["margin"] else "no margin")
+        total = counted(len(patterns), "sensitive pattern")
+        yield f"{summary['exposed']:,} of {total} can be mined at {', '.join(terms)}."
+    yield from summary["faults"][:_MOST_PATTERNS]
+    if summary.get("out"):
+        yield f"Written to {summary['out']}."
+    if summary.get("key"):
+        yield f"The key is {summary['key']}. Keep it secret: it undoes the release."
+
+
+def _patterns(summary: Summary) -> Iterator[str]:
+    patterns = sorted(summary["patterns"], key=lambda pattern: not pattern["exposed"])
+    for pattern in patterns[:_MOST_PATTERNS]:
+        yield pattern["pattern"] + ("  (exposed)" if pattern["exposed"] else "")
+        for moment in "before", "after":
+            if measures := pattern[moment]:
+                yield f"    {moment:7}{_measures(measures)}"
+        if pattern["relatives"]:
+            yield f"    can still be mined: {'; '.join(pattern['relatives'])}"
+    if len(patterns) > _MOST_PATTERNS:
+        yield f"... and {len(patterns) - _MOST_PATTERNS:,} more, which --json lists."
+    if any(not pattern["exposed"] and pattern["after"]["count"] for pattern in patterns):
+        yield "A pattern comes back for anyone who mines as low as its 'after' figures."
+    if any(pattern["relatives"] for pattern in patterns):
+        yield "To hide a rule's relatives too, hide its items with no arrow: --hide 'a, b'."
+
+
+def _measures(measures: Summary) -> str:
+    text = f"count {measures['count']:,}, support {percent(measures['support'])}"
+    if measures["confidence"] is None:
+        return text
+    return f"{text}, confidence {percent(measures['confidence'])}, lift {measures['lift']:.2f}"
+
+
+def _cost(summary: Summary) -> Iterator[str]:
+    for kind in "rules", "itemsets":
+        if (before := summary[f"{kind}_before"]) is not None:
+            lost, ghost = summary[f"lost_{kind}"], summary[f"ghost_{kind}"]
+            yield f"{kind.capitalize()}: {lost:,} of {before:,} lost, {ghost:,} appeared."
+    for fate, word in ("lost", "lost"), ("ghost", "appeared"):
+        for pattern in summary.get(f"{fate}_examples", ()):
+            yield f"    {word:9}{pattern}"
+
+
+def _edits(summary: Summary) -> Iterator[str]:
+    if summary.get("baskets_changed"):
+        changed = (
+            f"{summary['baskets_changed']:,} of {counted(summary['baskets_before'], 'basket')}"
+        )
+        lines = counted(summary["lines_before"], "line")
+        added = f" and added {summary['items_added']:,}" if summary["items_added"] else ""
+        yield f"Removed {summary['items_removed']:,} of {lines}{added}, in {changed}."
+    if summary.get("baskets_added"):
+        yield f"Added {counted(summary['baskets_added'], 'fake basket')}."
+    if hit := summary.get("hardest_hit"):
+        share = percent(hit["removed"] / hit["lines"])
+        yield f"Hardest hit: {hit['item']}, which lost {share} of its {counted(hit['lines'], 'line')}."
+    if columns := summary.get("left_behind"):
+        yield f"Columns left behind (--keep releases them): {', '.join(columns)}."
+
+
+def _notes(summary: Summary) -> Iterator[str]:
+    yield from summary["notes"]

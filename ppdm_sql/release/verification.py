@@ -1,0 +1,150 @@
+"""Trust the file, not the plan: count again on what was written, and sum up the cost."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ppdm_sql.disguise import stages as disguise
+from ppdm_sql.editing.draft import Draft
+from ppdm_sql.formats.rows import Rows
+from ppdm_sql.mining.itemsets import Itemsets, mine
+from ppdm_sql.mining.side_effects import Mined, SideEffects
+from ppdm_sql.model.errors import PolicyError
+from ppdm_sql.model.feedback import progress
+from ppdm_sql.model.findings import Finding
+from ppdm_sql.model.options import Policy
+from ppdm_sql.release.criteria import Criteria
+from ppdm_sql.release.pipeline import Candidate
+from ppdm_sql.store.star import Star, key
+from ppdm_sql.store.vocabulary import Vocabulary
+
+_EXAMPLES = 5
+_COSTS = ("lost_rules", "ghost_rules", "rules_before", "lost_itemsets", "ghost_itemsets")
+_EDITS = ("items_removed", "items_added", "baskets_changed", "baskets_added")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    summary: dict[str, Any]
+    side_effects: SideEffects | None
+    vocabulary: Vocabulary
+
+
+def verify_release(candidate: Candidate, written: Rows) -> Verdict:
+    """Raise PolicyError unless the rows that were read back meet the whole policy."""
+    progress("Verifying")
+    policy, draft, hiding = candidate.policy, candidate.draft, candidate.hiding
+    require_faithful(written, candidate.released.digest)
+    known, dimension = draft.base.vocabulary, draft.base.rows.dimension
+    as_read = in_clear = key(written.looked_up_in(dimension), known, store=False)
+    if policy.disguise.outsource:
+        decoded = disguise.decode(candidate.sections, written)
+        in_clear = key(decoded.looked_up_in(dimension), known, store=False)
+    original = candidate.carried.star
+    finding = candidate.criteria.check(in_clear, original)
+    patterns = [pattern for pattern, _ in hiding.patterns.values()] if hiding else []
+    finding = Finding.merged(
+        [finding, disguise.check(candidate.sections, as_read, policy, patterns)]
+    )
+    if finding.faults:
+        raise PolicyError(f"The release failed its check: {' '.join(finding.faults[:_EXAMPLES])}")
+    effects = _side_effects(policy, candidate.criteria, original, in_clear, draft)
+    dataset = candidate.dataset
+    summary = {
+        "dataset": dataset.name,
+        "version": dataset.version,
+        "method": policy.planning.method if hiding else None,
+        "treatment": policy.disguise.treatment,
+        **_summary(policy, finding, effects, in_clear),
+        **{name: draft.tally[name] for name in _EDITS},
+        "lines_before": dataset.lines,
+        "baskets_before": dataset.baskets,
+        "hardest_hit": _hardest_hit(draft),
+        "left_behind": list(candidate.carried.left_behind),
+    }
+    return Verdict(summary, effects, in_clear.vocabulary)
+
+
+def verify_rows(
+    policy: Policy, criteria: Criteria, released: Star, original: Star | None
+) -> dict[str, Any]:
+    """The summary of any data, whoever made it. `passed` says whether the policy holds."""
+    progress("Verifying")
+    finding = criteria.check(released, original)
+    effects = _side_effects(policy, criteria, original, released) if original else None
+    return _summary(policy, finding, effects, released)
+
+
+def require_faithful(written: Rows, digest: str) -> None:
+    if written.digest != digest:
+        raise PolicyError(
+            "The output does not read back as it was written, so it could not be restored. "
+            "Choose a type that holds any text, such as .csv or .parquet."
+        )
+
+
+def _side_effects(
+    policy: Policy, criteria: Criteria, original: Star, released: Star, draft: Draft | None = None
+) -> SideEffects | None:
+    frequency = policy.frequency
+    if not (frequency.is_set and policy.scope.side_effects):
+        return None
+    thresholds, limit = frequency.thresholds(), frequency.max_itemsets
+    before = mine(original.facts, thresholds.min_count(original.facts.baskets), limit)
+    baskets = released.facts.baskets
+    min_count = thresholds.min_count(baskets)
+    progress("Counting side effects")
+    if draft and draft.base is original and _can_only_shrink(draft, before, min_count):
+        after = before.recounted(draft.before, draft.after, baskets, min_count)
+    else:
+        after = mine(released.facts, min_count, limit)
+    return SideEffects(
+        Mined.of(before, thresholds, frequency.max_rules),
+        Mined.of(after, thresholds, frequency.max_rules),
+        criteria.hiding.sensitive(released.vocabulary) if criteria.hiding else (),
+    )
+
+
+def _can_only_shrink(draft: Draft, before: Itemsets, min_count: int) -> bool:
+    """Whether no new itemset can be frequent, so that the old ones need only be recounted."""
+    grew = draft.tally["items_added"] or draft.tally["baskets_added"]
+    return not grew and min_count >= before.min_count
+
+
+def _summary(
+    policy: Policy, finding: Finding, effects: SideEffects | None, released: Star
+) -> dict[str, Any]:
+    frequency, baskets = policy.frequency, released.facts.baskets
+    summary: dict[str, Any] = {
+        "passed": not finding.faults,
+        "exposed": 0,
+        **dict.fromkeys((*_COSTS, "itemsets_before")),
+        "baskets": baskets,
+        "min_support": _decimal(frequency.min_support),
+        "min_count": frequency.thresholds().min_count(baskets) if frequency.is_set else None,
+        "min_confidence": _decimal(frequency.min_confidence),
+        "margin": _decimal(policy.secrets.margin or 0),
+        "patterns": [],
+        **finding.fields,
+        "faults": list(finding.faults),
+        "notes": list(finding.notes),
+    }
+    if effects:
+        summary |= effects.counts()
+        summary |= effects.examples(released.vocabulary, _EXAMPLES)
+    return summary
+
+
+def _hardest_hit(draft: Draft) -> dict[str, Any] | None:
+    """The item that lost the largest share of its lines."""
+    if not draft.tally["items_removed"]:
+        return None
+    removed = draft.local.make("release/removals", edits=draft.edits, copies=draft.copies)
+    counts = draft.base.engine.rows(
+        "release/item_losses", facts=draft.base.facts.table, removed=removed
+    )
+    item, lost, lines = min(counts, key=lambda row: (-row[1] / row[2], row[0]))
+    return {"item": draft.base.vocabulary.label(item), "removed": lost, "lines": lines}
+
+
+def _decimal(value: Any) -> float | None:
+    return None if value is None else float(value)

@@ -1,0 +1,174 @@
+"""Data sets in the workspace: each version's source rows and its star schema."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from datetime import datetime
+from typing import Any
+
+from ppdm_sql.engine import LocalEngine
+from ppdm_sql.formats import layouts
+from ppdm_sql.formats.rows import Rows
+from ppdm_sql.model.sheet import Dimension, Sheet
+from ppdm_sql.store import results
+from ppdm_sql.store.star import Facts, Star
+from ppdm_sql.store.tables import append, forget, now, owned
+from ppdm_sql.store.vocabulary import Vocabulary, dimension_labels
+
+
+@dataclass(frozen=True)
+class DatasetRecord:
+    id: int
+    name: str
+    version: int
+    source: str
+    remote: bool
+    """The rows of a remote data set stay on their server."""
+    digest: str
+    fingerprint: str
+    """Names the content together with the way that it was read."""
+    options: dict[str, Any]
+    sheet: dict[str, Any]
+    prepared_sheet: dict[str, Any] | None
+    dimension: dict[str, Any] | None
+    implies: dict[str, Any]
+    baskets: int
+    items: int
+    lines: int
+    loaded_at: datetime
+
+
+@dataclass(frozen=True)
+class Content:
+    source: Rows
+    """As they came. Restore gives these back."""
+    star: Star
+    """Over the same rows, after any imputing and binning."""
+
+
+def from_row(kind: Callable[..., Any], row: dict[str, Any]) -> Any:
+    """A record from its row, the JSON columns parsed."""
+    nested = {member.name for member in fields(kind) if "dict" in str(member.type)}  # type: ignore[arg-type]
+    return kind(**{k: json.loads(v) if k in nested and v else v for k, v in row.items()})
+
+
+def versions(engine: LocalEngine, name: str | None, id: int | None = None) -> list[DatasetRecord]:
+    """The latest first."""
+    rows = engine.records("store/dataset_records", name=name, id=id)
+    return [from_row(DatasetRecord, row) for row in rows]
+
+
+def fingerprint(source: Rows, prepared: Rows) -> str:
+    dimension = source.dimension and source.dimension.to_json()
+    parts = [source.digest, source.sheet.to_json(), prepared.digest, dimension]
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def reuse(engine: LocalEngine, name: str, mark: str, source: str) -> DatasetRecord | None:
+    """The version with that fingerprint, if there is one, made the latest."""
+    known = versions(engine, name)
+    record = next((record for record in known if record.fingerprint == mark), None)
+    if record and (record is not known[0] or record.source != source):
+        record = replace(record, version=known[0].version + (record is not known[0]), source=source)
+        with engine.transaction():
+            engine.run("store/promote", id=record.id, version=record.version, source=source)
+            if record.id != known[0].id:
+                results.forget_mining(engine, name)
+    return record
+
+
+def save(
+    engine: LocalEngine, name: str, content: Content, source: str, options: dict[str, Any]
+) -> DatasetRecord:
+    raw, star = content.source, content.star
+    vocabulary, is_prepared = star.vocabulary, star.rows is not raw
+    record = DatasetRecord(
+        id=engine.value("store/next_id"),
+        name=name,
+        version=max((known.version for known in versions(engine, name)), default=0) + 1,
+        source=source,
+        remote=star.engine is not engine,
+        digest=raw.digest,
+        fingerprint=fingerprint(raw, star.rows),
+        options=options,
+        sheet=raw.sheet.to_json(),
+        prepared_sheet=star.rows.sheet.to_json() if is_prepared else None,
+        dimension=raw.dimension.to_json() if raw.dimension else None,
+        implies={"pairs": sorted(vocabulary.implies)},
+        baskets=star.facts.baskets,
+        items=len(vocabulary.labels),
+        lines=star.facts.table.count(),
+        loaded_at=now(),
+    )
+    keys = range(1, record.items + 1)
+    parts = {
+        "store.items": engine.put(
+            {"item": "INTEGER", "label": "VARCHAR", "role": "VARCHAR"},
+            zip(keys, vocabulary.labels, vocabulary.roles, strict=True),
+        )
+    }
+    if not record.remote:
+        parts |= {
+            "store.rows": raw.table,
+            "store.spellings": star.spellings,
+            "store.baskets": engine.view(
+                "store/own_ids", ids=star.ids, spelled=bool(raw.sheet.basket)
+            ),
+            "store.facts": star.facts.table,
+        } | ({"store.prepared": star.rows.table} if is_prepared else {})
+    with engine.transaction():
+        for target, table in parts.items():
+            append(engine, target, table, dataset=record.id)
+        append(engine, "store.datasets", **vars(record))
+        results.forget_mining(engine, name)
+    return record
+
+
+def read(engine: LocalEngine, record: DatasetRecord) -> Content:
+    """The content of a data set that is not remote."""
+    dimension = Dimension.from_json(record.dimension) if record.dimension else None
+    table = owned(engine, "store.rows", dataset=record.id)
+    rows = source = Rows(Sheet.from_json(record.sheet), table, dimension).known_as(record.digest)
+    if record.prepared_sheet:
+        table = owned(engine, "store.prepared", dataset=record.id)
+        rows = Rows(Sheet.from_json(record.prepared_sheet), table, dimension)
+    items = sorted(owned(engine, "store.items", dataset=record.id).rows())
+    vocabulary = Vocabulary(
+        tuple(label for _, label, _ in items),
+        tuple(role for *_, role in items),
+        frozenset(map(tuple, record.implies["pairs"])),
+        rows.sheet.case_sensitive,
+    )
+    ids = owned(engine, "store.baskets", dataset=record.id)
+    star = Star(
+        rows,
+        vocabulary,
+        owned(engine, "store.spellings", dataset=record.id),
+        ids if rows.sheet.basket else layouts.basket_ids(rows),
+        Facts(owned(engine, "store.facts", dataset=record.id), record.baskets, vocabulary.implies),
+    )
+    return Content(source, star)
+
+
+def known_items(star: Star, name: str | None) -> Vocabulary:
+    """The labels that are no typos: the data's, its dimension's, and its other versions'.
+
+    With no name, those of every data set in the workspace count.
+    """
+    vocabulary, dimension = star.vocabulary, star.rows.dimension
+    if dimension:
+        labels = dimension_labels(dimension, star.rows.sheet)
+        vocabulary = vocabulary.extended((label, "item") for label in labels)
+    local = star.engine.local
+    if name is None or len(versions(local, name)) > 1:
+        vocabulary = vocabulary.extended(local.rows("store/known_labels", name=name))
+    return vocabulary
+
+
+def drop(engine: LocalEngine, records: list[DatasetRecord]) -> None:
+    with engine.transaction():
+        for record in records:
+            forget(engine, dataset=record.id)
+            forget(engine, "store.datasets", id=record.id)
+            results.forget_mining(engine, record.name)

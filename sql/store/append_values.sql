@@ -1,0 +1,2 @@
+-- Add one row to a table of the workspace.
+INSERT INTO $target BY NAME SELECT * FROM $owner AS owner

@@ -1,0 +1,2 @@
+-- Make room for a newer mining's thresholds.
+DELETE FROM store.minings WHERE dataset = $dataset AND kind = $kind

@@ -1,0 +1,2 @@
+-- The workspace's format version.
+SELECT max(version) AS version FROM store.format

@@ -1,0 +1,2 @@
+-- Give a release another name.
+UPDATE store.releases SET name = $name WHERE id = $id

@@ -1,0 +1,2 @@
+-- The 256 bits behind every keyed draw in this workspace.
+SELECT secret FROM vault.secret

@@ -1,0 +1,2 @@
+-- One row of given values.
+SELECT $values
