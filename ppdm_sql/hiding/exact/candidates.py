@@ -8,9 +8,9 @@ from ppdm_sql.engine import Table
 from ppdm_sql.hiding.exact.model import MOVES_PER_LOT
 from ppdm_sql.hiding.guided import Attempt
 from ppdm_sql.hiding.guided.board import STEP, Board, Flags, Ints, ahead
-from ppdm_sql.hiding.guided.cut import Cut, cut
+from ppdm_sql.hiding.guided.cut import Cut, cut_board
 from ppdm_sql.hiding.guided.prices import Pricer
-from ppdm_sql.hiding.guided.shortlist import form_lots, shortlist
+from ppdm_sql.hiding.guided.shortlist import form_lots, list_baskets
 from ppdm_sql.hiding.guided.survey import Survey
 from ppdm_sql.hiding.guided.tally import Tally
 from ppdm_sql.model.feedback import counted
@@ -36,9 +36,9 @@ def find_candidates(survey: Survey, guided: Attempt) -> Candidates:
     if is_small := problem.facts.baskets <= _FEW_BASKETS:
         survey, listed = _everything(survey)
     else:
-        listed = shortlist(survey, width)
+        listed = list_baskets(survey, width)
     lots = form_lots(survey, listed, width, merged=False)
-    piece = cut(survey, lots, reach=problem.facts.baskets)
+    piece = cut_board(survey, lots, reach=problem.facts.baskets)
     board = piece.board
     edited = problem.local.arrays(
         "hiding/exact/edited_lots", edits=guided.edits().items, lots=lots.table

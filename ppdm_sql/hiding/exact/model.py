@@ -10,6 +10,8 @@ from ppdm_sql.hiding.guided.board import Board, Ints, Patterns, ahead, totals
 MOVES_PER_LOT = 62
 """A lot's moves are told apart by the bits of one word."""
 
+_WITHIN_RESCUE = 3
+
 
 @dataclass(frozen=True)
 class Model:
@@ -20,11 +22,21 @@ class Model:
     """Their sum is the number of broken patterns."""
 
 
-def formulate(board: Board, moves: Ints, may_empty: int) -> Model:
-    """The program over these moves, on a board whose lots are single baskets."""
+def formulate(board: Board, moves: Ints, may_empty: int, near: Ints | None = None) -> Model:
+    """The program over these moves, on a board whose lots are single baskets.
+
+    With `near`, how far some plan lowers each itemset, the program is a much easier one: what
+    that plan keeps frequent has to stay so, and what it sinks deep is given up.
+    """
     program = Program()
     taken = program.columns(len(moves))
     lowered, most = _lowered(program, board, moves, taken)
+    if near is not None:
+        is_kept = board.is_mined & (near <= board.headroom)
+        most = np.where(is_kept, np.minimum(most, board.headroom), most)
+        is_gone = board.is_mined & (near > board.headroom + _WITHIN_RESCUE)
+        program.at_most(most, (lowered, 1))
+        program.at_most(-board.headroom[is_gone] - 1, (lowered[is_gone], -1))
     counts = _Counts(program, lowered, most)
 
     goals, protected = board.goals, board.protected

@@ -49,7 +49,7 @@ class Program:
             )
         self._limits.append(np.array([upper if equal else np.full_like(upper, -np.inf), upper]))
 
-    def minimise(self, costs: Term, start: Term | None, seconds: float) -> Solution:
+    def minimise(self, costs: Term, start: Term, seconds: float) -> Solution:
         """`start` gives some columns the values that they have in a solution."""
         import highspy
 
@@ -82,10 +82,7 @@ class Program:
             columns.astype(np.int32),
             values,
         )
-        if start is not None:
-            solver.setSolution(
-                len(start[0]), start[0].astype(np.int32), np.asarray(start[1], float)
-            )
+        solver.setSolution(len(start[0]), start[0].astype(np.int32), np.asarray(start[1], float))
         solver.run()
         info = solver.getInfo()
         is_solved = info.primal_solution_status == highspy.kSolutionStatusFeasible

@@ -126,5 +126,6 @@ def firsts(groups: Ints) -> Flags:
 
 def ahead(groups: Ints, values: Ints) -> Ints:
     """The sum of the values that come earlier in the same run of `groups`."""
-    sums = np.cumsum(values) - values
-    return sums - np.maximum.accumulate(sums * firsts(groups))
+    sums: Ints = np.cumsum(values) - values
+    sums -= np.maximum.accumulate(sums * firsts(groups))
+    return sums

@@ -25,7 +25,7 @@ class Cut:
         return local.make("hiding/guided/removals", lots=self.lots.table, moves=moves)
 
 
-def cut(survey: Survey, lots: Lots, reach: int) -> Cut:
+def cut_board(survey: Survey, lots: Lots, reach: int) -> Cut:
     """The board for plans that lower no count by more than `reach`."""
     problem, local = survey.problem, survey.problem.local
     thresholds = problem.frequency.thresholds()

@@ -12,8 +12,8 @@ from ppdm_sql.hiding.guided.market import Market
 from ppdm_sql.hiding.guided.prices import Pricer
 from ppdm_sql.hiding.guided.tally import UNIT, Score
 
-# The share of the plan that a run's first exchange undoes, and the blur of its first prices.
-_OPENINGS = ((0.7, 0.3), (0.3, 0.1), (0.7, 0.6), (0.2, 0.3))
+# The share of the plan that a run's first exchange undoes, its first blur, and its caution.
+_OPENINGS = ((0.7, 0.3, 0.5), (0.3, 0.1, 0.0), (0.7, 0.6, 0.5), (0.2, 0.3, 0.2))
 _STAGES = 48
 _SHARE_DECAY = 0.91
 _BLUR_DECAY = 0.93
@@ -37,12 +37,13 @@ def refine(pricer: Pricer) -> Plan:
     market = Market(tally)
     best, taken = tally.score(), tally.taken.copy()
     tally.work = spent = fruitless = 0
-    for share, blur in cycle(_OPENINGS):
+    for share, blur, caution in cycle(_OPENINGS):
         left = _allowance(best) - tally.work
         if spent and (2 * left < spent or fruitless == _FRUITLESS_RUNS or best.is_perfect):
             break
         before, start = best, tally.work
         tally.reset(taken)
+        pricer.caution = caution
         market.fee = 1 + UNIT * (_FEE_DIVISOR + best.broken) // (_FEE_DIVISOR * (best.removed + 1))
         for score in _run(market, pricer, share, blur, max(left, _LEAST_WORK)):
             if score < best:

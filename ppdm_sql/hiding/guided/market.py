@@ -11,6 +11,8 @@ from ppdm_sql.hiding.guided.tally import Tally
 
 # A bid moves one part in so many of the way to the last price paid.
 _BID_INERTIA = 3
+# Goals that undo each other's work outbid each other without end.
+_HIGHEST_BID = 2**40
 # A narrowed market keeps, for each way, this many baskets for each one needed, and some to spare.
 _CHOICE = 3
 _SPARE_CHOICE = 20
@@ -62,10 +64,10 @@ class Market:
 
     def buy(self, prices: Ints) -> None:
         """Take moves until every goal is hidden or has none left."""
-        paid = self._buy_once(prices)
-        self.bids += ((0 if paid is None else paid) - self.bids) // _BID_INERTIA
-        while paid is not None:
-            paid = self._buy_once(prices)
+        first_paid = np.zeros_like(self.bids)
+        while (paid := self._buy_once(prices)) is not None:
+            first_paid = np.where(first_paid > 0, first_paid, paid)
+        self.bids += (np.minimum(first_paid, _HIGHEST_BID) - self.bids) // _BID_INERTIA
 
     def _buy_once(self, prices: Ints) -> Ints | None:
         """Serve each open goal in its cheaper way. Returns the highest price paid on each way."""
@@ -94,9 +96,9 @@ class Market:
         offered = self.on_offer[is_open[self.goal[self.on_offer]]]
         offered = offered[hits[links.cell[offered]] == 0]
         excess = (self.size[offered] - 1) * links.progress[offered]
-        offered = offered[excess < needs.ravel()[links.way[offered]]]
-        if len(offered) or not is_open.any():
-            return offered
+        fitting: Ints = offered[excess < needs.ravel()[links.way[offered]]]
+        if len(fitting) or not is_open.any():
+            return fitting
         return np.flatnonzero(is_open[self.goal] & (hits[links.cell] == 0))
 
     def _ranked(self, prices: Ints, offered: Ints) -> tuple[Ints, Ints]:

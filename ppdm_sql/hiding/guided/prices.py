@@ -12,8 +12,6 @@ from ppdm_sql.hiding.guided.board import STEP, Floats, Ints, Patterns, totals
 from ppdm_sql.hiding.guided.tally import UNIT, Tally
 
 _LEAST_BLUR = 0.4
-# The steps are moved this share of their width towards "broken", so plans settle on the safe side.
-_CAUTION = 0.5
 # Where rules are what counts, a lost itemset only tips the balance.
 _ITEMSET_STAKE = 1 / 64
 _MEMORY = 0.8
@@ -27,6 +25,10 @@ class Pricer:
         self.stakes = board.stakes + board.is_mined * _ITEMSET_STAKE
         self.guards = np.full(len(board.protected), 4.0)
         """The weight of each protected pattern. It doubles whenever the pattern is found broken."""
+        self.dormant = board.goals[~board.goals.minable(tally.lowered)]
+        """The goals that were hidden from the start. They are priced as ghosts would be."""
+        self.caution = 0.5
+        """Steps are moved this share of their width, so that plans settle on the safe side."""
         self.usual = _even_spread(tally)
         """By itemset: how far recent plans have lowered it."""
 
@@ -40,10 +42,12 @@ class Pricer:
         """The slope at `shift` removals before the present counts."""
         board, lowered = self.tally.board, self.tally.lowered
         width = _LEAST_BLUR + blur * self.usual
-        slope = _step(board.headroom - lowered + 0.5 + shift + _CAUTION * width, width)[1]
+        slope = _step(board.headroom - lowered + 0.5 + shift + self.caution * width, width)[1]
         prices = _whole(slope * self.stakes)
         if len(board.rules):
             prices += self._slopes(board.rules, board.rule_weights, blur, shift)
+        if len(self.dormant):
+            prices += self._slopes(self.dormant, np.full(len(self.dormant), -1.0), blur, shift)
         if len(board.protected):
             prices += self._slopes(board.protected, self.guards, blur, shift, gives_up=False)
         self.tally.work += 2 * len(prices) + 5 * len(board.rules)
@@ -58,10 +62,12 @@ class Pricer:
             support, confidence = np.maximum(support, 0), np.maximum(confidence, 0)
         share, size = rules.confidence, len(self.usual)
         width = _LEAST_BLUR + blur * self.usual[rules.whole]
-        frequent, support_slope = _step(support + (0.5 + shift) + _CAUTION * width, width)
+        frequent, support_slope = _step(support + (0.5 + shift) + self.caution * width, width)
         width = np.maximum(width, _LEAST_BLUR + blur * share * self.usual[rules.antecedent])
         # A good rule is hurt by its own count, a ghost is raised by its antecedent's.
-        nudge = np.where(weights > 0, shift + _CAUTION * width, -shift * share - _CAUTION * width)
+        nudge = np.where(
+            weights > 0, shift + self.caution * width, -shift * share - self.caution * width
+        )
         confident, slope = _step((confidence + 0.5) / rules.bottom + nudge, width)
         slope *= frequent * weights
         own = totals(rules.whole, _whole(support_slope * confident * weights + slope), size)

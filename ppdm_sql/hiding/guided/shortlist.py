@@ -22,7 +22,7 @@ class Lots:
     largest: int
 
 
-def shortlist(survey: Survey, width: int) -> Table:
+def list_baskets(survey: Survey, width: int) -> Table:
     """(basket, tie, spare), on the data's engine: the shortest supporters of each aim.
 
     There are more of them as `width` grows from 1.

@@ -169,4 +169,5 @@ def _set_bits(words: Ints) -> tuple[Ints, Ints]:
 
 
 def _bits_below(words: Ints, bit: Ints) -> Ints:
-    return np.bitwise_count(words & ((1 << bit) - 1)).astype(np.int64)
+    counts: Ints = np.bitwise_count(words & ((1 << bit) - 1)).astype(np.int64)
+    return counts

@@ -1,0 +1,98 @@
+"""Plan on small data and judge the result by brute force. A letter is an item."""
+
+import random
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations
+
+import duckdb
+
+from ppdm_sql.editing.draft import Draft
+from ppdm_sql.engine import LocalEngine
+from ppdm_sql.formats.rows import ROW_COLUMNS, Rows
+from ppdm_sql.hiding.criterion import Hiding
+from ppdm_sql.hiding.request import Request
+from ppdm_sql.model.options import Policy
+from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.store.star import key
+
+
+@dataclass(frozen=True)
+class Case:
+    """A pattern is (antecedent, all items), each a string of letters in order."""
+
+    baskets: list
+    secrets: list
+    min_count: int
+    confidence: Fraction | None = None
+
+    def minable(self, baskets):
+        counts = {}
+        for basket in baskets:
+            for itemset in subsets(basket):
+                counts[itemset] = counts.get(itemset, 0) + 1
+        frequent = [itemset for itemset, count in counts.items() if count >= self.min_count]
+        found = {("", itemset) for itemset in frequent}
+        if self.confidence is not None:
+            found |= {
+                (side, whole)
+                for whole in frequent
+                for side in subsets(whole)
+                if side != whole and counts[whole] >= self.confidence * counts[side]
+            }
+        return found
+
+    def side_effects(self, released):
+        """Lost plus ghost patterns, or None if a secret can be mined."""
+        before, after = self.minable(self.baskets), self.minable(released)
+        if after & set(self.secrets):
+            return None
+        return sum(
+            bool(side) == (self.confidence is not None)
+            and not any(set(items) <= set(whole) for left, items in self.secrets if not left)
+            for side, whole in (before ^ after) - set(self.secrets)
+        )
+
+    def release(self, frozen=(), threads=1, **options):
+        """The baskets after planning, and the method's notes."""
+        engine = LocalEngine(duckdb.connect(config={"threads": threads}))
+        table = engine.put(ROW_COLUMNS, enumerate(map(list, self.baskets), 1))
+        star = key(Rows(Sheet("baskets"), table))
+        options = {"hide": list(map(written, self.secrets)), "min_count": self.min_count, **options}
+        if self.confidence is not None:
+            options["min_confidence"] = str(float(self.confidence))
+        policy = Policy.parse(options)
+        hiding = Hiding(
+            Request.read(policy.secrets, policy.frequency, policy.planning, star.vocabulary)
+        )
+        hiding.frozen = lambda _: engine.put({"basket": "BIGINT"}, [(n + 1,) for n in frozen])
+        released = list(self.baskets)
+        for basket, item, present in hiding.plan(Draft.of(star)).edits.rows():
+            assert not present
+            released[basket - 1] = released[basket - 1].replace(star.vocabulary.label(item), "")
+        return released, hiding.notes
+
+
+def subsets(items):
+    return ["".join(c) for n in range(len(items)) for c in combinations(sorted(items), n + 1)]
+
+
+def written(pattern):
+    side, whole = pattern
+    consequent = ", ".join(item for item in whole if item not in side)
+    return f"{', '.join(side)} => {consequent}" if side else consequent
+
+
+def random_case(seed, baskets, items, secrets, min_count):
+    """Itemsets for every third seed, else rules."""
+    rng = random.Random(seed)
+    confidence = Fraction(rng.choice([3, 5, 6, 8]), 10) if seed % 3 else None
+    while True:
+        drawn = [
+            "".join(item for item in items if rng.random() < 0.6) or items[0]
+            for _ in range(baskets)
+        ]
+        minable = Case(drawn, [], min_count, confidence).minable(drawn)
+        pool = sorted(p for p in minable if len(p[1]) > 1 and bool(p[0]) == bool(confidence))
+        if len(pool) > secrets:
+            return Case(drawn, rng.sample(pool, secrets), min_count, confidence)
