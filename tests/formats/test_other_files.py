@@ -20,8 +20,9 @@ from ppdm_sql.model.sheet import Sheet
 TYPED = """SELECT 7::SMALLINT AS receipt, '007' AS item, 1.50::DECIMAL(5, 2) AS price,
     0.1::FLOAT AS share, DATE '2024-03-01' AS day, TIMESTAMPTZ '2024-03-01 10:00:00+02' AS moment,
     12345678901234567890123::HUGEINT AS big, true AS paid, 'a'::ENUM('a', 'hidden') AS kind,
-    INTERVAL 5 MICROSECONDS AS wait, {'x': 'p, q'} AS nested, ['u', 'v'] AS tags, '\\xAA'::BLOB AS raw,
-    NULL::INTEGER AS nothing, TIMESTAMP '2024-03-01 00:00:00' AS midnight, TIME '10:00:01' AS clock"""
+    INTERVAL 5 MICROSECONDS AS wait, {'x': 'p, q'} AS nested, ['u', 'v'] AS tags,
+    '\\xAA'::BLOB AS raw, NULL::INTEGER AS nothing,
+    TIMESTAMP '2024-03-01 00:00:00' AS midnight, TIME '10:00:01' AS clock"""
 WEATHER = """% A comment
 @RELATION 'the weather'
 @attribute outlook {sunny, 'rain, heavy', "fog"} % more

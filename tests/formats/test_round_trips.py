@@ -26,7 +26,7 @@ styles = st.fixed_dictionaries(
         **dict.fromkeys(["trailing", "spaced", "sparse", "typed", "bare"], st.booleans()),
     },
 ).map(lambda style: style | {"spaced": style.get("spaced") and style["separator"] != " "})
-examples = settings(max_examples=12, deadline=None, derandomize=True)
+examples = settings(max_examples=12)
 
 
 def assert_round_trip(sheet, cells, name):

@@ -29,7 +29,7 @@ def numbered_header(grid: Grid) -> tuple[int, str] | None:
         return None
     names = held(rows[at])
     stem = _stem(names if _NUMBERED.fullmatch(names[0]) else names[1:])
-    # Bare numbers in the first column may be counts or ids. Elsewhere they show that these are items.
+    # Bare numbers in the first column may be counts or ids. Elsewhere they are items.
     below = {cell for row in rows[at + 1 :] for cell in held(row[stem == "" :])}
     if stem is None or not below:
         return None

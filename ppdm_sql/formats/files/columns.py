@@ -68,8 +68,8 @@ def checked_names(source: str, spelled: Sequence[str]) -> tuple[str, ...]:
 def check_widths(grid: Grid, width: int) -> None:
     for row, cells in step("misfit", grid.table, width=width).rows():
         raise InputError(
-            f"{grid.name}, {grid.place(row)} has {counted(len(cells), 'field')} where the table has "
-            f"{counted(width, 'column')}; it starts with {(cells[0] or '')[:40]!r}. Correct or "
+            f"{grid.name}, {grid.place(row)} has {counted(len(cells), 'field')} where the table "
+            f"has {counted(width, 'column')}; it starts with {(cells[0] or '')[:40]!r}. Correct or "
             "remove it, and put quotes around a value that holds the separator."
         )
 
