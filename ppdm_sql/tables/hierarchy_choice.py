@@ -7,6 +7,7 @@ from ppdm_sql.engine import LocalEngine
 from ppdm_sql.formats import files
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Loading
+from ppdm_sql.model.options.tables import HIERARCHY_KINDS
 from ppdm_sql.tables.domains import Domain
 from ppdm_sql.tables.hierarchies import ANY, Hierarchy, Path, Ranges, Sets, Tree
 
@@ -34,11 +35,9 @@ def prefixes(domain: Domain) -> Hierarchy:
     return Tree(paths, domain.codes, domain)
 
 
-KINDS: dict[str, Callable[[Domain], Hierarchy]] = {
-    "ranges": ranges,
-    "prefixes": prefixes,
-    "sets": Sets,
-}
+KINDS: dict[str, Callable[[Domain], Hierarchy]] = dict(
+    zip(HIERARCHY_KINDS, (ranges, prefixes, Sets), strict=True)
+)
 
 
 def automatic(domain: Domain) -> Hierarchy:

@@ -36,7 +36,8 @@ def impute(rows: Rows) -> Rows:
             continue
         if not domain.values:
             notice(f"Column {domain.name!r} has no values, so --impute leaves it empty.")
-        elif domain.is_quantity:
+        elif domain.is_mostly_numeric and not domain.is_codes:
+            domain.numbers("--impute")
             fillings[domain.name], types[domain.name] = _mean(rows, domain)
         else:
             fillings[domain.name] = min(domain.values, key=lambda v: (-v.count, v.text)).spelling

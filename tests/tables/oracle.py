@@ -5,6 +5,14 @@ from collections import defaultdict
 from fractions import Fraction
 from itertools import accumulate
 
+ADULT = {
+    "layout": "table",
+    "missing": "?",
+    "columns": "age,workclass,fnlwgt,education,education-num,marital-status,occupation,"
+    "relationship,race,sex,capital-gain,capital-loss,hours-per-week,native-country,class",
+}
+"""How to load adult.data."""
+
 
 def read(path, delimiter=","):
     with path.open(encoding="utf-8", newline="") as file:

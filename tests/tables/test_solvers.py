@@ -7,6 +7,7 @@ from random import Random
 import duckdb
 import numpy as np
 import pytest
+from tables.oracle import distance
 
 from ppdm_sql.engine import LocalEngine
 from ppdm_sql.formats.rows import ROW_COLUMNS, Rows
@@ -16,7 +17,6 @@ from ppdm_sql.tables.census import Census
 from ppdm_sql.tables.demands import Demands
 from ppdm_sql.tables.hierarchy_choice import automatic
 from ppdm_sql.tables.lattice import Problem
-from tables.oracle import distance
 
 ENGINE = LocalEngine(duckdb.connect())
 

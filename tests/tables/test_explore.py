@@ -1,0 +1,61 @@
+from pathlib import Path
+
+import pytest
+from tables.oracle import ADULT, write
+
+PATIENTS = "fixtures/people/patients.csv"
+
+
+def separable(name, numbers, stop=""):
+    rows = [
+        {"x": n, "side": "ab"[n % 2], "c": ("low" if n < 50 else "high") + stop} for n in numbers
+    ]
+    return write(Path(name), rows)
+
+
+def test_a_separable_table_is_learnt(ppdm):
+    source = separable("in.csv", [*range(20), *range(80, 100)])
+    found = ppdm("explore", source, "--layout", "table", "--target", "c", "--json").json
+    assert found["release"] is None
+    assert found["original"]["confusion"] == [[20, 0], [0, 20]]
+    assert found["original"]["information_gain"] == {"x": 1, "side": 0}
+
+
+def test_a_test_file_is_put_in_the_datas_bins(ppdm):
+    source = separable("in.csv", [*range(20), *range(80, 100)])
+    options = "--layout", "table", "--ignore", "side", "--target", "c", "--bins", 2, "--json"
+    found = ppdm("explore", source, *options, "--test", separable("t.csv", [-5, 30, 200], ".")).json
+    assert found["original"]["confusion"] == [[1, 0], [0, 2]]
+    assert found["original"]["cluster_error"] == 0
+
+
+def test_a_release_stands_beside_its_original(ppdm):
+    options = "--quasi", "age,job,zip", "--k", 5, "--sensitive", "diagnosis", "--keep", "smoker"
+    ppdm("release", PATIENTS, "--layout", "table", *options, "--name", "study")
+    found = ppdm("explore", "study", "--target", "diagnosis", "--json").json
+    before, after = (found[side]["information_gain"] for side in ("original", "release"))
+    assert before.keys() == after.keys() == {"age", "job", "zip", "smoker"}
+    assert before["smoker"] == after["smoker"] > 0
+    assert "original  release" in ppdm("explore", "study", "--target", "diagnosis").out
+    assert "lacks 'sex'" in ppdm("explore", "study", "--target", "sex", code=2).err
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--target", "record"], "occur at least twice"),
+        (["--target", "diagnose"], "Did you mean 'diagnosis'?"),
+        (["--target", "sex", "--test", "fixtures/people/shoppers.csv"], "does not fit"),
+    ],
+)
+def test_bad_input(ppdm, options, message):
+    assert message in ppdm("explore", PATIENTS, "--layout", "table", *options, code=2).err
+
+
+def test_adult_on_its_test_file(workspace, shared):
+    from ppdm_sql.api.exploring import explore
+
+    adult = workspace.load(shared / "data/adult.data", **ADULT)
+    found = explore(adult, "class", shared / "data/adult.test")["original"]
+    assert found["tested"] == 16281 and found["accuracy"] > 0.849
+    assert list(found["information_gain"])[:2] == ["relationship", "marital-status"]
