@@ -28,14 +28,14 @@ class Anonymous:
     """The first plan generalises. If hiding then breaks a class, later plans only withhold whole
     cells. That gives no row an item back, so the two cannot undo each other for ever."""
 
-    def __init__(self, options: Anonymity, secret: bytes) -> None:
-        self.options, self.secret = options, secret
+    def __init__(self, options: Anonymity, secret: bytes, treatment: str) -> None:
+        self.options, self.secret, self.treatment = options, secret, treatment
         self._choices: Choices | None = None
         self._settled: Draft | None = None
         """The draft that the last plan gave."""
         self._source: tuple[Census, list[Hierarchy]] | None = None
         """What the first plan started from, if that was the original as it is."""
-        self._real_rows = 0
+        self._real_rows = self._fakes = 0
         self._smallest_real: int | None = None
 
     def plan(self, draft: Draft) -> Draft:
@@ -45,6 +45,8 @@ class Anonymous:
 
     def _plan(self, draft: Draft, is_first: bool) -> Draft:
         progress("Counting classes")
+        if self.treatment != "delete" and draft.base.rows.sheet.layout == "table":
+            draft = self._with_plain_blanks(draft)
         base, census = draft.base.rows, self._census(current_rows(draft))
         demands = self._demands(census)
         self._refuse_unreachable(census, demands, is_first)
@@ -97,12 +99,28 @@ class Anonymous:
         fields, notes = dict(found.fields), found.notes
         if self.options.anonymize == "pad" and before:
             real = self._smallest_real or audit.smallest_class(before)
-            fields |= {"fake_rows": census.size - before.size, "smallest_real_class": real}
+            fakes = self._fakes if self._settled else census.size - before.size
+            fields |= {"fakes": fakes, "smallest_real_class": real}
             notes += (
-                f"Padding added {counted(fields['fake_rows'], 'fake row')}. For a reader who can "
+                f"Padding added {counted(fakes, 'fake ' + audit.unit(census))}. For a reader who can "
                 f"tell them from real ones, k is {real}.",
             )
         return Finding(found.faults, {"anonymity": fields}, notes)
+
+    def _with_plain_blanks(self, draft: Draft) -> Draft:
+        """Hiding's edits to quasi cells become part of the base, where no treatment sees them:
+        a `?` or a dummy there would set its row apart from its class."""
+        if not draft.is_edited:
+            return draft
+        base = draft.base.rows
+        quasi = Request.of(self.options, base.sheet).quasi
+        labels = base.engine.view(
+            "tables/own_labels",
+            rows=current_rows(draft).table,
+            positions=list(map(base.sheet.position, quasi)),
+        )
+        rows = people.relabel(base, people.lone_rows(base), labels, dict.fromkeys(quasi, "VARCHAR"))
+        return draft if rows.digest == base.digest else draft.with_rows(rows)
 
     def _census(self, rows: Rows, sensitive: bool = True) -> Census:
         people.require_local(rows, "--k")
@@ -140,8 +158,10 @@ class Anonymous:
                 )
 
     def _notice_unique(self, census: Census) -> None:
-        sheet, quasi = census.rows.sheet, {domain.name for domain in census.quasi}
-        if not (others := [n for n, name in enumerate(sheet.columns, 1) if name not in quasi]):
+        # Basket ids are renumbered on the way out.
+        sheet = census.rows.sheet
+        safe = {*sheet.basket, *(domain.name for domain in census.quasi)}
+        if not (others := [n for n, name in enumerate(sheet.columns, 1) if name not in safe]):
             return
         for (position,) in census.local.rows(
             "tables/unique_positions",
@@ -164,14 +184,17 @@ class Anonymous:
         fakes = int(np.maximum(k - np.bincount(census.classes, census.weights), 0).sum())
         if fakes > _MOST_FAKES:
             raise PolicyError(
-                f"--anonymize pad would add {fakes:,} fake rows. Use a smaller --k, fewer "
+                f"--anonymize pad would add {fakes:,} fakes. Use a smaller --k, fewer "
                 "--quasi columns, --bins, or --anonymize local."
             )
+        self._fakes += fakes
         quasi = [domain.name for domain in census.quasi]
         table = base.engine.make(
             "tables/pad",
             rows=base.table,
-            current=census.rows.table,
+            members=census.members,
+            people=census.size,
+            id_position=base.sheet.position(base.sheet.basket[0]) if base.sheet.basket else 0,
             positions=list(map(base.sheet.position, quasi)),
             places=people.places(base.sheet, quasi),
             k=k,

@@ -61,11 +61,6 @@ class Request:
                 raise InputError(f"--hierarchy names {column!r}, which is not in --quasi.")
             if hierarchies.setdefault(column, source) != source:
                 raise InputError(f"--hierarchy is given twice for {column!r}.")
-        if options.anonymize == "pad" and sheet.basket:
-            raise InputError(
-                f"--anonymize pad would have to invent values of {sheet.basket[0]!r}, which would "
-                "give the fakes away. Use --anonymize local."
-            )
         return cls(quasi, sensitive, list(hierarchies.items()))
 
 

@@ -43,7 +43,7 @@ def columns(anonymity: Anonymity, sheet: Sheet) -> set[str]:
     return named
 
 
-def criteria(anonymity: Anonymity, secret: bytes) -> list[Criterion]:
+def criteria(anonymity: Anonymity, secret: bytes, treatment: str = "delete") -> list[Criterion]:
     """Noise comes first, so that the classes are formed over what is released."""
     if not anonymity.given():
         return []
@@ -58,5 +58,5 @@ def criteria(anonymity: Anonymity, secret: bytes) -> list[Criterion]:
     if anonymity.k:
         from ppdm_sql.tables.anonymity import Anonymous
 
-        found.append(Anonymous(anonymity, derive(secret, "padding")))
+        found.append(Anonymous(anonymity, derive(secret, "padding"), treatment))
     return found

@@ -1,26 +1,30 @@
--- The base's rows, then fake rows that fill each small class: its own cells at the given
--- positions, and the rest from a row that the secret draws.
-WITH classes AS (
-    SELECT list_select(cells, $positions) AS labels, min(row) AS first_row, count(*) AS size
-    FROM $current AS source
-    GROUP BY ALL
-    HAVING size < $k
+-- The base's rows, then fake people who fill each small class: its own cells at the given
+-- positions, and the rest from a person whom the secret draws. A fake basket's id only tells it
+-- apart until an encoding renumbers all baskets.
+WITH people AS (
+    SELECT person, row_number() OVER (ORDER BY person) - 1 AS seat, list_select(cells, $positions) AS labels
+    FROM $members AS members
+    WHERE row = person
 ),
-wanted AS (SELECT labels, first_row, unnest(range(size, $k)) AS filling FROM classes),
+classes AS (
+    SELECT labels, min(person) AS first_person, count(*) AS size FROM people GROUP BY ALL HAVING size < $k
+),
+wanted AS (SELECT labels, first_person, unnest(range(size, $k)) AS filling FROM classes),
 fakes AS (
-    SELECT
-        $last + row_number() OVER (ORDER BY first_row, filling) AS row,
-        labels,
-        1 + CAST('0x' || substr(sha256($secret || ':' || first_row || ':' || filling), 1, 15) AS BIGINT)
-            % $last AS donor
-    FROM wanted
+    SELECT labels, sha256(concat_ws(':', $secret, $last, first_person, filling)) AS draw FROM wanted
 )
 SELECT row, cells FROM $rows AS base
 UNION ALL
 SELECT
-    fakes.row,
+    $last + row_number() OVER (ORDER BY draw, donated.row),
     list_transform(
-        donors.cells, lambda cell, position: if($places[position] = 0, cell, labels[$places[position]])
+        donated.cells,
+        lambda cell, position: CASE
+            WHEN position = $id_position THEN draw
+            WHEN $places[position] = 0 THEN cell
+            ELSE fakes.labels[$places[position]]
+        END
     )
 FROM fakes
-JOIN $current AS donors ON donors.row = fakes.donor
+JOIN people AS donors ON donors.seat = CAST('0x' || substr(draw, 1, 15) AS BIGINT) % $people
+JOIN $members AS donated ON donated.person = donors.person

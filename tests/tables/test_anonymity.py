@@ -94,10 +94,10 @@ def test_the_papers_table(release):
 
 
 def test_global_uses_one_level_of_a_file(release):
-    options = "--quasi", "job,sex", "--k", 6, "--hierarchy", JOBS, "--anonymize", "global"
+    options = "--quasi", "job", "--k", 11, "--hierarchy", JOBS, "--anonymize", "global"
     rows, _ = release(PATIENTS, *options)
     jobs = {row["job"] for row in rows}
-    assert jobs in ({"health", "education", "trade"}, {row["job"] for row in read(PATIENTS)})
+    assert jobs == {"health", "education", "trade"}
 
 
 def test_global_suppresses_an_outlier_with_enough_company(release):
@@ -114,7 +114,7 @@ def test_pad_keeps_every_real_row_and_says_what_it_is_worth(release):
     )
     sizes = [len(members) for members in classes(read(PATIENTS), ["zip", "sex"])]
     assert min(map(len, classes(rows, ["zip", "sex"]))) == 6
-    assert summary["anonymity"]["fake_rows"] == sum(max(0, 6 - size) for size in sizes)
+    assert summary["anonymity"]["fakes"] == sum(max(0, 6 - size) for size in sizes)
     assert summary["anonymity"]["smallest_real_class"] == min(sizes)
 
 
@@ -182,9 +182,10 @@ def test_hiding_and_anonymity_hold_together_over_flags(release):
     assert "card" not in rows[0]
 
 
-@pytest.mark.parametrize("treatment", ["delete", "dummy"])
-@pytest.mark.parametrize("seed", range(2))
-def test_a_long_table_counts_baskets_even_when_hiding_empties_some(release, seed, treatment):
+@pytest.mark.parametrize(
+    ("seed", "more"), list(enumerate([[], [], ["--treatment", "dummy"], ["--anonymize", "pad"]]))
+)
+def test_a_long_table_counts_baskets_even_when_hiding_empties_some(release, seed, more):
     draws = Random(seed)
     lines = [
         {"order": f"o{n}", "item": item, "age": age}
@@ -194,7 +195,7 @@ def test_a_long_table_counts_baskets_even_when_hiding_empties_some(release, seed
     rows, summary = release(
         write(Path("in.csv"), lines),
         *("--basket", "order", "--item", "item", "--quasi", "age", "--k", 4),
-        *("--hide", "tea", "--min-count", 20, "--treatment", treatment),
+        *("--hide", "tea", "--min-count", 20, *more),
         layout="long",
     )
     people = {(row["order"], row["age"]) for row in rows}

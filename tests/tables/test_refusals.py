@@ -75,7 +75,6 @@ def test_text_in_a_numeric_column(ppdm, options):
     [
         ("--quasi age --k 2", "'age' is '30' in row 1 and '31' in row 2"),
         ("--quasi item --k 2", "basket or item column"),
-        ("--quasi sex --k 2 --anonymize pad", "invent values of 'order'"),
         ("--quasi sex --k 3", "only 2 baskets"),
     ],
 )
