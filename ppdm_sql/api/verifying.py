@@ -1,6 +1,7 @@
 """Checking data that anyone made against a policy. Nothing is recorded."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ppdm_sql.api.dataset import Dataset
@@ -8,8 +9,10 @@ from ppdm_sql.api.loading import Reading
 from ppdm_sql.api.options import gather
 from ppdm_sql.api.summary import Summary
 from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.feedback import counted
 from ppdm_sql.model.options import LOAD_GROUPS, POLICY_GROUPS, Policy
 from ppdm_sql.release.criteria import Criteria
+from ppdm_sql.release.matching import merge
 from ppdm_sql.release.verification import verify_rows
 from ppdm_sql.store.datasets import known_items
 from ppdm_sql.store.star import Star, key
@@ -29,14 +32,43 @@ def verify(
     policy = Policy.parse(given)
     if not (policy.secrets.is_set or policy.anonymity.k):
         raise InputError("Say what to check: --hide 'a, b => c', --hide-file, or --quasi with --k.")
+    if not data:
+        raise InputError("Say what to verify: a file, a frame or a release.")
     original = None
     if against is not None:
         _, original = _read(workspace, against, given, None)
         given = {name: value for name, value in given.items() if name not in _ORIGINAL_ONLY}
-    (one,) = data
-    name, released = _read(workspace, one, given, original.vocabulary if original else None)
-    criteria = Criteria.of(policy, known_items(released, None))
-    return Summary(name=name, **verify_rows(policy, criteria, released, original))
+    names, stars = [], [original] if original else []
+    for one in data:
+        name, star = _read(workspace, one, given, stars[-1].vocabulary if stars else None)
+        names.append(name)
+        stars.append(star)
+    criteria = Criteria.of(policy, known_items(stars[-1], None))
+    if len(data) == 1:
+        return Summary(name=names[0], **verify_rows(policy, criteria, stars[-1], original))
+    files = list(zip(names, stars[-len(data) :], strict=True))
+    return _verify_merged(policy, criteria, files, original)
+
+
+def _verify_merged(
+    policy: Policy, criteria: Criteria, files: Sequence[tuple[str, Star]], original: Star | None
+) -> Summary:
+    """Whoever has all the files also has each, so a fault in any one counts too."""
+    names, stars = zip(*files, strict=True)
+    merged = replace(stars[-1], facts=merge(stars))
+    summary = Summary(name=f"{', '.join(names)} merged")
+    summary |= verify_rows(policy, replace(criteria, people=()), merged, original)
+    told = set(summary["faults"])
+    for name, star in files:
+        faults = criteria.check(replace(star, vocabulary=merged.vocabulary), None).faults
+        summary["faults"] += [f"In {name} alone: {fault}" for fault in faults if fault not in told]
+    total = counted(sum(star.facts.baskets for star in stars), "basket")
+    way = "id" if all(star.rows.sheet.basket for star in stars) else "row and content"
+    summary["notes"].append(f"Matched by {way}, the files' {total} are {summary['baskets']:,}.")
+    if criteria.people:
+        summary["notes"].append("Anonymity was checked in each file alone: merged they tell more.")
+    summary["passed"] = not summary["faults"]
+    return summary
 
 
 def _read(

@@ -17,6 +17,7 @@ from ppdm_sql.tables import stages as tables
 class Criteria:
     people: tuple[Criterion, ...]
     hiding: Hiding | None
+    series: Criterion | None = None
 
     @classmethod
     def of(
@@ -34,7 +35,7 @@ class Criteria:
     @property
     def all(self) -> list[Criterion]:
         """People come first: generalising a value may already hide a pattern."""
-        return [*self.people, *filter(None, [self.hiding])]
+        return [*self.people, *filter(None, [self.series, self.hiding])]
 
     def check(self, released: Star, original: Star | None) -> Finding:
         return Finding.merged(criterion.check(released, original) for criterion in self.all)

@@ -22,6 +22,7 @@ from ppdm_sql.model.feedback import notice, progress
 from ppdm_sql.model.sheet import Sheet
 from ppdm_sql.release.keys import Key
 from ppdm_sql.release.pipeline import Candidate
+from ppdm_sql.release.sent import Recorded, sent_in_series
 from ppdm_sql.release.verification import Verdict, require_faithful, verify_release
 from ppdm_sql.store import datasets, releases, results
 from ppdm_sql.store.releases import ReleaseRecord
@@ -72,11 +73,21 @@ def export(
     with ExitStack() as stack:
         staged = None
         if edited and outputs.destination:
+            _check_series(engine, record)
             rows = disguise.replay(releases.sections(engine, record), edited)
             staged = stack.enter_context(_staged(rows, outputs.destination))
             require_faithful(staged.read_back(), record.released_digest)
         with _publishing(engine, staged, outputs) as exported:
             exported.append(record)
+
+
+def hand_out(engine: LocalEngine, record: ReleaseRecord, edited: Rows) -> Rows:
+    """The rows that `export` writes, for the caller to pass on: the release now counts as sent."""
+    _check_series(engine, record)
+    rows = disguise.replay(releases.sections(engine, record), edited)
+    if not releases.exports(engine, record):
+        releases.note_export(engine, record.id, "(frame)", None)
+    return rows
 
 
 def carried_rows(record: ReleaseRecord, content: datasets.Content) -> Rows:
@@ -88,6 +99,20 @@ def edited_rows(record: ReleaseRecord, content: datasets.Content) -> Rows:
     source = carried_rows(record, content)
     laid = overlay.lay(source, releases.secret_table(source.engine.local, record, "overlays"))
     return replace(laid, sheet=Sheet.from_json(record.edited_sheet))
+
+
+def _check_series(engine: LocalEngine, record: ReleaseRecord) -> None:
+    release = Recorded.of(engine, record)
+    sent = sent_in_series(engine, release.ties)
+    # Ids only grow, and a name may have passed to a later release.
+    planned_with = record.summary.get("sent_before", ())
+    if any(one.record.id == record.id for one in sent) or all(
+        one.record.id < record.id and one.record.name in planned_with for one in sent
+    ):
+        return
+    from ppdm_sql.release.series import require_safe_to_send
+
+    require_safe_to_send(release, sent)
 
 
 @contextmanager
@@ -167,7 +192,8 @@ def _labelled_edits(candidate: Candidate) -> Table:
     edits = local.make("editing/line_changes", before=before, after=after)
     ids = draft.base.ids if draft.base.rows.sheet.basket == whole.rows.sheet.basket else whole.ids
     return local.view(
-        "release/labelled_edits",
+        "release/series/recorded_edits",
+        chosen=draft.edits,
         edits=edits,
         ids=local.take(ids.engine.make("release/ids_of", ids=ids, baskets=edits)),
         labels=draft.base.vocabulary.indexed,

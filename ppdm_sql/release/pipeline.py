@@ -16,6 +16,7 @@ from ppdm_sql.model.feedback import progress
 from ppdm_sql.model.options import DEFAULT_MARGIN, Policy
 from ppdm_sql.release.carry import Carried, carry
 from ppdm_sql.release.criteria import Criteria
+from ppdm_sql.release.sent import sent_in_series, ties
 from ppdm_sql.store.database import workspace_secret
 from ppdm_sql.store.datasets import Content, DatasetRecord, known_items
 from ppdm_sql.store.section import Section
@@ -52,6 +53,7 @@ def plan(dataset: DatasetRecord, content: Content, policy: Policy) -> Candidate:
     carried = carry(content, policy)
     disguise.refuse_unsuitable(policy, carried.star.rows)
     criteria = Criteria.of(policy, known_items(content.star, dataset.name), secret, owner)
+    criteria = _in_series(criteria, dataset, content, policy)
     draft = satisfy(Draft.of(carried.star), [*criteria.all, *disguise.criteria(policy, secret)])
     progress("Applying the edits")
     treated = disguise.treat(draft, policy, secret)
@@ -80,6 +82,18 @@ def satisfy(draft: Draft, criteria: Sequence[Criterion]) -> Draft:
             "over other columns than those in --quasi and --sensitive, or ask for less of either."
         )
     return draft
+
+
+def _in_series(
+    criteria: Criteria, dataset: DatasetRecord, content: Content, policy: Policy
+) -> Criteria:
+    if not (sent := sent_in_series(content.star.engine.local, ties(dataset, policy.given()))):
+        return criteria
+    from ppdm_sql.release.series import Series
+
+    request = criteria.hiding.request if criteria.hiding else None
+    series = Series(dataset, content.star, policy.given(), request, sent)
+    return replace(criteria, hiding=series.hiding, series=series)
 
 
 def _completed(policy: Policy) -> Policy:

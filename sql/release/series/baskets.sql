@@ -1,0 +1,2 @@
+-- The distinct baskets of some rows.
+SELECT DISTINCT basket FROM $source AS source

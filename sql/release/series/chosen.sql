@@ -1,0 +1,2 @@
+-- The edits of a release that hiding chose.
+SELECT basket, item, present FROM $edits AS edits WHERE chosen

@@ -1,0 +1,196 @@
+"""Merging is done here by the true identity of each basket, which the product is not told."""
+
+import random
+from collections import defaultdict
+
+import oracle
+import pytest
+
+from ppdm_sql import PolicyError
+
+HIDE = ["a => b", "c, d"]
+LIMITS = {"min_support": "1/10", "min_confidence": "1/4"}
+POLICY = {"hide": HIDE, "margin": 0, **LIMITS}
+FLAGS = ["--min-support", "1/10", "--min-confidence", "1/4"]
+
+
+def baskets(count=240, seed=1):
+    """By id. Each holds `z`, which no pattern names, so that none is emptied."""
+    draw = random.Random(seed)
+    return {n: [*draw.sample("abcdefg", draw.randint(2, 4)), "z"] for n in range(count)}
+
+
+def part(data, start, stop):
+    return {id: items for id, items in data.items() if start <= id < stop}
+
+
+def load(workspace, folder, data, with_ids=False, name="shop"):
+    lines = [",".join(items) for items in data.values()]
+    if with_ids:
+        lines = ["id,item", *(f"{id},{item}" for id, items in data.items() for item in items)]
+    (folder / "in.csv").write_text("\n".join(lines) + "\n")
+    layout = {"basket": "id", "item": "item"} if with_ids else {"layout": "baskets"}
+    return workspace.load(folder / "in.csv", name, **layout)
+
+
+@pytest.fixture
+def send(workspace, folder):
+    """Releases baskets to a file, and gives the release and that file's baskets by id."""
+
+    def run(data, with_ids=False, name="shop", **options):
+        out = folder / f"out{len(list(folder.glob('out*')))}.csv"
+        dataset = load(workspace, folder, data, with_ids, name)
+        release, rows = dataset.release(out=out, **POLICY | options), oracle.read_baskets(out)
+        if not with_ids:
+            return release, dict(zip(data, map(set, rows), strict=True))
+        return release, merged(*({int(id): {item}} for id, item in rows[1:]))
+
+    return run
+
+
+def merged(*files):
+    pool = defaultdict(set)
+    for file in files:
+        for id, items in file.items():
+            pool[id] |= items
+    return dict(pool)
+
+
+def exposed(*files, patterns=HIDE):
+    pool = list(merged(*files).values())
+    return oracle.score(pool, pool, patterns, "1/10", "1/4")["exposed"]
+
+
+@pytest.mark.parametrize("with_ids", [False, True])
+def test_overlapping_extracts_stay_hidden_when_merged(send, with_ids):
+    data = baskets()
+    files = [send(part(data, n, n + 160), with_ids)[1] for n in (0, 40, 80)]
+    assert [exposed(file) for file in files] == [0, 0, 0]
+    assert exposed(*files[:2]) == exposed(*files) == 0
+    assert all(files[1][id] <= files[0][id] for id in range(40, 160))
+
+
+def test_independent_releases_undo_each_other(send, ppdm):
+    data = baskets()
+    _, first = send(data)
+    release, second = send(data, independent=True, method="maxfia")
+    assert exposed(first, second) and not release.notes
+    hide = [word for pattern in HIDE for word in ("--hide", pattern)]
+    found = ppdm("verify", "out0.csv", "out1.csv", *hide, *FLAGS, "--json", code=1).json
+    assert (found["exposed"], found["baskets"]) == (exposed(first, second), len(data))
+
+
+@pytest.mark.parametrize("method", ["exact", "fhsar", "minfia", "maxmin"])
+def test_other_methods_plan_in_a_series(send, method):
+    data = baskets(90)
+    _, first = send(part(data, 0, 60))
+    _, second = send(part(data, 20, 90), method=method)
+    assert exposed(second) == exposed(first, second) == 0
+
+
+def test_reordered_baskets_without_ids_keep_their_edits(send):
+    data = baskets()
+    _, first = send(data)
+    _, second = send(dict(random.Random(2).sample(sorted(data.items()), len(data))))
+    assert sorted(map(sorted, first.values())) == sorted(map(sorted, second.values()))
+
+
+def test_a_basket_that_grows_does_not_complete_a_pattern_across_files(send):
+    _, first = send({n: ["c", "z"] for n in range(20)} | {20: [*"abdz"]}, with_ids=True)
+    _, second = send({n: ["d", "z"] for n in range(20)} | {21: [*"abcz"]}, with_ids=True)
+    assert exposed(first, second) == 0
+
+
+@pytest.mark.parametrize("options", [{}, {"margin": 0.2}, {"hide": [], "hide_item": "a"}])
+def test_the_same_request_gives_the_same_release(send, options):
+    data = baskets(120)
+    send(part(data, 0, 80), **options)
+    _, first = send(part(data, 30, 120), **options)
+    assert send(part(data, 30, 120), **options)[1] == first
+
+
+def test_earlier_patterns_stay_hidden_at_their_own_thresholds(send):
+    data = baskets()
+    _, first = send(part(data, 0, 120))
+    release, second = send(part(data, 60, 240), hide="e, f", min_support="1/2")
+    assert exposed(second) == exposed(first, second) == 0
+    assert {entry["pattern"] for entry in release.patterns if entry["inherited"]} == set(HIDE)
+    assert "merged with shop-release-1" in str(release)
+
+
+def test_a_pattern_that_was_already_sent_is_named(send):
+    send(baskets())
+    release, second = send(baskets(), hide="e, f")
+    assert exposed(second, patterns=[*HIDE, "e, f"]) == 0
+    assert "cannot be taken back: e, f can be mined from shop-release-1" in str(release)
+
+
+def test_what_joins_a_series(send):
+    send(baskets(40))
+    assert send(baskets(40), name="copy")[0].sent_before == ["shop-release-1"]
+    assert not send(baskets(40, 2), name="north", series="partner")[0].notes
+    assert send(baskets(40, 3), name="south", series="partner")[0].sent_before == [
+        "north-release-1"
+    ]
+    assert not send(baskets(40), independent=True, series="auditor")[0].notes
+    assert send(baskets(40), independent=True, series="auditor")[0].sent_before == [
+        "shop-release-2"
+    ]
+
+
+def test_never_edit_cannot_undo_a_sent_edit(send):
+    send(baskets(60), never_edit="c")
+    with pytest.raises(PolicyError, match="--never-edit d would undo"):
+        send(baskets(60), never_edit="d")
+
+
+def test_export_checks_against_what_was_sent_since(workspace, folder):
+    dataset = load(workspace, folder, baskets())
+    one, same = dataset.release(**POLICY), dataset.release(**POLICY)
+    other = dataset.release(**POLICY, method="maxfia")
+    one.to_frame()
+    with pytest.raises(PolicyError, match="can be mined from the merged files"):
+        other.export("other.csv")
+    with pytest.raises(PolicyError, match="Release shop again"):
+        other.to_frame()
+    assert not (folder / "other.csv").exists()
+    same.export("same.csv")
+    one.export("one.csv")
+
+
+def test_anonymised_releases_say_that_they_can_be_merged(workspace, folder):
+    people = workspace.load("fixtures/people/patients.csv")
+    quasi = people.summary["columns"][1:3]
+    people.release(quasi=quasi, k=3, out="one.csv")
+    assert "merged files can tell more" in str(people.release(quasi=quasi, k=2))
+
+
+def test_verify_merges_extracts_at_an_offset(workspace, folder):
+    rows = list(baskets().values())
+    thinned = [items[1:] if n % 9 == 0 else items for n, items in enumerate(rows)]
+    found = workspace.verify(rows[:160], thinned[70:], hide="a", **LIMITS)
+    expected = sum("a" in items for items in rows[:160] + thinned[160:])
+    assert (found.baskets, found.patterns[0]["after"]["count"]) == (240, expected)
+
+
+def test_verify_keeps_different_months_apart_and_checks_each(workspace):
+    months = [list(baskets(100, seed).values()) for seed in (1, 2)]
+    assert workspace.verify(*months, hide="a", **LIMITS).baskets > 190
+    found = workspace.verify([["x", "y"]] * 3, months[0], hide="x, y", **LIMITS)
+    assert not found.exposed and not found.passed
+
+
+def test_the_groceries_trial(workspace, folder, shared):
+    rows = oracle.read_baskets(shared / "data/groceries.csv")
+    policy = {
+        "hide_file": shared / "bench/cases/groceries-20-rules.txt",
+        "min_support": "0.5%",
+        "min_confidence": 0.2,
+        "margin": 0,
+    }
+    workspace.load(rows[:8000], "g").release(out="first.csv", **policy)
+    later = workspace.load(rows[1835:], "g")
+    later.release(out="apart.csv", independent=True, **policy)
+    later.release(out="second.csv", **policy)
+    assert workspace.verify("first.csv", "apart.csv", **policy).exposed > 5
+    assert workspace.verify("first.csv", "second.csv", **policy).passed
