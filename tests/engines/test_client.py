@@ -1,0 +1,144 @@
+"""What reaches the client and its workspace, and what Spark plans for the fact table."""
+
+import subprocess
+import sys
+
+import pytest
+from engines.servers import PASSWORD
+from engines.sites import LINES, fresh
+
+import ppdm_sql
+from ppdm_sql.engine.remote import RemoteEngine
+
+pytestmark = pytest.mark.servers
+
+LOAD = {"basket": "order_id", "item": "product"}
+POLICY = {"hide": ["item0, item1"], "min_count": 50, "margin": 0}
+
+
+def shop(site, baskets):
+    """A table of baskets whose first 60 hold the secret, so that the need is always 11."""
+    lines = [(n, f"item{k}") for n in range(60) for k in range(2)]
+    lines += [(n, f"item{k}") for n in range(60, baskets) for k in (n % 2, 2 + n % 3, 5)]
+    return site.create(lines)
+
+
+@pytest.fixture
+def received(monkeypatch):
+    """The number of rows in each answer of a server."""
+    sizes = []
+    translate, hand_over = RemoteEngine.translate, RemoteEngine.hand_over
+
+    def counting_hand_over(engine, table):
+        sizes.append((copy := hand_over(engine, table)).count())
+        return copy
+
+    def watching_translate(engine, query):
+        if "fetch" not in vars(engine):
+            fetch = engine.fetch
+            engine.fetch = lambda query: sizes.append(len(rows := fetch(query))) or rows
+        return translate(engine, query)
+
+    monkeypatch.setattr(RemoteEngine, "hand_over", counting_hand_over)
+    monkeypatch.setattr(RemoteEngine, "translate", watching_translate)
+    return sizes
+
+
+@pytest.mark.parametrize("treatment", ["delete", "dummy"])
+def test_the_client_receives_no_more_when_the_baskets_grow_tenfold(postgres, received, treatment):
+    totals = []
+    for baskets in (5_000, 50_000):
+        received.clear()
+        with ppdm_sql.Workspace(":memory:") as workspace:
+            sales = workspace.load(postgres.source, table=shop(postgres, baskets), **LOAD)
+            made = sales.release(**POLICY, treatment=treatment, into=fresh("partner"))
+        assert made.items_removed == 11
+        totals.append(sum(received))
+    assert totals[1] <= 1.5 * totals[0] and totals[1] < 5_000
+
+
+def test_spark_neither_broadcasts_nor_collects_the_facts(spark, received, workspace, monkeypatch):
+    from ppdm_sql.engine.spark import SparkEngine
+
+    plans, frame_of = [], SparkEngine._frame
+
+    def planned(engine, query):
+        frame = frame_of(engine, query)
+        plans.append((query.step, frame._jdf.queryExecution().executedPlan()))
+        return frame
+
+    def broadcast_sizes(plan):
+        if plan.nodeName() == "BroadcastExchange":
+            yield plan.child().execute().count()
+        for at in range(plan.children().size()):
+            yield from broadcast_sizes(plan.children().apply(at))
+
+    sizes, drop = [], SparkEngine.drop
+
+    def measure_then_drop(engine, name):
+        while plans:
+            step, plan = plans.pop()
+            assert step == "formats/remote/read" or "FileScan" not in plan.toString()
+            sizes.extend(broadcast_sizes(plan))
+        drop(engine, name)
+
+    monkeypatch.setattr(SparkEngine, "_frame", planned)
+    monkeypatch.setattr(SparkEngine, "drop", measure_then_drop)
+    cached = set(spark.session.sparkContext._jsc.getPersistentRDDs())
+    sales = workspace.load(spark.session, table=shop(spark, 2_000), **LOAD)
+    assert sales.release(**POLICY, into=fresh("partner")).items_removed == 11
+    workspace.close()
+    assert sizes and max(sizes) < 500 and sum(received) < 1_000
+    assert set(spark.session.sparkContext._jsc.getPersistentRDDs()) <= cached
+
+
+def test_writes_during_a_release_do_not_reach_it(postgres, workspace):
+    table, name = shop(postgres, 200), fresh("partner")
+    before = len(postgres.rows(table))
+    sales = workspace.load(postgres.source, table=table, **LOAD)
+    postgres.run(f"INSERT INTO {table} SELECT order_id + 1000, product FROM {table}")
+    sales.release(**POLICY, into=name)
+    assert len(postgres.rows(name)) == before - 11
+
+
+def test_a_release_that_fails_its_check_leaves_no_table(ppdm, folder, postgres):
+    lines = [(n, item) for n in range(20) for item in "ab"] + [(n, "c") for n in range(20, 60)]
+    table = postgres.create(lines, {"order_id": "int", "product": "varchar(1)"})
+    (folder / "dummies.txt").write_text("".join(f"able{n}\n" for n in range(40)))
+    ppdm(
+        *("release", *postgres.data(table), "--hide", "a, b", "--min-count", 18, "--margin", 0),
+        *("--treatment", "dummy", "--dummy-items", "dummies.txt", "--into", "cut", "--key", "k"),
+        code=1,
+    )
+    assert "cut" not in postgres.tables() and not (folder / "k").exists()
+
+
+def test_neither_password_nor_rows_are_kept(ppdm, folder, postgres):
+    table = postgres.create([*LINES, (77_123_456, "bun")])
+    policy = ("--hide", "tea, jam", "--min-count", 1, "--into", fresh("partner"), "--key", "k")
+    told = ppdm("release", *postgres.data(table), *policy, "--show-sql")
+    assert "on PostgreSQL" in told.err and PASSWORD not in told.out + told.err
+    with ppdm_sql.Workspace() as workspace:
+        assert workspace.show(table)["source"] == postgres.server.url(password="")
+        assert workspace.sql("FROM store.rows").empty
+    for kept in ("k", "ppdm.duckdb"):
+        assert PASSWORD.encode() not in (folder / kept).read_bytes()
+
+
+def test_spark_connect_makes_a_release(ppdm, folder, spark):
+    data = (spark.address, "--table", shop(spark, 200), "--hide", "item0, item1")
+    ppdm("release", *data, "--min-count", 50, "--margin", 0, "--out", "partner.csv")
+    lines = (folder / "partner.csv").read_text().splitlines()[1:]
+    orders = [{line.split(",")[0] for line in lines if line.endswith(k)} for k in "01"]
+    assert len(orders[0] & orders[1]) == 49
+
+
+def test_separate_executor_processes_make_the_same_release(ppdm, folder, spark, local):
+    """In a process of its own, since a process can hold only one Spark."""
+    source = shop(local, 200)
+    policy = ("--hide", "item0, item1", "--min-count", "50", "--margin", "0", "--no-side-effects")
+    ppdm("release", source, *policy, "--layout", "long", "--out", "expected.parquet")
+    command = [sys.executable, "-c", "from ppdm_sql.cli import main; main()", "release"]
+    command += ["spark:local-cluster[2,1,1024]", "--table", source, "--db", "cluster.duckdb"]
+    subprocess.run([*command, *policy, "--out", "partner.parquet"], check=True, timeout=900)
+    assert sorted(local.rows("partner.parquet")) == sorted(local.rows("expected.parquet"))
