@@ -115,11 +115,13 @@ def _inventions(
     # Half of a bracket would show the seam.
     models = [model for model in models if not _BRACKET.search(model)] or models
     phrases = [model for model in models if " " in model]
-    failures = 0
+    failures, longest = 0, max(map(len, models))
     for attempt in count():
         chance = draw(secret, 2**256, "label", str(attempt))
         label = _variation(models, phrases, chance, 1 + failures // _PATIENCE).strip()
-        if fold(label) in taken or (_TELLTALE.search(label) and failures < _PATIENCE**2):
+        too_long = len(label) > longest and failures < 2 * _PATIENCE
+        telltale = _TELLTALE.search(label) and failures < _PATIENCE**2
+        if fold(label) in taken or too_long or telltale:
             failures += 1
         else:
             # Success earns back a little, so that one crowded model does not estrange all others.

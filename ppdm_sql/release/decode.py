@@ -27,7 +27,11 @@ _FAULTS = {
 
 
 def true_itemsets(
-    engine: LocalEngine, sections: Sequence[Section], source: Any, frequency: Frequency
+    engine: LocalEngine,
+    sections: Sequence[Section],
+    source: Any,
+    frequency: Frequency,
+    max_length: int | None,
 ) -> tuple[Itemsets, Vocabulary]:
     """The itemsets that mining the data itself would give at this threshold."""
     by_kind = {section.kind: section for section in sections}
@@ -47,7 +51,9 @@ def true_itemsets(
         items=items,
         prefix=cipher.COLUMN_PREFIX,
     )
-    trie = engine.make("release/decode/trie", answer=answer, min_count=min_count)
+    trie = engine.make(
+        "release/decode/trie", answer=answer, min_count=min_count, max_length=max_length
+    )
     served = Itemsets(trie, baskets, min_count, engine.value("release/decode/depth", trie=trie))
     noise = fakes.lines_of(padding.tables["noise"])
     fake_lines = engine.view("release/decode/fake_lines", lines=noise, items=items)

@@ -1,16 +1,43 @@
-"""The key: all that restore needs beside the released rows."""
+"""The key: all that restore needs beside the released rows. docs/keys.md has the format.
+
+A key is a file from outside, so nothing in it is trusted: it yields values, and never SQL.
+"""
 
 import json
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import duckdb
+
 from ppdm_sql.engine import LocalEngine, Table
-from ppdm_sql.model.sheet import Sheet
-from ppdm_sql.release.envelope import seal, unseal
+from ppdm_sql.formats.files.typed import types_of
+from ppdm_sql.model.sheet import LAYOUTS, Sheet
+from ppdm_sql.release.envelope import damaged, seal, unseal
 from ppdm_sql.store import releases
 from ppdm_sql.store.section import Section
+
+_SHEETS = ("source_sheet", "edited_sheet", "released_sheet")
+_COLUMN_TYPES = {"BOOLEAN", "INTEGER", "BIGINT", "VARCHAR", "VARCHAR[]"}
+_BETWEEN_TABLES = "\n\n"
+
+# A server's own type is the one text of a key that is written into a statement. This admits names
+# and sizes, but no bracket, comma or quote that could close the cast. Spark's nested types are
+# exempt: they are JSON, which it gets as a string.
+_NAME = r'(?:\w++|"(?:[^"\\\0]|"")++")'
+_SERVER_TYPE = re.compile(
+    rf"(?:(?! COLLATE )(?:{_NAME}|[ .]|\[\]|\(\d+(?:, ?-?\d+)?\)))*+"
+    rf"(?: COLLATE {_NAME}(?:\.{_NAME})?)?"
+)
+
+# What reading or following a key raises when its content is not what was written.
+_MALFORMED = (
+    *(ArithmeticError, AttributeError, LookupError, RecursionError, StopIteration),
+    *(TypeError, ValueError, duckdb.DataError, duckdb.ProgrammingError, duckdb.NotSupportedError),
+)
 
 
 @dataclass(frozen=True)
@@ -25,47 +52,79 @@ class Key:
 
     @classmethod
     def of(cls, engine: LocalEngine, record: releases.ReleaseRecord) -> "Key":
-        sheets = record.source_sheet, record.edited_sheet, record.released_sheet
-        source, edited, released = map(Sheet.from_json, sheets)
+        source, edited, released = (Sheet.from_json(getattr(record, name)) for name in _SHEETS)
         digests = record.source_digest, record.released_digest
         return cls(
             source, edited, released, *digests, record.ordered, releases.sections(engine, record)
         )
 
     def to_bytes(self, passphrase: str | None) -> bytes:
-        content = {
-            name: value.to_json() if isinstance(value, Sheet) else value
-            for name, value in vars(self).items()
-        }
-        content["sections"] = [
+        manifest = vars(self) | {name: getattr(self, name).to_json() for name in _SHEETS}
+        manifest["sections"] = [
             {
-                "kind": s.kind,
-                "settings": s.settings,
-                "tables": {n: _dump(t) for n, t in s.tables.items()},
+                "kind": section.kind,
+                "settings": section.settings,
+                "tables": {name: types_of(table) for name, table in section.tables.items()},
             }
-            for s in self.sections
+            for section in self.sections
         ]
-        return seal(json.dumps(content).encode(), passphrase)
+        tables = (_dump(table) for section in self.sections for table in section.tables.values())
+        return seal(_BETWEEN_TABLES.join([json.dumps(manifest), *tables]).encode(), passphrase)
 
     @classmethod
     def read(cls, engine: LocalEngine, path: Path, passphrase: Callable[[], str | None]) -> "Key":
-        content = json.loads(unseal(path, passphrase))
-        for name in "source_sheet", "edited_sheet", "released_sheet":
-            content[name] = Sheet.from_json(content[name])
-        content["sections"] = tuple(
-            Section(s["kind"], s["settings"], {n: _load(engine, t) for n, t in s["tables"].items()})
-            for s in content["sections"]
-        )
-        return cls(**content)
+        content = unseal(path, passphrase)
+        with distrusting(path):
+            opening, *rest = content.decode().split(_BETWEEN_TABLES)
+            manifest, texts = json.loads(opening), iter(rest)
+            sections = tuple(
+                Section(
+                    str(section["kind"]),
+                    dict(section["settings"]),
+                    {n: _load(engine, c, next(texts)) for n, c in section["tables"].items()},
+                )
+                for section in manifest["sections"]
+            )
+            sheets = {name: _sheet(manifest[name]) for name in _SHEETS}
+            return cls(**manifest | sheets | {"sections": sections})
 
 
-def _dump(table: Table) -> dict[str, Any]:
-    result = table.engine.local.run("engine/everything", source=table)
-    return {"columns": {c[0]: str(c[1]) for c in result.description}, "rows": result.fetchall()}
+@contextmanager
+def distrusting(path: Path) -> Iterator[None]:
+    """Around all work that follows a key: one that was rewritten ends as bad input."""
+    try:
+        yield
+    except _MALFORMED as fault:
+        raise damaged(path) from fault
 
 
-def _load(engine: LocalEngine, dumped: dict[str, Any]) -> Table:
-    kinds = {"BOOLEAN", "INTEGER", "BIGINT", "VARCHAR", "VARCHAR[]"}
-    if not all(n.isidentifier() and kind in kinds for n, kind in dumped["columns"].items()):
-        raise ValueError("unknown column")
-    return engine.put(dumped["columns"], dumped["rows"])
+def _dump(table: Table) -> str:
+    # A table with no rows is a space, so that tables stay apart.
+    return "\n".join(table.engine.view("release/keys/dump", source=table).column()) or " "
+
+
+def _load(engine: LocalEngine, columns: Mapping[str, str], text: str) -> Table:
+    if not set(columns.values()) <= _COLUMN_TYPES:
+        raise ValueError("a column of an unknown type")
+    return engine.make("release/keys/load", text=text.strip(), columns=json.dumps(columns))
+
+
+def _sheet(fields: Mapping[str, Any]) -> Sheet:
+    sheet = Sheet.from_json(fields)
+    names = (*sheet.basket, *sheet.items, *sheet.attributes, *sheet.flags)
+    server_types = [
+        kind
+        for name, kinds in sheet.style.items()
+        if name.endswith("_types")
+        for kind in kinds.values()
+        if not (name == "spark_types" and kind.startswith("{"))
+    ]
+    if not (
+        sheet.layout in LAYOUTS
+        and all(isinstance(text, str) for text in sheet.columns + sheet.types)
+        and len(sheet.columns) == len(sheet.types)
+        and set(names) <= set(sheet.columns)
+        and all(map(_SERVER_TYPE.fullmatch, server_types))
+    ):
+        raise ValueError("a sheet that no source has")
+    return sheet

@@ -1,6 +1,8 @@
 -- The served itemsets that reach the threshold, each as its parent and one more item.
 WITH reaching AS (
-    SELECT DISTINCT items, count FROM $answer AS answer WHERE count >= $min_count
+    SELECT DISTINCT items, count
+    FROM $answer AS answer
+    WHERE count >= $min_count AND len(items) <= coalesce($max_length, len(items))
 ),
 numbered AS (
     SELECT CAST(row_number() OVER (ORDER BY len(items), items) AS INTEGER) AS itemset, items, count

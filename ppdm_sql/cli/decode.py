@@ -1,0 +1,37 @@
+"""The command that turns a server's answer into the true patterns."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ppdm_sql.cli.app import Call, command
+from ppdm_sql.cli.releasing import Passphrase, asker
+from ppdm_sql.cli.rows import Force, Format, Out, Printer
+from ppdm_sql.model.options import Frequency, Selection
+
+
+@command(
+    *(Frequency, Selection),
+    example="ppdm decode answer.json --key server.key --min-support 1% --min-confidence 30%",
+    without=("max_itemsets", "target"),
+)
+def decode(
+    call: Call,
+    answer: Annotated[
+        Path, typer.Argument(metavar="FILE", help="The server's itemsets, as JSON or SPMF lines.")
+    ],
+    key: Annotated[Path, typer.Option(metavar="FILE", help="The outsourced release's key.")],
+    passphrase: Passphrase = False,
+    format: Format = None,
+    out: Out = None,
+    force: Force = False,
+) -> None:
+    """Turn itemsets mined from an outsourced release into the true itemsets, or rules."""
+    from ppdm_sql.api.decoding import decoded
+    from ppdm_sql.store.database import scratch_engine
+
+    printer = Printer.of(format, out, force, answer, key, call.db)
+    engine = call.resources.enter_context(closing(scratch_engine()))
+    printer.print(decoded(engine, answer, key, asker(passphrase), **call.options))
