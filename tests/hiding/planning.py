@@ -3,9 +3,9 @@
 import random
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import combinations
 
 import duckdb
+import oracle
 
 from ppdm_sql.editing.draft import Draft
 from ppdm_sql.engine import LocalEngine
@@ -27,31 +27,17 @@ class Case:
     confidence: Fraction | None = None
 
     def minable(self, baskets):
-        counts = {}
-        for basket in baskets:
-            for itemset in subsets(basket):
-                counts[itemset] = counts.get(itemset, 0) + 1
-        frequent = [itemset for itemset, count in counts.items() if count >= self.min_count]
-        found = {("", itemset) for itemset in frequent}
-        if self.confidence is not None:
-            found |= {
-                (side, whole)
-                for whole in frequent
-                for side in subsets(whole)
-                if side != whole and counts[whole] >= self.confidence * counts[side]
-            }
-        return found
+        counts = oracle.frequent(baskets, Fraction(self.min_count, len(baskets)))
+        rules = () if self.confidence is None else oracle.strong(counts, self.confidence)
+        found = [((), itemset) for itemset in counts] + [(a, a | c) for a, c in rules]
+        return {tuple("".join(sorted(side)) for side in pattern) for pattern in found}
 
     def side_effects(self, released):
         """Lost plus ghost patterns, or None if a secret can be mined."""
-        before, after = self.minable(self.baskets), self.minable(released)
-        if after & set(self.secrets):
-            return None
-        return sum(
-            bool(side) == (self.confidence is not None)
-            and not any(set(items) <= set(whole) for left, items in self.secrets if not left)
-            for side, whole in (before ^ after) - set(self.secrets)
-        )
+        support, patterns = Fraction(self.min_count, len(released)), map(written, self.secrets)
+        score = oracle.score(self.baskets, released, patterns, support, self.confidence)
+        kind = "itemsets" if self.confidence is None else "rules"
+        return None if score["exposed"] else score[f"lost_{kind}"] + score[f"ghost_{kind}"]
 
     def release(self, frozen=(), threads=1, **options):
         """The baskets after planning, and the method's notes."""
@@ -71,10 +57,6 @@ class Case:
             assert not present
             released[basket - 1] = released[basket - 1].replace(star.vocabulary.label(item), "")
         return released, hiding.notes
-
-
-def subsets(items):
-    return ["".join(c) for n in range(len(items)) for c in combinations(sorted(items), n + 1)]
 
 
 def written(pattern):

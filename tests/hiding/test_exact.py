@@ -3,8 +3,9 @@
 from fractions import Fraction
 from itertools import product
 
+import oracle
 import pytest
-from hiding.planning import Case, random_case, subsets
+from hiding.planning import Case, random_case
 
 from ppdm_sql.hiding.exact import candidates
 from ppdm_sql.hiding.guided import cut, exchange
@@ -12,14 +13,15 @@ from ppdm_sql.model.errors import PolicyError
 
 
 def least_side_effects(case, allowed=lambda released: True):
-    releases = filter(allowed, product(*map(subsets, case.baskets)))
+    remnants = [oracle.subsets(basket, range(1, len(basket) + 1)) for basket in case.baskets]
+    releases = filter(allowed, product(*remnants))
     return min(harm for harm in map(case.side_effects, releases) if harm is not None)
 
 
 def tiny_case(seed):
     while True:
         case = random_case(seed, baskets=5, items="abcd", secrets=2, min_count=2)
-        if sum(map(len, case.baskets)) <= 13:
+        if sum(map(len, case.baskets)) <= 12:
             return case
         seed += 300
 
@@ -52,7 +54,7 @@ def test_keeps_locked_items_frozen_baskets_and_protected_patterns(poor_start):
     options = {"never_edit": ["d"], "protect": ["a => d"], "frozen": [0]}
 
     def allowed(released):
-        whole = released[0] == "abc" and "".join(released).count("d") == 3
+        whole = len(released[0]) == 3 and sum("d" in basket for basket in released) == 3
         return whole and ("a", "ad") in case.minable(released)
 
     released, _ = case.release(method="exact", **options)

@@ -147,3 +147,18 @@ def test_hides_everything():
     released, _ = case.release(hide_all=True)
     assert not any(side for side, _ in case.minable(released))
     assert all(released)
+
+
+@pytest.mark.parametrize(
+    ("name", "most"), [("groceries-20-rules", 25), ("groceries-20-itemsets", 3)]
+)
+def test_keeps_its_standing_on_groceries(workspace, shared, name, most):
+    kind = name.rpartition("-")[2]
+    release = workspace.load(shared / "data" / "groceries.csv").release(
+        hide_file=shared / "bench" / "cases" / f"{name}.txt",
+        min_support="0.5%",
+        min_confidence=0.2 if kind == "rules" else None,
+        margin=0,
+        dry_run=True,
+    )
+    assert release.summary[f"lost_{kind}"] + release.summary[f"ghost_{kind}"] <= most

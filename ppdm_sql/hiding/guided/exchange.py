@@ -16,14 +16,14 @@ from ppdm_sql.hiding.guided.tally import UNIT, Score
 _OPENINGS = ((0.7, 0.3, 0.5), (0.3, 0.1, 0.0), (0.7, 0.6, 0.5), (0.2, 0.3, 0.2))
 _STAGES = 48
 _SHARE_DECAY = 0.91
-_BLUR_DECAY = 0.93
+_BLUR_DECAY = 0.92
 # Half of each price is a running mean, which moves one part in so many of the way each round.
 _PRICE_INERTIA = 3
 _NARROW_EVERY = 6
 # Removing as many items again must save one pattern, and one in so many of the broken ones.
-_FEE_DIVISOR = 64
+_FEE_DIVISOR = 4
 
-_LEAST_WORK = 25_000_000
+_LEAST_WORK = 20_000_000
 _WORK_PER_BROKEN = 2_000_000
 _MOST_WORK = 250_000_000
 _FRUITLESS_RUNS = 4
@@ -38,7 +38,7 @@ def refine(pricer: Pricer) -> Plan:
     best, taken = tally.score(), tally.taken.copy()
     tally.work = spent = fruitless = 0
     for share, blur, caution in cycle(_OPENINGS):
-        left = _allowance(best) - tally.work
+        left = _allowance(best, is_refined=spent > 0) - tally.work
         if spent and (2 * left < spent or fruitless == _FRUITLESS_RUNS or best.is_perfect):
             break
         before, start = best, tally.work
@@ -53,10 +53,12 @@ def refine(pricer: Pricer) -> Plan:
     return best, taken
 
 
-def _allowance(score: Score) -> int:
+def _allowance(score: Score, *, is_refined: bool) -> int:
     if not score.is_sound:
         return _MOST_WORK // 2
-    return min(_LEAST_WORK + _WORK_PER_BROKEN * score.broken, _MOST_WORK)
+    # Most of what a first plan breaks is mended in a few exchanges.
+    stubborn = score.broken if is_refined else score.broken // 4
+    return min(_LEAST_WORK + _WORK_PER_BROKEN * stubborn, _MOST_WORK)
 
 
 def _run(market: Market, pricer: Pricer, share: float, blur: float, work: int) -> Iterator[Score]:

@@ -13,7 +13,7 @@ from ppdm_sql.hiding.guided.tally import UNIT, Tally
 
 _LEAST_BLUR = 0.4
 # Where rules are what counts, a lost itemset only tips the balance.
-_ITEMSET_STAKE = 1 / 64
+_ITEMSET_STAKE = 1 / 512
 _MEMORY = 0.8
 _HEAVIEST = 2.0**14
 

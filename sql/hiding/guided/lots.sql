@@ -18,7 +18,12 @@ kinds AS (
     QUALIFY min(spare) <= 0 OR row_number() OVER (ORDER BY min(spare), kind) <= $spare_kinds
 ),
 placed AS (
-    SELECT basket, length, items, kind, row_number() OVER (PARTITION BY kind ORDER BY tie) - 1 AS place
+    SELECT
+        basket,
+        length,
+        items,
+        kind,
+        row_number() OVER (PARTITION BY kind ORDER BY tie) - 1 AS place
     FROM projected
     JOIN kinds USING (items, length)
     JOIN $listed AS listed USING (basket)

@@ -1,4 +1,4 @@
--- Bitmaps of the lots that an item may be taken from. The set bits are the moves, numbered in order.
+-- Bitmaps of the lots that an item may be taken from. Each set bit is a numbered move.
 WITH candidates AS (
     SELECT unnest(named.victims) AS item, holders.block, holders.word
     FROM $named AS named

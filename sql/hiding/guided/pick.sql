@@ -1,6 +1,10 @@
 -- The victims of one round. Each goal takes its nearer way, and covers a part of its need with the
 -- moves that cost least for each goal that they serve. A lot gives up one item a round.
-WITH nearest AS (SELECT arg_min(way, need * 2 + (way > goal)::INTEGER) AS way FROM $offers AS offers GROUP BY goal),
+WITH nearest AS (
+    SELECT way
+    FROM (SELECT DISTINCT goal, way, need FROM $offers AS offers) AS ways
+    QUALIFY row_number() OVER (PARTITION BY goal ORDER BY need, way) = 1
+),
 ranked AS (
     SELECT
         *,
