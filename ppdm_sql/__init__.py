@@ -7,6 +7,7 @@ from ppdm_sql.model.errors import InputError, PolicyError, PpdmError
 
 if TYPE_CHECKING:
     from ppdm_sql.api.dataset import Dataset
+    from ppdm_sql.api.decoding import decode
     from ppdm_sql.api.release import Release
     from ppdm_sql.api.restoring import restore
     from ppdm_sql.api.summary import Summary
@@ -20,6 +21,7 @@ __all__ = [
     "Release",
     "Summary",
     "Workspace",
+    "decode",
     "restore",
 ]
 
@@ -29,6 +31,7 @@ _HOMES = {
     "Release": "release",
     "Summary": "summary",
     "Workspace": "workspace",
+    "decode": "decoding",
     "restore": "restoring",
 }
 

@@ -44,6 +44,12 @@ class Data(ABC):
         """The rules: antecedent, consequent, count and their measures."""
         return as_frame(self.mine("rules", **options))
 
+    def explore(self, target: str, test: Any = None) -> dict[str, Any]:
+        """How well `target` can be predicted and clustered; for a release, beside its original."""
+        from ppdm_sql.api.exploring import explore
+
+        return explore(self, target, test)
+
     def mine(self, kind: str, /, **options: Any) -> Table:
         """Mine `itemsets` or `rules`, and keep the result for the SQL views."""
         given = gather(options, Frequency, Selection)

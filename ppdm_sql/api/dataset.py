@@ -16,6 +16,8 @@ from ppdm_sql.store.datasets import Content, DatasetRecord
 from ppdm_sql.store.star import Star
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
     from ppdm_sql.api.release import Release
     from ppdm_sql.api.workspace import Workspace
 
@@ -84,6 +86,18 @@ class Dataset(Data):
         if policy.scope.dry_run:
             return Release.rehearsed(self, delivery.rehearse(candidate), candidate.edited)
         return Release.recorded(self, delivery.deliver(candidate, outputs), outputs)
+
+    def compare(self, **options: Any) -> "DataFrame":
+        """The hiding methods side by side. `method` and the thresholds may be lists."""
+        from pandas import DataFrame
+
+        return DataFrame(self.comparison(**options))
+
+    def comparison(self, **options: Any) -> list[dict[str, Any]]:
+        """The rows of `compare`, as records."""
+        from ppdm_sql.evaluate.comparison import compare
+
+        return compare(self.record, self.content, gather(options, *POLICY_GROUPS))
 
     @property
     def inputs(self) -> list[Path | None]:

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ppdm_sql.model.errors import InputError
-from ppdm_sql.model.options import ALL_GROUPS, Group, refuse_unknown
+from ppdm_sql.model.options import ALL_GROUPS, Anonymity, Group, refuse_unknown
 from ppdm_sql.model.options.kinds import FILE
+from ppdm_sql.model.options.tables import HIERARCHY_KINDS
 
 _PATHS = ("hide_file", "dummy_items", "out", "key")
 _RIVALS = {"min_support": "min_count", "min_count": "min_support"}
@@ -63,9 +64,8 @@ def _beside(folder: Path, name: str, value: Any) -> Any:
         return str(folder / Path(text).expanduser()) if isinstance(text, str) and text else text
 
     if name == "hierarchy":
-        from ppdm_sql.model.options import Anonymity
-
-        return {column: place(file) for column, file in Anonymity.parse({name: value}).hierarchy}
+        pairs = Anonymity.parse({name: value}).hierarchy
+        return {column: file if file in HIERARCHY_KINDS else place(file) for column, file in pairs}
     if name in _PATHS or (name == "dimension" and Path(place(str(value))).is_file()):
         return [place(part) for part in value] if isinstance(value, list) else place(value)
     return value

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ppdm_sql.api.data import Data
@@ -11,9 +12,11 @@ from ppdm_sql.api.restoring import hand_back
 from ppdm_sql.api.summary import Summary
 from ppdm_sql.disguise import stages as disguise
 from ppdm_sql.formats import files, remote
+from ppdm_sql.formats.destination import check_writable, publish, staging
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Delivery
+from ppdm_sql.model.options.kinds import FILE
 from ppdm_sql.release import delivery, restore
 from ppdm_sql.store import releases
 from ppdm_sql.store.datasets import Content
@@ -55,6 +58,9 @@ class Release(Data):
 
     def __repr__(self) -> str:
         return f"<Release {self.name or '(dry run)'} of {self.dataset.name}>"
+
+    def _repr_html_(self) -> str:
+        return self.summary._repr_html_()
 
     @property
     def record(self) -> ReleaseRecord:
@@ -102,6 +108,22 @@ class Release(Data):
         return hand_back(
             restore.checked(rows.holding(rows.table), self.record.source_digest), destination
         )
+
+    def report(self, out: Any, *, public: bool = False, force: bool = False) -> None:
+        """Write the owner's confidential page or, if `public`, a note for the recipient."""
+        from ppdm_sql.evaluate.report import evidence, public_page, release_page
+
+        path, record, dataset = FILE.parse(out), self.record, self.dataset
+        check_writable(path, force, Path(dataset.record.source), *dataset.inputs)
+        if public:
+            page = public_page(record)
+        else:
+            stars = (dataset.star, self.star) if dataset.is_at_hand else None
+            page = release_page(record, evidence.gather(self.workspace.engine, record, stars))
+        with staging(path) as staged:
+            staged.touch(mode=0o666 if public else 0o600)
+            staged.write_text(page, encoding="utf-8")
+            publish(staged, path)
 
     def _outputs(
         self, wanted: Delivery, passphrase: str | Callable[[], str] | None = None

@@ -1,5 +1,6 @@
 """What a release or a verification found."""
 
+from html import escape
 from typing import Any
 
 from ppdm_sql.release.summary import describe
@@ -15,3 +16,6 @@ class Summary(dict[str, Any]):
 
     def __str__(self) -> str:
         return "\n".join(describe(self))
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{escape(str(self))}</pre>"

@@ -1,25 +1,31 @@
 """The `ppdm` command: parse, call the API, print."""
 
+import sys
 from importlib import import_module
+from io import TextIOWrapper
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from typer import Typer
 
-# Importing one of these registers its commands.
+# Importing one of these registers its commands. `--help` lists them in this order.
 _MODULES = ("mining", "releasing", "managing", "decode", "compare", "report", "explore")
 
 
 def build_app() -> "Typer":
-    from importlib.util import find_spec
-
     from ppdm_sql.cli.app import app
 
     for module in _MODULES:
-        if find_spec(f"{__name__}.{module}"):
-            import_module(f"{__name__}.{module}")
+        import_module(f"{__name__}.{module}")
+    app.registered_commands.sort(key=lambda one: _MODULES.index(_home(one.callback)))
     return app
 
 
+def _home(function: object) -> str:
+    return function.__module__.rpartition(".")[2]
+
+
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     build_app()(prog_name="ppdm")

@@ -36,10 +36,13 @@ def verify_release(candidate: Candidate, written: Rows) -> Verdict:
     require_faithful(written, candidate.released.digest)
     known, dimension = draft.base.vocabulary, draft.base.rows.dimension
     as_read = in_clear = key(written.looked_up_in(dimension), known, store=False)
-    if policy.disguise.outsource:
+    original = candidate.carried.star
+    only_ciphered = policy.disguise.outsource and not candidate.criteria.all
+    if only_ciphered:
+        in_clear = original
+    elif policy.disguise.outsource:
         decoded = disguise.decode(candidate.sections, written)
         in_clear = key(decoded.looked_up_in(dimension), known, store=False)
-    original = candidate.carried.star
     finding = candidate.criteria.check(in_clear, original)
     patterns = [pattern for pattern, _ in hiding.patterns.values()] if hiding else []
     finding = Finding.merged(
@@ -47,7 +50,10 @@ def verify_release(candidate: Candidate, written: Rows) -> Verdict:
     )
     if finding.faults:
         raise PolicyError(f"The release failed its check: {' '.join(finding.faults[:_EXAMPLES])}")
-    effects = _side_effects(policy, candidate.criteria, original, in_clear, draft)
+    # Outsourcing is for data that the owner does not want to mine, and changes no true count.
+    effects = None
+    if not only_ciphered:
+        effects = _side_effects(policy, candidate.criteria, original, in_clear, draft)
     dataset = candidate.dataset
     summary = {
         "dataset": dataset.name,
