@@ -1,20 +1,26 @@
-"""Where data comes from and goes to: files, frames, and database servers."""
+"""Where data comes from and goes to: files, frames, DuckDB databases and servers."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import duckdb
+
 from ppdm_sql.engine import Engine, LocalEngine
-from ppdm_sql.formats import files, remote
+from ppdm_sql.formats import database, dimension, files, remote
+from ppdm_sql.formats.database import Database, NewTable
 from ppdm_sql.formats.destination import Destination, check_writable
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Delivery, Loading
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.sheet import Dimension, Sheet
+from ppdm_sql.release import star_file
 from ppdm_sql.release.delivery import Outputs
 
 FRAME = "(frame)"
+CONNECTION = "(connection)"
 
 
 @dataclass(frozen=True)
@@ -35,34 +41,67 @@ class Source:
     @property
     def path(self) -> Path | None:
         is_path = isinstance(self.given, str | Path) and not self.is_remote
-        return Path(self.given).expanduser() if is_path and self.given != FRAME else None
+        is_path = is_path and self.given not in (FRAME, CONNECTION)
+        return Path(self.given).expanduser() if is_path else None
+
+    @cached_property
+    def database(self) -> Database | None:
+        given = self.path or self.given
+        return Database(given, self.engine.local) if database.is_database(given) else None
+
+    @cached_property
+    def files(self) -> list[Path]:
+        """The files that hold the source. Known from its first use, as a connection may close."""
+        return self.database.files() if self.database else [self.path] if self.path else []
 
     def __str__(self) -> str:
         """What the workspace records. It holds no password."""
         if self.is_remote:
             return remote.redact(self.given)
-        return str(self.path.absolute()) if self.path else FRAME
+        if self.files:
+            return str(self.files[0].absolute())
+        return CONNECTION if self.database else FRAME
 
     def name(self, loading: Loading) -> str | None:
         """The name that a data set from here takes unless it is given one."""
-        if loading.table:
+        if loading.table and loading.table != star_file.FACTS:
             return Path(loading.table).name.removesuffix(".parquet")
         if self.path:
             return Path(self.path.name.removesuffix(".gz")).stem
-        return None
+        return loading.table
+
+    def loading(self, given: Mapping[str, Any]) -> Loading:
+        """The load options. A star schema that we exported brings its own."""
+        own = star_file.load_options(self.database, given) if self.database else given
+        return Loading.parse(own)
 
     def read(self, loading: Loading) -> Rows:
         if self.is_remote:
             return remote.read(self.engine, loading)
-        return files.read(self.engine.local, self.path or self.given, loading)
+        if loading.dimension is None and (loading.on or loading.label):
+            raise InputError("--on and --label belong to --dimension. Name the lookup table.")
+        if loading.dimension is None or isinstance(loading.dimension, Dimension):
+            return self._rows(loading).looked_up_in(loading.dimension)
+        if self.database and (table := _table_name(loading.dimension)):
+            rows = self.database.read(loading, also_reads=[table])
+            fetched = self.database.fetch(table, "--dimension")
+            lookup = files.from_table(self.engine.local, fetched, dimension.AS_TABLE)
+        else:
+            rows, lookup = self._rows(loading), self._lookup(loading.dimension)
+        return rows.looked_up_in(dimension.build(lookup, rows.sheet, loading))
 
     def reread(self, sheet: Sheet, table: str | None, extract: bool = False) -> Rows:
         """Rows that a release wrote here."""
-        if not self.is_remote:
-            return files.reread(self.engine.local, self.path or self.given, sheet, extract)
-        if not table:
-            raise InputError("Name the released table with --table.")
-        return remote.reread(self.engine, table, sheet, extract)
+        if self.is_remote:
+            if not table:
+                raise InputError("Name the released table with --table.")
+            return remote.reread(self.engine, table, sheet, extract)
+        given = self.path or self.given
+        if self.database:
+            given = self.database.fetch(self.loading({"table": table}).table)
+        elif isinstance(given, duckdb.DuckDBPyRelation):
+            given = database.fetched(self.engine.local, given)
+        return files.reread(self.engine.local, given, sheet, extract)
 
     def outputs(
         self,
@@ -70,14 +109,16 @@ class Source:
         table: str | None,
         inputs: Iterable[Path | None],
         passphrase: str | Callable[[], str] | None = None,
+        *,
+        policy: Mapping[str, Any] | None = None,
     ) -> Outputs:
         """Refuses, before any work, what could not be written. `inputs` are never overwritten."""
-        precious = [self.path, *inputs]
+        precious = [*self.files, *inputs]
         if delivery.key:
             check_writable(delivery.key, delivery.force, delivery.out, *precious)
         elif passphrase:
             raise InputError("A passphrase encrypts the key. Add --key to say where that goes.")
-        destination = self._destination(delivery, table, precious)
+        destination = self._destination(delivery, table, precious, policy or {})
         return Outputs(
             destination, delivery.key, passphrase() if callable(passphrase) else passphrase
         )
@@ -86,13 +127,52 @@ class Source:
         if self.is_remote:
             self.engine.close()
 
+    def _rows(self, loading: Loading) -> Rows:
+        local = self.engine.local
+        if self.database:
+            return self.database.read(loading)
+        if loading.query:
+            raise InputError("--query reads from a database. To filter other data, use --where.")
+        if isinstance(self.given, duckdb.DuckDBPyRelation):
+            return files.from_table(local, database.fetched(local, self.given), loading)
+        return files.read(local, self.path or self.given, loading)
+
+    def _lookup(self, given: Any) -> Rows:
+        lookup = Source(given, self.engine.local)
+        if remote.is_remote(given) or lookup.database:
+            raise InputError(
+                "--dimension takes a file such as a CSV, a frame, or the name of a table in the "
+                "same database as the data."
+            )
+        return lookup._rows(dimension.AS_TABLE)
+
     def _destination(
-        self, delivery: Delivery, table: str | None, precious: list[Path | None]
+        self,
+        delivery: Delivery,
+        table: str | None,
+        precious: list[Path | None],
+        policy: Mapping[str, Any],
     ) -> Destination | None:
+        if delivery.into and delivery.out:
+            raise InputError("Give --into or --out, not both.")
         if delivery.out:
             check_writable(delivery.out, delivery.force, *precious)
+            if delivery.out.suffix.lower() in database.SUFFIXES:
+                return star_file.StarFile(delivery.out, policy)
         if self.is_remote and (found := remote.destination(self.engine, delivery, table)):
             return found
-        if delivery.into:
-            raise InputError("--into writes a table beside a source table. For a file, use --out.")
-        return files.FileDestination(delivery.out) if delivery.out else None
+        if not delivery.into:
+            return files.FileDestination(delivery.out) if delivery.out else None
+        if not self.database:
+            raise InputError(
+                "--into writes a table beside a source table, so the data must come from a "
+                "database file or connection. For a file, use --out."
+            )
+        destination = NewTable(self.database, delivery.into, delivery.force)
+        destination.check(filter(None, [self.loading({"table": table}).table]))
+        return destination
+
+
+def _table_name(given: Any) -> str | None:
+    """A file that exists comes first, as it does for the data."""
+    return given if isinstance(given, str) and not Path(given).expanduser().is_file() else None

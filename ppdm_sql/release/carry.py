@@ -3,7 +3,10 @@
 from dataclasses import dataclass, replace
 
 from ppdm_sql.formats.rows import Rows
+from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.feedback import notice
 from ppdm_sql.model.options import Policy
+from ppdm_sql.release import telltales
 from ppdm_sql.store.datasets import Content
 from ppdm_sql.store.star import Star, key
 from ppdm_sql.tables import stages as tables
@@ -27,7 +30,16 @@ def carry(content: Content, policy: Policy) -> Carried:
     if not (sheet.layout == "table" and policy.anonymity.k):
         wanted |= mined
     keep_all = [name.lower() for name in keep] == ["all"] and "all" not in sheet.columns
-    wanted |= set(sheet.columns if keep_all else map(sheet.column, keep))
+    kept = set(sheet.columns if keep_all else map(sheet.column, keep))
+    for column, reason in telltales.find(content.star, kept - wanted - mined, policy).items():
+        if not keep_all:
+            raise InputError(
+                f"The column {column!r} would give the edits away: {reason}. Leave it out of "
+                "--keep; the workspace still has it."
+            )
+        notice(f"The column {column!r} stays behind: {reason}.")
+        kept.remove(column)
+    wanted |= kept
     return narrow(content, wanted, rekey=not wanted >= mined)
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from ppdm_sql.formats.dimension import value
 from ppdm_sql.model.labels import fold
 from ppdm_sql.model.sheet import Dimension, Sheet
 
@@ -82,7 +83,7 @@ def learn(
         for spelling, meaning in meanings.items()
     }
     if dimension:
-        implies = vocabulary.implies | _implications(keys.values())
+        implies = _implications(entries, vocabulary, bool(dimension.via))
         vocabulary = Vocabulary(vocabulary.labels, vocabulary.roles, implies, sheet.case_sensitive)
     return vocabulary, [(spelling, key) for spelling, own in keys.items() for key in own]
 
@@ -92,25 +93,45 @@ def dimension_labels(dimension: Dimension, sheet: Sheet) -> list[str]:
     return [label for entry in _entries(dimension, sheet).values() for label, _ in entry]
 
 
+def unknown_to(
+    dimension: Dimension, sheet: Sheet, spellings: Sequence[tuple[str, str, int]]
+) -> tuple[list[str], int]:
+    """The keys in the data that the dimension lacks, and how many it has."""
+    entries, wanted = _entries(dimension, sheet), "key" if dimension.via else "item"
+    seen = {spelling.strip() for spelling, role, _ in spellings if role == wanted}
+    seen -= {"", sheet.missing}
+    lacking = sorted(text for text in seen if fold(text, sheet.case_sensitive) not in entries)
+    return [text.removeprefix(f"{dimension.via}=") for text in lacking], len(seen) - len(lacking)
+
+
 def _entries(dimension: Dimension, sheet: Sheet) -> dict[str, Meaning]:
     """What each folded spelling stands for."""
-    entries = {}
+    entries, by_name = {}, {}
+    # What hangs on a cell that can be edited follows that cell.
+    role = "attribute" if dimension.via and dimension.via not in sheet.items else "category"
     for row in dimension.rows:
-        cells = {c: (cell or "").strip() for c, cell in zip(dimension.columns, row, strict=True)}
+        cells = {column: value(dimension, row, column, sheet) for column in dimension.columns}
         spelling = cells[dimension.on]
-        extras = [f"{column}={cells[column]}" for column in dimension.attributes if cells[column]]
+        meaning = [(f"{c}={cells[c]}", role) for c in dimension.attributes if cells[c]]
         if dimension.via:
-            spelling, meaning = f"{dimension.via}={spelling}", [(e, "attribute") for e in extras]
+            spelling = f"{dimension.via}={spelling}"
         else:
             label = cells[dimension.label or dimension.on] or spelling
-            meaning = [(label, "item"), *((extra, "category") for extra in extras)]
+            meaning.insert(0, (label, "item"))
+            by_name[fold(label, sheet.case_sensitive)] = meaning
         entries[fold(spelling, sheet.case_sensitive)] = meaning
-    return entries
+    # A line that holds an item's name in place of its key is that item, categories and all.
+    return by_name | entries
 
 
-def _implications(meanings: Iterable[set[int]]) -> frozenset[tuple[int, int]]:
+def _implications(
+    entries: dict[str, Meaning], vocabulary: Vocabulary, keys_are_labels: bool
+) -> frozenset[tuple[int, int]]:
+    """From the whole dimension, so that they are the same before and after any edit."""
     companions: dict[int, set[int]] = {}
-    for keys in meanings:
+    for spelling, meaning in entries.items():
+        labels = [label for label, _ in meaning] + [spelling] * keys_are_labels
+        keys = {key for label in labels if (key := vocabulary.find(label))}
         for key in keys:
             companions[key] = companions.get(key, keys) & keys
     return frozenset((a, b) for a, others in companions.items() for b in others if a != b)

@@ -25,4 +25,21 @@ everything AS (
     JOIN store.releases ON releases.id = edits.release
     WHERE present
 )
-SELECT name AS dataset, replace(basket, chr(31), ', ') AS basket, item FROM everything;
+SELECT name AS dataset, basket_text(basket) AS basket, item FROM everything;
+
+-- What a support is a share of. Flags and tables have baskets with no line; a server keeps its lines.
+CREATE OR REPLACE VIEW main.basket_counts AS
+WITH local AS (
+    SELECT
+        id, name, baskets,
+        CAST(sheet -> 'case_sensitive' AS BOOLEAN) AS case_sensitive,
+        version = max(version) OVER (PARTITION BY name) AS is_latest
+    FROM store.datasets
+    QUALIFY NOT remote
+)
+SELECT name AS dataset, baskets, case_sensitive FROM local WHERE is_latest
+UNION ALL
+SELECT releases.name, CAST(summary -> 'baskets' AS BIGINT), case_sensitive
+FROM store.releases
+JOIN local ON local.id = releases.dataset
+JOIN vault.policies ON policies.release = releases.id;

@@ -1,0 +1,288 @@
+"""Tables of a DuckDB file or a live connection: only read, and released beside the source.
+
+The user's database keeps a connection of its own, so their SQL never sees the workspace, and none
+of our scratch tables is made there.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from ppdm_sql.engine import LocalEngine, Sql, Table
+from ppdm_sql.engine.statements import is_select, unterminated
+from ppdm_sql.formats import files
+from ppdm_sql.formats.destination import Staged
+from ppdm_sql.formats.files import typed
+from ppdm_sql.formats.files.columns import checked_names
+from ppdm_sql.formats.files.text import check_readable
+from ppdm_sql.formats.rows import Rows
+from ppdm_sql.model.errors import InputError, suggestion
+from ppdm_sql.model.feedback import STATEMENTS
+from ppdm_sql.model.options import Loading
+
+SUFFIXES = (".duckdb", ".ddb")
+
+_SHOWN_TABLES = 12
+_INCOMING = "ppdm_incoming"
+
+
+def is_database(source: Any) -> bool:
+    if isinstance(source, Path):
+        return source.suffix.lower() in SUFFIXES or _is_duckdb_file(source)
+    return isinstance(source, duckdb.DuckDBPyConnection)
+
+
+def _is_duckdb_file(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.read(20)
+    # The format's version follows in eight bytes, which keeps out text that mentions ducks.
+    return start[8:12] == b"DUCK" and start.endswith(b"\0")
+
+
+@dataclass(frozen=True)
+class Database:
+    given: Path | duckdb.DuckDBPyConnection
+    local: LocalEngine
+
+    def __str__(self) -> str:
+        return str(self.given) if isinstance(self.given, Path) else "the connection"
+
+    @contextmanager
+    def opened(self, *, write: bool = False) -> Iterator[LocalEngine]:
+        """A file is held no longer than this, so that other programs can get at it."""
+        try:
+            with self._connected(write) as connection:
+                yield LocalEngine(connection)
+        except (duckdb.OutOfMemoryException, duckdb.InterruptException):
+            raise
+        except duckdb.Error as fault:
+            reason = str(fault).partition("\n\nLINE ")[0]
+            raise InputError(f"Cannot {'write to' if write else 'read'} {self}: {reason}") from None
+
+    @contextmanager
+    def _connected(self, write: bool) -> Iterator[duckdb.DuckDBPyConnection]:
+        if not isinstance(self.given, Path):
+            yield self.given
+            return
+        check_readable(self.given)
+        if not _is_duckdb_file(self.given):
+            raise InputError(f"{self} is not a DuckDB database. Copy or export it again.")
+        try:
+            connection = duckdb.connect(str(self.given.absolute()), read_only=not write)
+        except duckdb.ConnectionException:
+            # This process has the file open for writing, and DuckDB allows one mode at a time.
+            connection = duckdb.connect(str(self.given.absolute()))
+        with closing(connection):
+            yield connection
+
+    def files(self) -> list[Path]:
+        """The database's own file first, if it has one, then those that are attached to it."""
+        if isinstance(self.given, Path):
+            return [self.given]
+        with self.opened() as engine:
+            found = engine.rows("formats/database/files")
+        return [Path(path) for path, _ in sorted(found, key=lambda row: not row[1])]
+
+    def tables(self) -> list[str]:
+        with self.opened() as engine:
+            names = engine.view("formats/database/tables").column()
+        if {"store.format", "vault.secret"} <= set(names):
+            raise InputError(
+                f"Cannot take data from {self}: it is a ppdm workspace, which holds the secrets. "
+                "Name one of its data sets (see ppdm list), or give the database with your tables."
+            )
+        return names
+
+    def read(self, loading: Loading, also_reads: Iterable[str] = ()) -> Rows:
+        """The sheet's style lists the tables that were read, so that no output replaces one."""
+        if loading.table and loading.query:
+            raise InputError("Give --table or --query, not both.")
+        if not loading.query:
+            table, reads = self.fetch(loading.table), {str(loading.table)}
+        else:
+            self.tables()
+            with self.opened() as engine, only_reading(engine):
+                statements = engine.connection.extract_statements(loading.query)
+                if len(statements) != 1 or not is_select(statements[0]):
+                    raise InputError("--query takes one SELECT: the source is only read.")
+                text = unterminated(statements[0])
+                table = fetched(self.local, engine.connection.sql(text))
+                reads = _tables_in(engine, text)
+        rows = files.from_table(self.local, table, loading)
+        style = {**rows.sheet.style, "reads": sorted({*reads, *also_reads})}
+        return replace(rows, sheet=replace(rows.sheet, style=style))
+
+    def fetch(self, table: str | None, option: str = "--table") -> Table:
+        """A table's rows, copied to the local engine."""
+        names = self.tables()
+        shown = ", ".join(names[:_SHOWN_TABLES]) + ", ..." * (len(names) > _SHOWN_TABLES)
+        known = f" Its tables are: {shown}." if names else " It has no tables."
+        if table is None:
+            raise InputError(f"Say what to read from {self} with {option}.{known}")
+        with self.opened() as engine, only_reading(engine):
+            try:
+                return scanned(self.local, engine, table_name(table, option))
+            except duckdb.CatalogException:
+                if table in names:
+                    raise
+                hint = suggestion(table, names) or known
+                raise InputError(f"There is no table {table!r} in {self}.{hint}") from None
+
+
+@dataclass(frozen=True)
+class NewTable:
+    """The table is made, read back and named in one transaction."""
+
+    database: Database
+    name: str
+    force: bool
+
+    def __str__(self) -> str:
+        return self.name
+
+    def check(self, sources: Iterable[str]) -> None:
+        """Refuse, before any work, a table that could not be written."""
+        with self._free(sources) as (engine, name):
+            engine.run("formats/database/create", table=name, source=engine.view("store/done"))
+
+    @contextmanager
+    def stage(self, rows: Rows) -> Iterator[Staged]:
+        local = self.database.local
+        table = files.to_table(rows)
+        with self._free(rows.sheet.style.get("reads", ())) as (engine, name):
+            send(table, engine, name)
+            yield Staged(
+                lambda: files.reread(local, scanned(local, engine, name), rows.sheet),
+                lambda: _commit(engine),
+            )
+
+    @contextmanager
+    def _free(self, sources: Iterable[str]) -> Iterator[tuple[LocalEngine, Sql]]:
+        """A transaction in which the name is free. It is rolled back unless it was committed."""
+        name = table_name(self.name, "--into")
+        with self.database.opened(write=True) as engine:
+            if _in_transaction(engine):
+                raise InputError(
+                    "The connection is inside a transaction. Commit it first: --into writes in a "
+                    "transaction of its own, which a failed check rolls back."
+                )
+            plans = {source: _plan(engine, source) for source in sources}
+            exists = _plan(engine, self.name) is not None
+            engine.connection.begin()
+            try:
+                engine.run("formats/database/drop", table=name)
+                # However it is spelled, and behind whatever view: a source notices its loss.
+                if any(plan and _plan(engine, source) != plan for source, plan in plans.items()):
+                    raise InputError(
+                        f"{self.name} is a source table, which is never overwritten. "
+                        "Choose another name for --into."
+                    )
+                if exists and not self.force:
+                    raise InputError(
+                        f"The table {self.name} exists. Choose another name, or add --force to "
+                        "replace it."
+                    )
+                yield engine, name
+            finally:
+                with suppress(duckdb.TransactionException):
+                    engine.connection.rollback()
+
+
+def table_name(written: str, option: str) -> Sql:
+    """`sales`, `shop.sales` or `"sales 2.0"`. A name that is not SQL is taken as it stands."""
+    import sqlglot
+    from sqlglot import exp
+
+    try:
+        parts = exp.to_table(written, dialect="duckdb").parts
+    except sqlglot.errors.SqlglotError:
+        parts = []
+    spelled = ".".join(part.sql(dialect="duckdb") for part in parts)
+    is_name = spelled == written and all(isinstance(part, exp.Identifier) for part in parts)
+    names = [part.name for part in parts] if is_name else [written]
+    if not all(names):
+        raise InputError(f"{option} needs the name of a table.")
+    return Sql(".".join(typed.name_of(name).text for name in names))
+
+
+@contextmanager
+def only_reading(engine: LocalEngine) -> Iterator[None]:
+    """A read-only transaction, unless the connection's owner is in one of their own."""
+    if _in_transaction(engine):
+        yield
+        return
+    engine.run("formats/database/begin_reading")
+    try:
+        yield
+    except BaseException:
+        with suppress(duckdb.Error):
+            engine.connection.rollback()
+        raise
+    _commit(engine)
+
+
+def scanned(local: LocalEngine, engine: LocalEngine, name: Sql) -> Table:
+    return fetched(local, _relation(engine.view("formats/database/scan", table=name)))
+
+
+def fetched(local: LocalEngine, relation: duckdb.DuckDBPyRelation) -> Table:
+    """The rows of another connection's relation, in their order and types."""
+    checked_names("The query", relation.columns)
+    stream, values = _as_stream(local, relation)
+    return typed.selected(local.put_object(stream), values)
+
+
+def send(table: Table, engine: LocalEngine, name: Sql) -> None:
+    """Create a table of local rows on another connection."""
+    stream, values = _as_stream(engine, _relation(table))
+    engine.connection.register(_INCOMING, stream)
+    try:
+        source = typed.selected(Table(engine, Sql(_INCOMING), stored=True), values)
+        engine.run("formats/database/create", table=name, source=source)
+    finally:
+        with suppress(duckdb.Error):
+            engine.connection.unregister(_INCOMING)
+
+
+def _as_stream(receiver: LocalEngine, relation: duckdb.DuckDBPyRelation) -> tuple[Any, list[Sql]]:
+    """An Arrow stream of text, since Arrow lacks some of DuckDB's types, and the casts back."""
+    texts, values = [], []
+    for at, (name, kind) in enumerate(zip(relation.columns, relation.types, strict=True), 1):
+        carrier = Sql(f"column_{at}")
+        slots = {"value": typed.name_of(name), "type": Sql("VARCHAR"), "name": carrier}
+        texts.append(receiver.compose("formats/database/cast", **slots))
+        slots = {"value": carrier, "type": Sql(str(kind)), "name": typed.name_of(name)}
+        values.append(receiver.compose("formats/database/cast", **slots))
+    return relation.project(typed.listing(texts).text).__arrow_c_stream__(), values
+
+
+def _relation(table: Table) -> duckdb.DuckDBPyRelation:
+    query = table.engine.compose("engine/everything", source=table)
+    STATEMENTS.debug("-- %s\n%s;", table.sql.step, query.text)
+    return table.engine.local.connection.sql(query.text, params=dict(query.values) or None)
+
+
+def _tables_in(engine: LocalEngine, query: str) -> set[str]:
+    return engine.connection.get_table_names(query, qualified=True)
+
+
+def _plan(engine: LocalEngine, table: str) -> str | None:
+    try:
+        return str(engine.rows("formats/database/plan", table=table_name(table, "--table")))
+    except (duckdb.CatalogException, duckdb.BinderException, duckdb.IOException):
+        return None
+
+
+def _in_transaction(engine: LocalEngine) -> bool:
+    first, second = (engine.value("formats/database/transaction") for _ in range(2))
+    return bool(first == second)
+
+
+def _commit(engine: LocalEngine) -> None:
+    engine.connection.commit()

@@ -1,0 +1,119 @@
+"""A lookup table that names the items, or gives attributes to items or baskets."""
+
+from ppdm_sql.formats.rows import Rows
+from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.feedback import counted, notice
+from ppdm_sql.model.labels import fold
+from ppdm_sql.model.options import Loading
+from ppdm_sql.model.sheet import Dimension, Sheet
+
+AS_TABLE = Loading(layout="table", header=True)
+"""How a dimension's own file or table is read."""
+
+Entry = tuple[str | None, ...]
+
+
+def build(lookup: Rows, sheet: Sheet, loading: Loading) -> Dimension:
+    """Only the key, the label and the `--with` columns are taken, and each key once."""
+    on, via = _keys(lookup.sheet, sheet, loading)
+    label = _column(lookup.sheet, loading.label, "--label") if loading.label else None
+    own = set(map(fold, sheet.columns))
+    wanted = [name for name in loading.with_ if fold(name) not in own]
+    attributes = tuple(dict.fromkeys(_column(lookup.sheet, name, "--with") for name in wanted))
+    if not (label or attributes):
+        raise InputError(
+            "Say what to take from the dimension: --label COL for the items' names, or --with COL "
+            "for an attribute that the data does not have itself."
+        )
+    narrow = lookup.narrowed({on, label or on, *attributes})
+    columns, rows = narrow.sheet.columns, [tuple(cells) for _, cells in sorted(narrow.table.rows())]
+    dimension = Dimension(columns, narrow.sheet.types, (), on, via, label, attributes)
+    entries = _distinct(rows, dimension, sheet)
+    if label:
+        _check_namesakes(entries, dimension, sheet)
+    return Dimension(**vars(dimension) | {"rows": tuple(entries)})
+
+
+def value(dimension: Dimension, entry: Entry, column: str, sheet: Sheet) -> str:
+    """A cell of the dimension without its outer spaces. A missing value is empty."""
+    text = (entry[dimension.columns.index(column)] or "").strip()
+    return "" if text == sheet.missing else text
+
+
+def _column(lookup: Sheet, name: str, option: str) -> str:
+    try:
+        return lookup.column(name)
+    except InputError as fault:
+        raise InputError(f"{option} {name} is not in the dimension. {fault}") from None
+
+
+def _keys(lookup: Sheet, sheet: Sheet, loading: Loading) -> tuple[str, str | None]:
+    """The dimension's key column, and the data's unless it is the item that is looked up."""
+    item = sheet.items[0] if sheet.layout == "long" else None
+    theirs, ours = set(map(fold, lookup.columns)), set(map(fold, sheet.columns))
+    on = loading.on or (item if item and fold(item) in theirs else None)
+    if on is None:
+        raise InputError(
+            f"Name the dimension's key column with --on. It has {', '.join(lookup.columns)}."
+        )
+    via = None
+    if "=" in on and fold(on) not in theirs:
+        left, _, on = on.partition("=")
+        via = sheet.column(left.strip())
+    elif fold(on) in ours and not loading.label:
+        via = sheet.column(on)
+    via = None if via == item else via
+    if via and loading.label:
+        raise InputError(f"--label names items, and {via} does not hold the items. Use --with.")
+    if sheet.layout == "table" and not via:
+        raise InputError(
+            "In the table layout a dimension gives attributes to one column's values: "
+            "write --on DATA_COL=DIMENSION_COL --with COL, without --label."
+        )
+    return _column(lookup, on.strip(), "--on"), via
+
+
+def _distinct(rows: list[Entry], dimension: Dimension, sheet: Sheet) -> list[Entry]:
+    """One row for each key, in the order of the keys. A row without a key describes nothing."""
+    first: dict[str, Entry] = {}
+    for row in rows:
+        if key := value(dimension, row, dimension.on, sheet):
+            earlier = first.setdefault(fold(key, sheet.case_sensitive), row)
+            if clash := _clash(earlier, row, dimension.columns, dimension, sheet):
+                raise InputError(
+                    f"The dimension has {dimension.on} {key!r} twice, {clash}. "
+                    "Keep one row for each key."
+                )
+    return [first[key] for key in sorted(first)]
+
+
+def _check_namesakes(entries: list[Entry], dimension: Dimension, sheet: Sheet) -> None:
+    """Keys of one name are one item, and an item belongs to one category."""
+    first: dict[str, Entry] = {}
+    shared = []
+    for row in entries:
+        name = value(dimension, row, str(dimension.label), sheet)
+        name = name or value(dimension, row, dimension.on, sheet)
+        earlier = first.setdefault(fold(name, sheet.case_sensitive), row)
+        if clash := _clash(earlier, row, dimension.attributes, dimension, sheet):
+            raise InputError(
+                f"The dimension has two items called {name!r}, {clash}. "
+                "Give them different names, or leave out --label."
+            )
+        if earlier is not row:
+            shared.append(name)
+    if shared:
+        notice(
+            f"Keys with the same {dimension.label} count as one item. That holds for "
+            f"{counted(len(set(shared)), 'name')} in the dimension: {shared[0]!r}, for one."
+        )
+
+
+def _clash(
+    one: Entry, other: Entry, columns: tuple[str, ...], dimension: Dimension, sheet: Sheet
+) -> str | None:
+    for column in columns if one is not other else ():
+        left, right = (value(dimension, row, column, sheet) for row in (one, other))
+        if fold(left, sheet.case_sensitive) != fold(right, sheet.case_sensitive):
+            return f"with {column} {left!r} and {right!r}"
+    return None

@@ -1,0 +1,2 @@
+-- A transaction in which not even a sequence can move.
+BEGIN TRANSACTION READ ONLY

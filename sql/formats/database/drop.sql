@@ -1,0 +1,2 @@
+-- Make room for a table that --force replaces.
+DROP TABLE IF EXISTS $table

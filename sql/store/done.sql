@@ -1,0 +1,2 @@
+-- The answer to a statement that gives no rows.
+SELECT true AS done

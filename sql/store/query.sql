@@ -1,0 +1,2 @@
+-- The rows of a user's SELECT.
+SELECT * FROM ($query)
