@@ -50,7 +50,8 @@ def find_twins(draft: Draft, secret: bytes) -> Table:
             kinds = local.make(
                 "disguise/twins/kinds", wishes=waiting, supports=supports, total=facts.baskets
             )
-            pairs = _paired(waiting, wanted, _hosts(facts.table, baskets, kinds, pairs), pairs)
+            hosts = _hosts(facts.table, baskets, kinds, pairs)
+            pairs = _paired(waiting, wanted, hosts, pairs)
     return local.make("disguise/twins/twins", wishes=wishes, pairs=pairs)
 
 

@@ -48,7 +48,7 @@ def numbered_shop(size=1500, label=str, order=int):
 
 
 def round_trip(workspace, source, load=None, **policy):
-    """Release to out.csv and out.key, require that they restore the source, and give the release."""
+    """Release to out.csv and out.key, and require that they restore the source."""
     outputs = {"out": "out.csv", "key": "out.key", "force": True, "independent": True}
     release = workspace.load(source, **(load or {})).release(**policy, **outputs)
     ppdm_sql.restore("out.csv", key="out.key", out="back.csv", force=True)

@@ -1,6 +1,6 @@
 import json
 import zlib
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import pytest
@@ -117,7 +117,7 @@ def test_a_wrong_key_says_what_is_wrong(monkeypatch):
 def test_a_servers_type_in_a_key_is_only_a_type(kind, admitted):
     types = {"postgres_types": {"item": kind}}
     path = rewritten("dummy-long", lambda key: key["source_sheet"]["style"].update(types))
-    with suppress() if admitted else pytest.raises(InputError, match="damaged"):
+    with nullcontext() if admitted else pytest.raises(InputError, match="damaged"):
         Key.read(scratch_engine(), path, str)
 
 
