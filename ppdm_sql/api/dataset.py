@@ -78,7 +78,8 @@ class Dataset(Data):
         given = gather(options, *POLICY_GROUPS, Delivery)
         policy, wanted = Policy.parse(given), Delivery.parse(given)
         inputs = [*self.inputs, *_policy_files(policy, options)]
-        outputs = self.source.outputs(wanted, self.record.options.get("table"), inputs, passphrase)
+        table = self.record.options.get("table")
+        outputs = self.source.outputs(wanted, table, inputs, passphrase, policy=policy.given())
         if not policy.scope.dry_run:
             self.workspace.require_writable()
         delivery.check_name(self.workspace.engine, policy.scope.name, wanted.force)

@@ -10,7 +10,6 @@ from ppdm_sql.api.dataset import Dataset
 from ppdm_sql.api.options import gather
 from ppdm_sql.api.restoring import hand_back
 from ppdm_sql.api.summary import Summary
-from ppdm_sql.disguise import stages as disguise
 from ppdm_sql.formats import files, remote
 from ppdm_sql.formats.destination import check_writable, publish, staging
 from ppdm_sql.formats.rows import Rows
@@ -18,7 +17,6 @@ from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Delivery
 from ppdm_sql.model.options.kinds import FILE
 from ppdm_sql.release import delivery, restore
-from ppdm_sql.store import releases
 from ppdm_sql.store.datasets import Content
 from ppdm_sql.store.releases import ReleaseRecord
 from ppdm_sql.store.star import Star, key
@@ -86,7 +84,7 @@ class Release(Data):
             raise InputError("Say what to write: --out FILE, --into TABLE or --key FILE.")
         self.workspace.require_writable()
         rows = self.rows if wanted.out or wanted.into else None
-        outputs = self._outputs(wanted, passphrase)
+        outputs = self._outputs(wanted, passphrase, self.record.policy)
         delivery.export(self.workspace.engine, self.record, rows, outputs)
 
     def release(self, **options: Any) -> "Release":
@@ -96,18 +94,16 @@ class Release(Data):
         )
 
     def to_frame(self) -> "DataFrame":
-        """The rows that `export` writes."""
-        sections = releases.sections(self.workspace.engine, self.record)
-        return files.to_frame(disguise.replay(sections, self.rows))
+        """The rows that `export` writes. They count as sent from now on."""
+        self.workspace.require_writable()
+        return files.to_frame(delivery.hand_out(self.workspace.engine, self.record, self.rows))
 
     def restore(self, out: Any = None, **options: Any) -> "DataFrame | None":
         """The original, from the workspace: written to `out` or `into`, or else returned."""
         wanted = Delivery.parse(gather({"out": out, **options}, Delivery))
         destination = self._outputs(wanted).destination
         rows = delivery.carried_rows(self.record, self._content())
-        return hand_back(
-            restore.checked(rows.holding(rows.table), self.record.source_digest), destination
-        )
+        return hand_back(restore.checked(rows, self.record.source_digest), destination)
 
     def report(self, out: Any, *, public: bool = False, force: bool = False) -> None:
         """Write the owner's confidential page or, if `public`, a note for the recipient."""
@@ -126,11 +122,14 @@ class Release(Data):
             publish(staged, path)
 
     def _outputs(
-        self, wanted: Delivery, passphrase: str | Callable[[], str] | None = None
+        self,
+        wanted: Delivery,
+        passphrase: str | Callable[[], str] | None = None,
+        policy: dict[str, Any] | None = None,
     ) -> delivery.Outputs:
         dataset = self.dataset
         table = dataset.record.options.get("table")
-        return dataset.source.outputs(wanted, table, dataset.inputs, passphrase)
+        return dataset.source.outputs(wanted, table, dataset.inputs, passphrase, policy=policy)
 
     def _content(self) -> Content:
         if not self.dataset.is_at_hand:

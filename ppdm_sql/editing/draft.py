@@ -79,7 +79,8 @@ class Draft:
         baskets = facts.baskets + self.tally["baskets_added"]
         if not self.base.rows.sheet.keeps_empty_baskets:
             baskets -= self.tally["baskets_emptied"]
-        return Facts(table, baskets, facts.implies)
+        edit_of = facts, Facts(self.before, 0), Facts(self.after, 0)
+        return Facts(table, baskets, facts.implies, edit_of=edit_of)
 
     def edited(self, new: Edits) -> "Draft":
         local, facts = self.local, self.base.facts

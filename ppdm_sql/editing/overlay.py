@@ -27,7 +27,12 @@ def lay(rows: Rows, overlay: Table, *, renumber: bool = True) -> Rows:
     moves = renumber and rows.ordered
     if moves and engine.value("editing/moves_rows", overlay=overlay, last=rows.table.count()):
         return rows.holding(engine.make("editing/renumber", laid=laid))
-    return rows.holding(engine.view("editing/unanchored", laid=laid))
+    result = rows.holding(engine.view("editing/unanchored", laid=laid))
+    if not renumber:
+        return result
+    replaced = engine.view("editing/replaced_rows", rows=rows.table, overlay=overlay)
+    written = overlay.engine.view("editing/written_rows", overlay=overlay)
+    return result.known_as(rows.digest_after(replaced, written))
 
 
 def record(source: Rows, overlay: Table) -> Section:

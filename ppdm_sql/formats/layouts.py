@@ -29,14 +29,16 @@ def unkeyed(rows: Rows) -> Table:
     return rows.engine.view("formats/locate_rows", rows=rows.table)
 
 
-def mentions(rows: Rows, located: Table) -> Table:
+def mentions(rows: Rows, located: Table, *, placed: bool = True) -> Table:
     """(row, basket, position, spelling, role): every cell of `located` that may name an item.
 
-    The role is `item`, `attribute`, or `key` for a value to look up in the dimension.
+    The role is `item`, `attribute`, or `key` for a value to look up in the dimension. Unless
+    they are `placed`, mentions may lack their position, which is quicker.
     """
     engine, sheet = located.engine, rows.sheet
     if sheet.layout == "baskets":
-        return engine.view("formats/basket_mentions", located=located)
+        step = "formats/basket_mentions" if placed else "formats/basket_spellings"
+        return engine.view(step, located=located)
     reading = {"long": "label", "flags": "flag", "table": "value"}[sheet.layout]
     fields = [(column, reading, "item") for column in sheet.items]
     fields += [(c, "value", "attribute") for c in sheet.attributes if c not in sheet.items]

@@ -1,12 +1,15 @@
 """The one shape that every source is read into, and every output is written from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from weakref import WeakKeyDictionary
 
 from ppdm_sql.engine import Engine, Table
 from ppdm_sql.model.sheet import Dimension, Sheet
 
 ROW_COLUMNS = {"row": "BIGINT", "cells": "VARCHAR[]"}
+
+_DIGESTS: WeakKeyDictionary[Table, dict[bool, str]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -33,16 +36,38 @@ class Rows:
     def looked_up_in(self, dimension: Dimension | None) -> "Rows":
         return self if dimension is self.dimension else replace(self, dimension=dimension)
 
-    def known_as(self, digest: str) -> "Rows":
-        """These rows, spared the pass that would work out their digest."""
-        vars(self)["digest"] = digest
-        return self
+    def at_hand(self) -> "Rows":
+        """The rows on the local engine. Unordered ones are sorted, so that no edit stands out."""
+        local = self.engine.local
+        table = local.take(self.table)
+        if not self.ordered:
+            basket = [self.sheet.position(column) for column in self.sheet.basket]
+            table = local.make("formats/remote/content_order", rows=table, basket=basket)
+        return replace(self, table=table, ordered=True)
 
-    @cached_property
+    @property
     def digest(self) -> str:
         """Names the content, and its order if it has one. A NULL cell counts as an empty one."""
-        sums = self.engine.rows("formats/digest", rows=self.table, ordered=self.ordered)[0]
-        return "-".join(f"{int(part or 0):x}" for part in sums)
+        known = _DIGESTS.setdefault(self.table, {})
+        if self.ordered not in known:
+            known[self.ordered] = self.fresh_digest()
+        return known[self.ordered]
+
+    def fresh_digest(self) -> str:
+        return _spelled(
+            self.engine.rows("formats/digest", rows=self.table, ordered=self.ordered)[0]
+        )
+
+    def known_as(self, digest: str) -> "Rows":
+        """These rows, spared the pass that would work out their digest."""
+        _DIGESTS.setdefault(self.table, {})[self.ordered] = digest
+        return self
+
+    def digest_after(self, removed: Table, added: Table) -> str:
+        """The digest once some rows have given way to others, without a pass over the rest."""
+        digests = self.digest, self.holding(removed).digest, self.holding(added).digest
+        sums = zip(*([int(part, 16) for part in one.split("-")] for one in digests), strict=True)
+        return _spelled(whole - minus + plus for whole, minus, plus in sums)
 
     def narrowed(self, columns: set[str]) -> "Rows":
         """The same rows with only these columns."""
@@ -52,3 +77,7 @@ class Rows:
         positions = [self.sheet.position(column) for column in sheet.columns]
         table = self.engine.make("formats/narrow", rows=self.table, positions=positions)
         return replace(self, sheet=sheet, table=table)
+
+
+def _spelled(sums: Iterable[int | None]) -> str:
+    return "-".join(f"{int(part or 0):x}" for part in sums)

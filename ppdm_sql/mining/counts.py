@@ -1,6 +1,7 @@
 """The counts of given itemsets, frequent or not, and the baskets that hold them."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from ppdm_sql.engine import Table
 from ppdm_sql.store.star import Facts
@@ -16,15 +17,23 @@ def holders(facts: Facts, itemsets: Sequence[Keys]) -> Table:
         {"number": "INTEGER", "item": "INTEGER", "size": "INTEGER"},
         [(number, item, len(items)) for number, items in enumerate(itemsets) for item in items],
     )
-    lines = facts.with_repeats or facts.table
-    bitmaps = engine.view("mining/item_bitmaps", lines=lines, items=members)
+    known, bitmaps = facts.mined.get("bitmaps", (set(), None))
+    if bitmaps is None or not known.issuperset(chain(*itemsets)):
+        lines = facts.with_repeats or facts.table
+        bitmaps = engine.make("mining/item_bitmaps", lines=lines, items=members)
+        facts.mined["bitmaps"] = set(chain(*itemsets)), bitmaps
     return engine.view("mining/holders", members=members, bitmaps=bitmaps)
 
 
 def count_itemsets(facts: Facts, itemsets: Iterable[Keys]) -> dict[Keys, int]:
-    """How many baskets hold each itemset. All of them hold the empty one."""
-    wanted = sorted(set(itemsets) - {()})
-    if not wanted:
-        return {(): facts.baskets}
-    found = dict(facts.engine.rows("mining/count_holders", holders=holders(facts, wanted)))
-    return {(): facts.baskets} | {items: found.get(n, 0) for n, items in enumerate(wanted)}
+    """How many baskets hold each itemset, and some that were asked about before."""
+    counts: dict[Keys, int] = facts.mined.setdefault("counts", {(): facts.baskets})
+    if not (wanted := sorted(set(itemsets) - counts.keys())):
+        return counts
+    if facts.edit_of:
+        base, before, after = (count_itemsets(part, wanted) for part in facts.edit_of)
+        counts.update({items: base[items] - before[items] + after[items] for items in wanted})
+    else:
+        found = dict(facts.engine.rows("mining/count_holders", holders=holders(facts, wanted)))
+        counts.update({items: found.get(number, 0) for number, items in enumerate(wanted)})
+    return counts

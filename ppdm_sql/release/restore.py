@@ -33,7 +33,7 @@ def extract_rows(extract: Rows, key: Key) -> Rows:
 
 
 def checked(restored: Rows, digest: str) -> Rows:
-    if restored.digest != digest:
+    if restored.fresh_digest() != digest:
         raise InputError(
             "The restored rows do not match the original's digest. Nothing is written."
         )

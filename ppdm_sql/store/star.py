@@ -21,6 +21,8 @@ class Facts:
     implies: frozenset[tuple[int, int]] = frozenset()
     with_repeats: Table | None = None
     """Set when `table` is keyed anew at each use: the same pairs, without that much work."""
+    edit_of: "tuple[Facts, Facts, Facts] | None" = None
+    """Other facts, and the few baskets in which these differ: as they were, and as they are."""
     mined: dict[Any, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
     """Mining keeps its results here, so that nothing is mined twice."""
 
@@ -65,8 +67,9 @@ def key(rows: Rows, known: Vocabulary | None = None, *, store: bool = True) -> S
     """
     engine, sheet = rows.engine, rows.sheet
     ids = layouts.basket_ids(rows)
-    mentions = layouts.mentions(rows, layouts.locate(rows, ids))
-    seen = engine.rows("store/spellings", mentions=layouts.mentions(rows, layouts.unkeyed(rows)))
+    mentions = layouts.mentions(rows, layouts.locate(rows, ids), placed=False)
+    unkeyed = layouts.mentions(rows, layouts.unkeyed(rows), placed=False)
+    seen = engine.rows("store/spellings", mentions=unkeyed)
     vocabulary, meanings = learn(seen, sheet, rows.dimension, known)
     spellings = engine.put(SPELLING_COLUMNS, meanings)
     lines = engine.view("store/lines", mentions=mentions, spellings=spellings)

@@ -128,7 +128,7 @@ def from_lists(engine: LocalEngine, baskets: Any) -> Grid:
 
 def to_frame(rows: Rows) -> "pd.DataFrame":
     """The rows as a pandas frame. Baskets are one column of lists."""
-    table = typed.to_table(rows, _held_by_pandas)
+    table = typed.to_table(rows.at_hand(), _held_by_pandas)
     frame = rows.engine.local.run("engine/everything", source=table).df()
     if rows.sheet.layout == "baskets":
         frame[frame.columns[0]] = frame.iloc[:, 0].map(lambda basket: basket.tolist())

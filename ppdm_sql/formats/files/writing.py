@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import duckdb
@@ -31,12 +31,12 @@ class FileDestination:
         with staging(self.path) as staged:
             try:
                 writer = file_type(self.path, rows.sheet, writing=True)
-                writer.write(rows.holding(engine.take(rows.table)), staged)
+                writer.write(rows.at_hand(), staged)
                 if is_compressed(staged):
                     compress(staged)
             except (OSError, duckdb.IOException) as fault:
                 raise InputError(f"Cannot write {self.path}: {fault}") from None
             yield Staged(
-                read_back=lambda: reread(engine, staged, rows.sheet),
+                read_back=lambda: replace(reread(engine, staged, rows.sheet), ordered=rows.ordered),
                 publish=lambda: publish(staged, self.path),
             )

@@ -12,7 +12,9 @@ class Scope(Group):
     name: str | None = option(text("NAME"), "The release's name.")
     keep: tuple[str, ...] = option(COLUMNS, "Further columns to release, or 'all'.", ())
     series: str | None = option(text("NAME"), "Plan together with all releases of this series.")
-    independent: bool = option(SWITCH, "Ignore the releases that were sent before.", False)
+    independent: bool = option(
+        SWITCH, "Stand outside the series, for a recipient who meets no other.", False
+    )
     side_effects: bool = option(SWITCH, "Count the lost and ghost patterns.", True)
     dry_run: bool = option(SWITCH, "Plan and check, but record and write nothing.", False)
 

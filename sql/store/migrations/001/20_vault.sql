@@ -3,7 +3,11 @@ CREATE SCHEMA vault;
 CREATE TABLE vault.secret (secret BLOB NOT NULL);
 CREATE TABLE vault.policies (release INTEGER, policy JSON, summary JSON);
 -- The lines that a release adds (`present`) or lacks, by basket id and label.
-CREATE TABLE vault.edits (release INTEGER, basket VARCHAR, item VARCHAR, present BOOLEAN);
+-- Later releases need the basket's key, as ids may repeat, and whether hiding chose the edit:
+-- generalising and perturbing values change lines too.
+CREATE TABLE vault.edits (
+    release INTEGER, basket VARCHAR, item VARCHAR, present BOOLEAN, basket_key BIGINT, chosen BOOLEAN
+);
 CREATE TABLE vault.overlays (release INTEGER, row BIGINT, anchor BIGINT, cells VARCHAR[]);
 CREATE TABLE vault.side_effects (
     release INTEGER, fate VARCHAR, antecedent VARCHAR[], consequent VARCHAR[],
