@@ -12,6 +12,7 @@ test: .venv/.with-dev
 
 test-all: .venv/.with-dev,postgres,spark
 	sh .ci/servers
+	sh .ci/browser
 	PPDM_ALL_ENGINES=1 $(PYTEST)
 
 lint: .venv/.with-dev
