@@ -18,6 +18,7 @@ from ppdm_sql.model.options import Delivery, Loading
 from ppdm_sql.model.sheet import Dimension, Sheet
 from ppdm_sql.release import star_file
 from ppdm_sql.release.delivery import Outputs
+from ppdm_sql.store.instance import settings
 
 FRAME = "(frame)"
 CONNECTION = "(connection)"
@@ -47,7 +48,9 @@ class Source:
     @cached_property
     def database(self) -> Database | None:
         given = self.path or self.given
-        return Database(given, self.engine.local) if database.is_database(given) else None
+        return (
+            Database(given, self.engine.local, settings()) if database.is_database(given) else None
+        )
 
     @cached_property
     def files(self) -> list[Path]:

@@ -4,7 +4,8 @@ The user's database keeps a connection of its own, so their SQL never sees the w
 of our scratch tables is made there.
 """
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -37,7 +38,7 @@ def is_database(source: Any) -> bool:
 
 
 def _is_duckdb_file(path: Path) -> bool:
-    if not path.is_file():
+    if not (path.is_file() and os.access(path, os.R_OK)):
         return False
     with path.open("rb") as file:
         start = file.read(20)
@@ -49,6 +50,8 @@ def _is_duckdb_file(path: Path) -> bool:
 class Database:
     given: Path | duckdb.DuckDBPyConnection
     local: LocalEngine
+    settings: Mapping[str, Any]
+    """The configuration that a file is opened with."""
 
     def __str__(self) -> str:
         return str(self.given) if isinstance(self.given, Path) else "the connection"
@@ -73,30 +76,38 @@ class Database:
         check_readable(self.given)
         if not _is_duckdb_file(self.given):
             raise InputError(f"{self} is not a DuckDB database. Copy or export it again.")
+        if any(file.samefile(self.given) for file in _files_of(self.local)):
+            raise self._is_workspace()
+        path = str(self.given.absolute())
         try:
-            connection = duckdb.connect(str(self.given.absolute()), read_only=not write)
+            connection = duckdb.connect(path, read_only=not write, config=dict(self.settings))
         except duckdb.ConnectionException:
-            # This process has the file open for writing, and DuckDB allows one mode at a time.
-            connection = duckdb.connect(str(self.given.absolute()))
+            # This process has the file open, and DuckDB shares it only on the same terms.
+            try:
+                connection = duckdb.connect(path, read_only=not write)
+            except duckdb.ConnectionException:
+                connection = duckdb.connect(path)
         with closing(connection):
             yield connection
+
+    def _is_workspace(self) -> InputError:
+        return InputError(
+            f"Cannot take data from {self}: it is a ppdm workspace, which holds the secrets. "
+            "Name one of its data sets (see ppdm list), or give the database with your tables."
+        )
 
     def files(self) -> list[Path]:
         """The database's own file first, if it has one, then those that are attached to it."""
         if isinstance(self.given, Path):
             return [self.given]
         with self.opened() as engine:
-            found = engine.rows("formats/database/files")
-        return [Path(path) for path, _ in sorted(found, key=lambda row: not row[1])]
+            return _files_of(engine)
 
     def tables(self) -> list[str]:
         with self.opened() as engine:
             names = engine.view("formats/database/tables").column()
         if {"store.format", "vault.secret"} <= set(names):
-            raise InputError(
-                f"Cannot take data from {self}: it is a ppdm workspace, which holds the secrets. "
-                "Name one of its data sets (see ppdm list), or give the database with your tables."
-            )
+            raise self._is_workspace()
         return names
 
     def read(self, loading: Loading, also_reads: Iterable[str] = ()) -> Rows:
@@ -113,7 +124,7 @@ class Database:
                     raise InputError("--query takes one SELECT: the source is only read.")
                 text = unterminated(statements[0])
                 table = fetched(self.local, engine.connection.sql(text))
-                reads = _tables_in(engine, text)
+                reads = engine.connection.get_table_names(text, qualified=True)
         rows = files.from_table(self.local, table, loading)
         style = {**rows.sheet.style, "reads": sorted({*reads, *also_reads})}
         return replace(rows, sheet=replace(rows.sheet, style=style))
@@ -157,9 +168,13 @@ class NewTable:
         table = files.to_table(rows)
         with self._free(rows.sheet.style.get("reads", ())) as (engine, name):
             send(table, engine, name)
+
+            def commit() -> None:
+                engine.connection.commit()
+
             yield Staged(
                 lambda: files.reread(local, scanned(local, engine, name), rows.sheet),
-                lambda: _commit(engine),
+                commit,
             )
 
     @contextmanager
@@ -224,7 +239,7 @@ def only_reading(engine: LocalEngine) -> Iterator[None]:
         with suppress(duckdb.Error):
             engine.connection.rollback()
         raise
-    _commit(engine)
+    engine.connection.commit()
 
 
 def scanned(local: LocalEngine, engine: LocalEngine, name: Sql) -> Table:
@@ -268,8 +283,9 @@ def _relation(table: Table) -> duckdb.DuckDBPyRelation:
     return table.engine.local.connection.sql(query.text, params=dict(query.values) or None)
 
 
-def _tables_in(engine: LocalEngine, query: str) -> set[str]:
-    return engine.connection.get_table_names(query, qualified=True)
+def _files_of(engine: LocalEngine) -> list[Path]:
+    paths = map(Path, engine.view("formats/database/files").column())
+    return [path for path in paths if path.is_file()]
 
 
 def _plan(engine: LocalEngine, table: str) -> str | None:
@@ -282,7 +298,3 @@ def _plan(engine: LocalEngine, table: str) -> str | None:
 def _in_transaction(engine: LocalEngine) -> bool:
     first, second = (engine.value("formats/database/transaction") for _ in range(2))
     return bool(first == second)
-
-
-def _commit(engine: LocalEngine) -> None:
-    engine.connection.commit()

@@ -23,6 +23,7 @@ from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.labels import fold
 from ppdm_sql.model.options import Frequency
 from ppdm_sql.model.sheet import Dimension, Sheet
+from ppdm_sql.store.instance import settings
 from ppdm_sql.store.star import Star, key
 
 FACTS = "facts"
@@ -45,10 +46,10 @@ class StarFile:
     @contextmanager
     def stage(self, rows: Rows) -> Iterator[Staged]:
         local = rows.engine.local
-        tables = self._tables(_local(rows))
+        tables = self._tables(rows.at_hand())
         with staging(self.path) as staged:
             duckdb.connect(str(staged.absolute())).close()
-            written = Database(staged, local)
+            written = Database(staged, local, settings())
             with written.opened(write=True) as engine, engine.transaction():
                 for name, table in tables.items():
                     send(table, engine, table_name(name, "--out"))
@@ -155,13 +156,6 @@ def _options(sheet: Sheet, dimension: Dimension | None) -> dict[str, Any]:
         on = f"{ours}={dimension.on}" if ours else dimension.on
         options |= {"on": on, "label": dimension.label}
     return {name: option for name, option in options.items() if option}
-
-
-def _local(rows: Rows) -> Rows:
-    """A server's rows have no order, and their numbers could show which were added."""
-    local = rows.engine.local
-    table = local.take(rows.table)
-    return rows.holding(table if rows.ordered else local.make("release/star/sorted", rows=table))
 
 
 def _in_use(local: LocalEngine, dimension: Dimension, rows: Rows) -> Table:

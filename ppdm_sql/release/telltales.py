@@ -47,13 +47,14 @@ def find(star: Star, kept: Collection[str], policy: Policy) -> dict[str, str]:
         "release/kept/cells", rows=rows, positions=positions, missing=sheet.missing or ""
     )
     steady = local.make("release/kept/steady", cells=cells)
+    serials = local.view("release/kept/serials", cells=cells, steady=steady)
     slots = {
         "rows": rows,
         "cells": cells,
         "steady": steady,
         "item": sheet.position(sheet.items[0]),
         "spellings": local.take(star.spellings),
-        "amounts": local.view("release/kept/amounts", cells=cells, steady=steady),
+        "amounts": local.view("release/kept/amounts", cells=cells, steady=steady, serials=serials),
         "contents": local.make(
             "release/kept/contents",
             rows=rows,

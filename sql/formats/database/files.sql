@@ -1,4 +1,2 @@
--- The files behind a connection, and whether each is the one in use.
-SELECT path, database_name = current_database() AS is_current
-FROM duckdb_databases()
-WHERE path IS NOT NULL
+-- The files behind a connection, the one in use first.
+SELECT path FROM duckdb_databases() WHERE path IS NOT NULL ORDER BY database_name <> current_database()

@@ -2,7 +2,9 @@
 WITH numbers AS (
     SELECT row, basket, position, number
     FROM $cells AS cells
-    WHERE number IS NOT NULL AND position NOT IN (SELECT position FROM $steady AS steady)
+    WHERE number IS NOT NULL
+        AND position NOT IN (SELECT position FROM $steady AS steady)
+        AND position NOT IN (SELECT position FROM $serials AS serials)
 )
 SELECT row, basket, position AS first, 0 AS second, number AS amount FROM numbers
 UNION ALL

@@ -1,7 +1,7 @@
 -- Columns whose value for a basket nearly always spells out one of that basket's items.
 WITH spelled AS (SELECT item, lower(trim(spelling)) AS word FROM $spellings AS spellings),
 named AS (
-    SELECT position, basket, bool_or(
+    SELECT position, basket, min(text) AS value, bool_or(
         (length(word) > 3 AND contains(lower(text), word))
         OR list_contains(regexp_split_to_array(lower(text), '[\s,;|\[\]{}"'']+'), word)
     ) AS names_one
@@ -10,4 +10,5 @@ named AS (
     JOIN spelled USING (item)
     GROUP BY position, basket
 )
-SELECT position FROM named GROUP BY position HAVING avg(names_one::INTEGER) >= 0.9
+SELECT position FROM named GROUP BY position
+HAVING avg(names_one::INTEGER) >= 0.9 AND min(value) < max(value)

@@ -1,0 +1,89 @@
+"""Columns that would give an edit away are found by their values; harmless ones stay."""
+
+import random
+
+import pandas as pd
+import pytest
+
+from ppdm_sql.model.errors import InputError
+
+PRICES = {"tea": 3.4, "jam": 2.15, "milk": 1.2, "rice": 9.5, "eggs": 2.8, "beer": 16.0}
+SECRET = {"hide": ["tea, jam"], "min_support": "20%"}
+HARMLESS = ["order", "item", "quantity", "price", "date", "stamp", "customer", "country", "tax"]
+
+
+def lines(orders):
+    draw, rows = random.Random(orders), []
+    for order in range(orders):
+        items = draw.sample(sorted(PRICES), draw.randint(2, 5))
+        whose = draw.randint(1, 30), draw.choice(["UK"] * 9 + ["FR"])
+        for item in items:
+            paid = round(PRICES[item] * draw.choice([1, 1, 0.9, 0.8, 0.7]), 2)
+            when = f"2024-01-{order // 9 + 1:02}", 1_700_000_000 + 600 * order
+            rows.append((order, item, draw.choice([1, 1, 1, 2, 6]), paid, *when, *whose, 0))
+    frame = pd.DataFrame(rows, columns=HARMLESS)
+
+    def per_order(values, how):
+        return values.groupby(frame.order).transform(how)
+
+    amount, line = frame.quantity * frame.price, frame.groupby("order").cumcount() + 1
+    total = per_order(amount, "sum").round(2)
+    return frame, {
+        "line": line,
+        "tens": "L" + (line * 10).astype(str),
+        "row_id": frame.index + 5000,
+        "n": per_order(line, "size"),
+        "units": per_order(frame.quantity, "sum"),
+        "total": total,
+        "euros": total.map(lambda value: f"{value:.2f} €".replace(".", ",")),
+        "taxed": (total * 1.2 + 4.95).round(2),
+        "once": total.where(line == 1),
+        "list_total": per_order(frame["item"].map(PRICES), "sum").round(2),
+        "running": per_order(amount, "cumsum").round(2),
+        "share": (amount / total).round(3),
+        "summary": per_order(frame["item"], "; ".join),
+        "has_beer": per_order(frame["item"] == "beer", "any"),
+    }
+
+
+@pytest.mark.parametrize("orders", [40, 200])
+def test_keep_all_leaves_just_the_telltales(workspace, caplog, orders):
+    frame, telltales = lines(orders)
+    frame["text"] = "Finest " + frame["item"].str.upper()
+    data = workspace.load(frame.assign(**telltales), basket="order", item="item")
+    release = data.release(**SECRET, keep="all")
+    assert release.left_behind == list(telltales)
+    assert "'total' stays behind: it counts or adds up" in caplog.text
+    assert release.restore().astype(str).equals(frame.astype(str))
+
+
+@pytest.mark.parametrize("how", [{"treatment": "dummy"}, {"method": "hybrid"}])
+def test_a_description_cannot_stand_beside_a_new_line(workspace, how):
+    frame, _ = lines(200)
+    frame["text"] = "Finest " + frame["item"].str.upper()
+    data = workspace.load(frame, basket="order", item="item")
+    secret = {"hide": ["tea => jam"], "min_support": "20%", "min_confidence": "50%", **how}
+    with pytest.raises(InputError, match=r"'text' would give the edits away: it describes"):
+        data.release(**secret, keep="quantity,TEXT")
+    assert data.release(**secret, keep="all").left_behind == ["text"]
+
+
+def test_a_total_of_columns_that_stay_behind_is_refused(workspace):
+    frame, telltales = lines(5)
+    data = workspace.load(frame.assign(total=telltales["total"]), basket="order", item="item")
+    with pytest.raises(InputError, match="'total' would give"):
+        data.release(**SECRET, keep="total")
+
+
+def test_flags(workspace):
+    draw = random.Random(1)
+    frame = pd.DataFrame({item: [int(draw.random() < 0.5) for _ in range(200)] for item in PRICES})
+    frame = frame.assign(
+        age=[draw.randint(18, 80) for _ in range(200)],
+        card=range(200),
+        n=frame.sum(axis=1),
+        bill=(frame @ pd.Series(PRICES)).round(2),
+        brand=[draw.choice(["Ale", "Stout"]) if beer else None for beer in frame.beer],
+    )
+    release = workspace.load(frame, layout="flags").release(**SECRET, keep="all")
+    assert release.left_behind == ["n", "bill", "brand"]
