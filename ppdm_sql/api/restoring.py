@@ -12,8 +12,9 @@ from ppdm_sql.formats.destination import Destination
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.options import Delivery
 from ppdm_sql.model.options.kinds import FILE
+from ppdm_sql.model.resources import Resources
 from ppdm_sql.release import restore as stages
-from ppdm_sql.release.keys import Key
+from ppdm_sql.release.keys import Key, distrusting
 from ppdm_sql.store.database import default_path, scratch_engine
 
 if TYPE_CHECKING:
@@ -28,16 +29,23 @@ def restore(
     table: str | None = None,
     partial: bool = False,
     passphrase: str | Callable[[], str] | None = None,
+    memory_limit: str | None = None,
+    threads: int | None = None,
     **options: Any,
 ) -> "DataFrame | None":
     """The original of a released file, frame or table: written to `out` or `into`, or returned."""
     wanted, key_path = Delivery.parse(gather({"out": out, **options}, Delivery)), FILE.parse(key)
-    with closing(scratch_engine()) as local, closing(Source.open(local, released)) as source:
+    resources = Resources.parse({"memory_limit": memory_limit, "threads": threads})
+    with (
+        closing(scratch_engine(resources)) as local,
+        closing(Source.open(local, released)) as source,
+    ):
         opened = Key.read(local, key_path, lambda: ask(passphrase))
-        rows = source.reread(opened.released_sheet, table, extract=partial)
         destination = source.outputs(wanted, table, [key_path, default_path()]).destination
-        restored = (stages.extract_rows if partial else stages.original_rows)(rows, opened)
-        return hand_back(restored, destination)
+        with distrusting(key_path):
+            rows = source.reread(opened.released_sheet, table, extract=partial)
+            restored = (stages.extract_rows if partial else stages.original_rows)(rows, opened)
+            return hand_back(restored, destination)
 
 
 def ask(passphrase: str | Callable[[], str] | None) -> str | None:

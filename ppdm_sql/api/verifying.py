@@ -2,19 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ppdm_sql.api.dataset import Dataset
 from ppdm_sql.api.loading import Reading
 from ppdm_sql.api.options import gather
 from ppdm_sql.api.summary import Summary
+from ppdm_sql.formats import remote
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import counted
 from ppdm_sql.model.options import LOAD_GROUPS, POLICY_GROUPS, Policy
 from ppdm_sql.release.criteria import Criteria
 from ppdm_sql.release.matching import merge
 from ppdm_sql.release.verification import verify_rows
-from ppdm_sql.store.datasets import known_items
+from ppdm_sql.store.datasets import known_items, versions
 from ppdm_sql.store.star import Star, key
 from ppdm_sql.store.vocabulary import Vocabulary
 
@@ -36,8 +38,10 @@ def verify(
         raise InputError("Say what to verify: a file, a frame or a release.")
     original = None
     if against is not None:
-        _, original = _read(workspace, against, given, None)
+        _, original = _read(workspace, *_original(workspace, against, data[0], given), None)
         given = {name: value for name, value in given.items() if name not in _ORIGINAL_ONLY}
+        if original.rows.dimension:
+            given["dimension"] = original.rows.dimension
     names, stars = [], [original] if original else []
     for one in data:
         name, star = _read(workspace, one, given, stars[-1].vocabulary if stars else None)
@@ -69,6 +73,23 @@ def _verify_merged(
         summary["notes"].append("Anonymity was checked in each file alone: merged they tell more.")
     summary["passed"] = not summary["faults"]
     return summary
+
+
+def _original(
+    workspace: "Workspace", against: Any, released: Any, given: Mapping[str, Any]
+) -> tuple[Any, Mapping[str, Any]]:
+    """Beside a released table on a server, the original is a data set, a file or a table there."""
+    if not remote.is_remote(released):
+        return against, given
+    if remote.is_remote(against):
+        raise InputError("--table names the released table. Give --against the original's name.")
+    rest = {name: value for name, value in given.items() if name not in ("table", "query")}
+    if not isinstance(against, str) or Path(against).is_file():
+        return against, rest
+    known = versions(workspace.engine, against)
+    if known and known[0].source != remote.redact(released):
+        return against, rest
+    return released, known[0].options if known else rest | {"table": against}
 
 
 def _read(

@@ -1,9 +1,11 @@
 """The owner's workspace: one DuckDB file of data sets, releases and secrets."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
+
+import duckdb
 
 from ppdm_sql.api.data import Data, as_frame
 from ppdm_sql.api.dataset import Dataset
@@ -14,6 +16,7 @@ from ppdm_sql.engine import Table
 from ppdm_sql.formats import remote
 from ppdm_sql.model.errors import InputError, PpdmError, suggestion
 from ppdm_sql.model.options import LOAD_GROUPS, flag
+from ppdm_sql.model.resources import Resources
 from ppdm_sql.store import datasets, releases
 from ppdm_sql.store.database import default_path, open_workspace
 
@@ -27,10 +30,19 @@ if TYPE_CHECKING:
 class Workspace:
     """Opens `path`, else `$PPDM_DB`, else `./ppdm.duckdb`. `":memory:"` keeps nothing."""
 
-    def __init__(self, path: str | Path | None = None, *, read_only: bool = False) -> None:
-        self.path = None if path == ":memory:" else Path(path or default_path()).expanduser()
+    def __init__(
+        self,
+        path: str | Path | None = None,
+        *,
+        read_only: bool = False,
+        memory_limit: str | None = None,
+        threads: int | None = None,
+    ) -> None:
+        given = Path(path or default_path())
+        self.path = None if str(given) == ":memory:" else given.expanduser()
+        resources = Resources.parse({"memory_limit": memory_limit, "threads": threads})
         self.records_changes = not read_only
-        self.engine = open_workspace(self.path, read_only=read_only)
+        self.engine = open_workspace(self.path, read_only=read_only, resources=resources)
         self._open = ExitStack()
         self._open.callback(self.engine.close)
 
@@ -79,9 +91,11 @@ class Workspace:
         try:
             yield
         except PpdmError:
-            fresh = [r for r in datasets.versions(self.engine, None) if r.id not in known]
-            used = {release.dataset for release in releases.records(self.engine)}
-            datasets.drop(self.engine, [record for record in fresh if record.id not in used])
+            # With the disk full this fails too, and the first failure is the one to tell.
+            with suppress(PpdmError, duckdb.Error):
+                known |= {release.dataset for release in releases.records(self.engine)}
+                fresh = [r for r in datasets.versions(self.engine, None) if r.id not in known]
+                datasets.drop(self.engine, fresh)
             raise
 
     def find(self, data: Any) -> "Dataset | Release | None":
@@ -124,9 +138,23 @@ class Workspace:
 
         return verify(self, data, against, options)
 
-    def drop(self, name: str) -> None:
+    def loss_from_dropping(self, name: str) -> str | None:
+        """What would be lost for good with a release that was exported."""
+        found = self[name]
+        if isinstance(found, Dataset) or not (sent := releases.exports(self.engine, found.record)):
+            return None
+        keyed = any(export["key"] and Path(export["key"]).is_file() for export in sent)
+        return (
+            f"{name} was exported to {sent[-1]['destination']}. Once it is dropped, later releases "
+            "are planned without it and may undo its hiding."
+            + ("" if keyed else " No key of it is known, so nothing else can restore it.")
+        )
+
+    def drop(self, name: str, *, force: bool = False) -> None:
         """Forget a release, or every version of a data set that has no releases."""
         self.require_writable()
+        if not force and (loss := self.loss_from_dropping(name)):
+            raise InputError(f"{loss} To drop it all the same, add --force.")
         if not isinstance(found := self[name], Dataset):
             return releases.drop(self.engine, found.record)
         ids = {record.id for record in datasets.versions(self.engine, name)}

@@ -13,11 +13,13 @@ import typer
 from ppdm_sql.cli.console import reporting
 from ppdm_sql.model.options import Group, flag
 from ppdm_sql.model.options.kinds import SWITCH
+from ppdm_sql.model.resources import COMMAND_RESOURCES, Resources
 
 if TYPE_CHECKING:
     from ppdm_sql.api.workspace import Workspace
 
 app = typer.Typer(
+    name="ppdm",
     help="Hide association rules and people in a data set before sharing it.",
     epilog="Example: ppdm release sales.csv --hide 'a, b => c' --min-support 1% "
     "--min-confidence 30% --out partner.csv --key partner.key",
@@ -79,7 +81,10 @@ def command(
             options = {
                 p.name: value for p in grouped if (value := given.pop(p.name)) not in (None, [])
             }
+            limits = {member.name: given.pop(member.name) for member in fields(Resources)}
             with reporting(show_sql), ExitStack() as resources:
+                token = COMMAND_RESOURCES.set(Resources.parse(limits))
+                resources.callback(COMMAND_RESOURCES.reset, token)
                 function(Call(options, db, resources), **given)
 
         parameters = [*own, *grouped, *_SHARED]
@@ -123,4 +128,5 @@ def _option(
 _SHARED = [
     _option("db", Path | None, "FILE", "The workspace. [default: $PPDM_DB, or ./ppdm.duckdb]"),
     _option("show_sql", bool, None, "Print the statements that run, without their values."),
+    *_parameters(Resources),
 ]

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
+from ppdm_sql.cli.interrupts import INTERRUPTED, prompt_interrupts
 from ppdm_sql.model.errors import PpdmError
 from ppdm_sql.model.feedback import NOTICES, PROGRESS, STATEMENTS
 
@@ -81,15 +82,42 @@ def reporting(show_sql: bool) -> Iterator[None]:
         logger.setLevel(logging.DEBUG)
         logger.addHandler(handler)
     try:
-        yield
+        with prompt_interrupts(_say_interrupted):
+            yield
     except BrokenPipeError:
         # The reader, `head` for one, has all it wants.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (PpdmError, OSError) as fault:
-        say(f"Error: {fault}".split("\n"), aside=True)
-        raise typer.Exit(getattr(fault, "exit_code", 2)) from None
+    except (Exception, KeyboardInterrupt) as fault:
+        if _is_interrupt(fault):
+            _say_interrupted()
+            raise typer.Exit(INTERRUPTED) from None
+        if (told := _as_message(fault)) is None:
+            raise
+        say(f"Error: {told}".split("\n"), aside=True)
+        raise typer.Exit(getattr(told, "exit_code", 2)) from None
     finally:
         _BAR.close()
         for logger, handler in shown.items():
             logger.setLevel(logging.NOTSET)
             logger.removeHandler(handler)
+
+
+def _say_interrupted() -> None:
+    say(["Interrupted."], aside=True)
+
+
+def _is_interrupt(fault: BaseException | None) -> bool:
+    """DuckDB answers Ctrl-C with an error of its own, and cleaning up may add another."""
+    while fault and not isinstance(fault, KeyboardInterrupt):
+        fault = fault.__cause__ or fault.__context__
+    return fault is not None
+
+
+def _as_message(fault: BaseException) -> BaseException | None:
+    if isinstance(fault, PpdmError | OSError | UnicodeError):
+        return fault
+    import duckdb
+
+    from ppdm_sql.store.instance import explained
+
+    return explained(fault) if isinstance(fault, duckdb.Error | MemoryError) else None

@@ -1,5 +1,6 @@
 """The commands that look after the workspace."""
 
+import sys
 from collections.abc import Mapping
 from typing import Annotated, Any
 
@@ -28,9 +29,19 @@ def show(call: Call, name: NameArgument, as_json: Json = False) -> None:
 
 
 @command(example="ppdm drop sales-release-1")
-def drop(call: Call, name: NameArgument) -> None:
+def drop(
+    call: Call,
+    name: NameArgument,
+    force: Annotated[
+        bool, typer.Option("--force", help="Do not ask, even if it was sent.")
+    ] = False,
+) -> None:
     """Forget a release or a data set."""
-    call.workspace().drop(name)
+    workspace = call.workspace()
+    if not force and sys.stdin.isatty() and (loss := workspace.loss_from_dropping(name)):
+        say([loss], aside=True)
+        force = typer.confirm("Drop it?", abort=True, err=True)
+    workspace.drop(name, force=force)
     say([f"Dropped {name}."], aside=True)
 
 

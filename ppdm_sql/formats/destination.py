@@ -4,13 +4,18 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
+
+_PREFIX, _MARK = ".ppdm-", "ppdm-work-folder"
+
+FOLDERS_IN_USE: set[Path] = set()
+"""This process's private folders, for whoever must end it without unwinding."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,8 @@ def check_writable(path: Path, force: bool, *never: Path | None) -> None:
             raise InputError(f"{path} is already in use by this command. Choose another name.")
     if not path.parent.is_dir():
         raise InputError(f"Cannot write {path}: the folder {path.parent} does not exist.")
+    if not os.access(path.parent, os.W_OK):
+        raise InputError(f"Cannot write {path}: the folder {path.parent} is not writable.")
     if path.exists() and not path.is_file():
         raise InputError(f"Cannot write {path}: it is not an ordinary file.")
     if path.exists() and not force:
@@ -46,11 +53,45 @@ def check_writable(path: Path, force: bool, *never: Path | None) -> None:
 @contextmanager
 def staging(path: Path) -> Iterator[Path]:
     """A path with the same extension in a private folder beside it, removed afterwards."""
-    folder = tempfile.mkdtemp(prefix=".ppdm-", dir=path.parent)
+    with private_folder(path.parent) as folder:
+        yield folder / ("staged" + "".join(path.suffixes[-2:]))
+
+
+@contextmanager
+def private_folder(parent: Path) -> Iterator[Path]:
+    """A folder that only its owner can enter. Those of commands that were killed go first."""
+    for mark in parent.glob(f"{_PREFIX}*/{_MARK}"):
+        with suppress(OSError), _locked(mark.parent) as is_abandoned:
+            if is_abandoned:
+                shutil.rmtree(mark.parent)
     try:
-        yield Path(folder, "staged" + "".join(path.suffixes[-2:]))
+        folder = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=parent)).absolute()
+    except OSError as fault:
+        raise InputError(f"Cannot write in {parent}: {fault.strerror}.") from None
+    FOLDERS_IN_USE.add(folder)
+    try:
+        with _locked(folder) as is_locked:
+            if is_locked:
+                (folder / _MARK).touch()
+            yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
+        FOLDERS_IN_USE.discard(folder)
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[bool]:
+    """Whether the folder could be locked. The system lets go when the process ends, however."""
+    with ExitStack() as stack:
+        is_locked = False
+        with suppress(ImportError, OSError):
+            import fcntl
+
+            handle = os.open(folder, os.O_RDONLY)
+            stack.callback(os.close, handle)
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            is_locked = True
+        yield is_locked
 
 
 def publish(staged: Path, path: Path) -> None:

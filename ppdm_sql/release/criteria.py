@@ -30,7 +30,9 @@ class Criteria:
             hiding = Hiding(request)
         elif idle := policy.planning.given():
             raise InputError(f"{flag(min(idle))} needs something to hide: add --hide.")
-        return cls(tuple(tables.criteria(policy.anonymity, secret)), hiding)
+        return cls(
+            tuple(tables.criteria(policy.anonymity, secret, policy.disguise.treatment)), hiding
+        )
 
     @property
     def all(self) -> list[Criterion]:

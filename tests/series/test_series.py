@@ -2,6 +2,8 @@
 
 import random
 from collections import defaultdict
+from pathlib import Path
+from types import SimpleNamespace
 
 import oracle
 import pytest
@@ -159,8 +161,8 @@ def test_export_checks_against_what_was_sent_since(workspace, folder):
 
 
 def test_anonymised_releases_say_that_they_can_be_merged(workspace, folder):
-    people = workspace.load("fixtures/people/patients.csv")
-    quasi = people.summary["columns"][1:3]
+    people = workspace.load("fixtures/people/patients.csv", layout="table")
+    quasi = ["sex", "age"]
     people.release(quasi=quasi, k=3, out="one.csv")
     assert "merged files can tell more" in str(people.release(quasi=quasi, k=2))
 
@@ -194,3 +196,20 @@ def test_the_groceries_trial(workspace, folder, shared):
     later.release(out="second.csv", **policy)
     assert workspace.verify("first.csv", "apart.csv", **policy).exposed > 5
     assert workspace.verify("first.csv", "second.csv", **policy).passed
+
+
+def test_drop_guards_what_was_sent(ppdm, monkeypatch):
+    policy = ["--hide", "a => b", *FLAGS]
+    Path("in.csv").write_text("a\n" + "a,b\n" * 5 + "a,c\n" * 5)
+    ppdm("release", "in.csv", *policy, "--name", "unsent")
+    ppdm("release", "in.csv", *policy, "--name", "keyed", "--out", "1.csv", "--key", "1.key")
+    ppdm("release", "in.csv", *policy, "--name", "keyless", "--out", "2.csv")
+    ppdm("drop", "unsent")
+    assert "restore" not in ppdm("drop", "keyed", code=2).err
+    assert "nothing else can restore it" in ppdm("drop", "keyless", code=2).err
+    ppdm("drop", "keyed", "--force")
+    terminal = SimpleNamespace(stdin=SimpleNamespace(isatty=lambda: True))
+    monkeypatch.setattr("ppdm_sql.cli.managing.sys", terminal)
+    ppdm("drop", "keyless", input="n\n", code=1)
+    ppdm("drop", "keyless", input="y\n")
+    assert not ppdm("release", "in.csv", *policy, "--json").json["notes"]

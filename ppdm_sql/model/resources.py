@@ -1,0 +1,34 @@
+"""How much of the machine DuckDB may use."""
+
+import re
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any
+
+from ppdm_sql.model.options.group import Group, option
+from ppdm_sql.model.options.kinds import Kind, whole
+
+_MOST_THREADS = 1024
+
+
+def _size(value: Any) -> str:
+    size = re.fullmatch(r"(\d{1,6}(?:\.\d+)?) ?([MGT]i?)B?", str(value).strip(), re.I | re.ASCII)
+    if not size or not float(size[1]):
+        raise ValueError(f"takes a size such as 500MB or 4GB, not {value!r}.")
+    return f"{size[1]}{size[2]}B"
+
+
+def _threads(value: Any) -> int:
+    return min(_MOST_THREADS, int(whole().parse(value)))
+
+
+@dataclass(frozen=True)
+class Resources(Group):
+    memory_limit: str | None = option(
+        Kind("SIZE", _size), "DuckDB's memory, such as 4GB. Larger work spills to disk."
+    )
+    threads: int | None = option(Kind("N", _threads), "DuckDB's threads; by default one a core.")
+
+
+COMMAND_RESOURCES: ContextVar[Resources | None] = ContextVar("resources", default=None)
+"""What the running command was given. It holds for every database that the command opens."""

@@ -1,0 +1,3 @@
+-- Let go of the workspace file.
+USE memory;
+DETACH DATABASE IF EXISTS workspace

@@ -1,0 +1,2 @@
+-- Unqualified names are the workspace's.
+USE workspace
