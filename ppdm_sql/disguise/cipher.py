@@ -142,7 +142,7 @@ def _decipher(section: Section, rows: Rows) -> Rows:
         position = sheet.position(sheet.items[0])
         table = engine.view("disguise/cipher/undo_long", position=position, **slots)
     else:
-        codes = dict(section.tables["cipher_spellings"].rows())
+        codes: dict[str, int] = dict(section.tables["cipher_spellings"].rows())
         sources = {column: at for at, column in enumerate(sheet.basket, 1)}
         sources |= {column: len(sheet.basket) + code for column, code in codes.items()}
         marks = [sheet.flags.get(column, (None, None)) for column in sheet.columns]

@@ -8,6 +8,7 @@ from ppdm_sql.editing.draft import LINE_COLUMNS
 from ppdm_sql.engine import LocalEngine, Table
 from ppdm_sql.mining.itemsets import Itemsets
 from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.feedback import notice
 from ppdm_sql.model.options import Frequency
 from ppdm_sql.release.answers import read_answer
 from ppdm_sql.store.section import Section
@@ -58,6 +59,11 @@ def true_itemsets(
     noise = fakes.lines_of(padding.tables["noise"])
     fake_lines = engine.view("release/decode/fake_lines", lines=noise, items=items)
     _refuse_faults(answer, items, served)
+    if (lowest := engine.value("release/decode/lowest", answer=answer) or 0) > min_count:
+        notice(
+            f"The answer's lowest count is {lowest:,}. The result is whole only if the server "
+            f"mined at --min-count {min_count} or lower."
+        )
     itemsets = served.recounted(fake_lines, engine.put(LINE_COLUMNS, []), baskets, min_count)
     return itemsets, Vocabulary(labels, ("item",) * len(labels))
 

@@ -14,7 +14,6 @@ from disguise.shops import (
     SHOP,
     TEA,
     TEA_WORDS,
-    grouped,
     numbered_shop,
     read,
     round_trip,
@@ -121,12 +120,11 @@ def test_a_long_extract_gets_its_own_values_back_and_keeps_added_columns(workspa
 
 def test_a_dummy_line_has_nothing_of_its_victims_row(workspace):
     header, *lines = read(SALES)
-    lines.sort()
-    write("in.csv", [[*header[:2], "text"], *([*line[:2], f"of {line[1]}"] for line in lines)])
-    round_trip(workspace, "in.csv", LONG, **DUMMY, keep="text")
+    write("in.csv", [header, *([*line[:2], n % 13] for n, line in enumerate(sorted(lines)))])
+    round_trip(workspace, "in.csv", LONG, **DUMMY, keep="quantity")
     table, (_, *written) = dummies(workspace), read("out.csv")
-    baskets = grouped(written)
-    assert all(text[3:] in baskets[basket] for basket, item, text in written if item in table)
+    real = {(basket, amount) for basket, item, amount in written if item not in table}
+    assert table and {(basket, amount) for basket, _, amount in written} == real
     assert [line[0] for line in written] == sorted(line[0] for line in written)
 
 

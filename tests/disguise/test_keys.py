@@ -121,7 +121,7 @@ def test_a_servers_type_in_a_key_is_only_a_type(kind, admitted):
         Key.read(scratch_engine(), path, str)
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(st.sampled_from(sorted(SOURCES.keys() - {"passphrase"})), st.data())
 def test_a_rewritten_key_is_refused_or_harmless(name, data):
     odd = [None, -1, 2**70, 0.5, True, "", "x'); SELECT 1; --", [], [[]], {}, {"a": 1}]

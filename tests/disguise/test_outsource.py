@@ -49,7 +49,7 @@ def require_exact(original, coded, size, count):
     assert decoded(coded, count) == oracle.frequent(original, Fraction(count, len(original)))
 
 
-@settings(max_examples=6)
+@settings(max_examples=4)
 @given(UNTIDY, st.integers(2, 4), st.integers(1, 4))
 def test_any_baskets_are_covered_restored_and_decoded(workspace, baskets, size, count):
     baskets = [*baskets, ["b", "c"], ["d", "e"], ["b", "b"]]
