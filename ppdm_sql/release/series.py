@@ -6,6 +6,7 @@ from dataclasses import replace
 from ppdm_sql.editing.draft import Draft, Edits
 from ppdm_sql.engine import Table
 from ppdm_sql.hiding.goals import count_goals, keys_of
+from ppdm_sql.hiding.methods import method_name
 from ppdm_sql.hiding.request import Request
 from ppdm_sql.model.errors import PolicyError
 from ppdm_sql.model.feedback import counted, notice, progress
@@ -39,6 +40,7 @@ class Series:
         inherited = list(dict.fromkeys(promise for one in sent for promise in one.promises))
         request = request or next((one.request for one in reversed(sent) if one.promises), None)
         self.hiding = Inheriting(request, inherited, self._spared) if request else None
+        self._dilutes = _dilutes(policy)
         self._pooled: list[Pooled] = []
         self._draft: Draft | None = None
 
@@ -52,6 +54,9 @@ class Series:
             self._pooled = [Pooled(self.hiding.request, pool) for pool in found]
         if last is None:
             draft = self._keep_edits(draft, self.hiding.request)
+        if self._dilutes:
+            # Fakes are not kept. Drawn for this file first, they are the same when asked for again.
+            draft = self.hiding.plan(draft)
         holding = 0
         while holding < len(self._pooled):
             pooled = self._pooled[holding]
@@ -99,7 +104,7 @@ class Series:
 
     def _spared(self, draft: Draft) -> Table | None:
         """The sent baskets, if the data has any others."""
-        if not self._pooled:
+        if self._dilutes or not self._pooled:
             return None
         sent = self._pooled[0].pool.baskets
         fresh = draft.local.view("release/series/outside", baskets=draft.facts.table, others=sent)
@@ -128,7 +133,7 @@ class Series:
                 f"The same people may be in {_names(self._sent)}, sent before. Anonymity and noise "
                 "hold for each file alone: merged files can tell more."
             )
-        if any(p.get("treatment") == "dummy" or p.get("method") == "dilute" for p in policies):
+        if any(p.get("treatment") == "dummy" or _dilutes(p) for p in policies):
             yield "Comparing the files of a series can show which items or baskets are made up."
 
 
@@ -190,6 +195,10 @@ def _stale(release: Recorded, sent: Sequence[Recorded], reason: str) -> PolicyEr
         f"{release.record.name} was not planned with all that has been sent by now: "
         f"{_names(sent)}. {reason} Release {release.dataset.name} again."
     )
+
+
+def _dilutes(policy: dict[str, object]) -> bool:
+    return method_name(str(policy.get("method", "guided"))) == "dilute"
 
 
 def _names(sent: Sequence[Recorded]) -> str:

@@ -136,8 +136,8 @@ def _unusable(path: Path, fault: duckdb.Error) -> InputError:
         return InputError(f"This process has {path} open in DuckDB. Close that connection first.")
     reason = str(fault).partition("\n")[0]
     return InputError(
-        f"{path} cannot be opened as a workspace: it is damaged, newer than this DuckDB, or another "
-        f"kind of file. Nothing was changed. Use a copy of it, or another --db.\n{reason}"
+        f"{path} cannot be opened as a workspace: it is damaged, newer than this DuckDB, or "
+        f"another kind of file. Nothing was changed. Use a copy of it, or another --db.\n{reason}"
     )
 
 

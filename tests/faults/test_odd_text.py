@@ -68,7 +68,7 @@ def test_labels_columns_and_paths_stay_text(ppdm, folder):
         "'HOME'.getenv() = ''",
         "nextval('store.ids') > 0",
         "read_csv('fixtures/shop.csv') IS NULL",
-        'CAST(1 AS "INT) = (SELECT 1) OR CAST(1 AS INT") = 1',
+        'CAST(1 AS "x) y") = 1',
         "$secret = 1",
         "",
         "(" * 5000,

@@ -117,5 +117,6 @@ def test_too_little_memory_is_a_message(ppdm):
 def test_one_giant_basket_is_refused_within_little_memory(folder, items):
     Path("giant.csv").write_text(",".join(f"i{n}" for n in range(items)) + "\n")
     with Workspace(memory_limit="200MB", threads=1) as workspace:
+        giant = workspace.load("giant.csv", layout="baskets")
         with pytest.raises(InputError, match="--max-itemsets"):
-            workspace.load("giant.csv", layout="baskets").itemsets(min_count=1)
+            giant.itemsets(min_count=1)
