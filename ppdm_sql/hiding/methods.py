@@ -5,7 +5,9 @@ from importlib import import_module
 from ppdm_sql.hiding.problem import Method
 from ppdm_sql.model.errors import InputError, suggestion
 
-CLASSIC = {
+METHODS = {
+    "guided": "guided:plan",
+    "exact": "exact:plan",
     "dsr": "classic.consequents:dsr",
     "isl": "classic.antecedents:isl",
     "hybrid": "classic.antecedents:hybrid",
@@ -16,8 +18,8 @@ CLASSIC = {
     "maxfia": "classic.frequencies:maxfia",
     "iga": "classic.frequencies:iga",
     "maxmin": "classic.maxmin:maxmin",
+    "dilute": "dilute:plan",
 }
-METHODS = {"guided": "guided:plan", "exact": "exact:plan", **CLASSIC, "dilute": "dilute:plan"}
 
 
 def method_name(written: str) -> str:

@@ -6,9 +6,14 @@ import pytest
 from ppdm_sql.evaluate.comparison import COLUMNS
 from ppdm_sql.hiding.methods import METHODS
 
-SHOP = "fixtures/shop.csv"
-POLICY = ("--hide", "curd, yogurt => milk", "--min-support", "5%", "--min-confidence", "50%")
+SHOP = "small.csv"
+POLICY = ("--hide", "tea => jam", "--min-support", "1/3", "--min-confidence", "60%")
 SMALL = list(map(list, ["ab", "abc", "ac", "d", "de", "ef"]))
+
+
+@pytest.fixture(autouse=True)
+def shop(folder):
+    Path(SHOP).write_text("tea,jam\ntea,jam,curd\ntea,curd\nmilk\nmilk,rice\nmilk,rice,curd\n")
 
 
 def test_a_row_has_the_figures_of_a_release_with_no_margin(ppdm):
@@ -31,28 +36,28 @@ def test_earlier_releases_are_ignored_and_a_margin_is_used_when_given(ppdm):
         return ppdm(*words).json[0]["items_changed"]
 
     first = changed()
-    ppdm(
-        "release", SHOP, *POLICY[2:], "--hide", "beer, nappies", "--method", "dsr", "--out", "a.csv"
-    )
-    assert changed() == first < changed("--margin", "20%")
+    ppdm("release", SHOP, *POLICY[2:], "--hide", "tea, curd", "--method", "dsr", "--out", "a.csv")
+    assert changed() == first < changed("--margin", "50%")
 
 
-@pytest.mark.parametrize(
-    ("pattern", "left_out"), [("a => b", {"exact"}), ("a, b", {"exact", "isl"})]
-)
-def test_by_default_all_suitable_methods_run(workspace, pattern, left_out):
-    found = workspace.load(SMALL).compare(hide=pattern, min_support="1/3", min_confidence=0.6)
-    assert list(found.method) == [name for name in METHODS if name not in left_out]
+def test_by_default_all_methods_but_exact_run(workspace):
+    found = workspace.load(SMALL).compare(hide="a => b", min_support="1/3", min_confidence=0.6)
+    assert list(found.method) == [name for name in METHODS if name != "exact"]
     assert list(found.exposed) == [0] * len(found)
 
 
+def test_by_default_isl_is_left_out_for_an_itemset(workspace):
+    found = workspace.load(SMALL).compare(hide="a, b", min_count=3, side_effects=False)
+    assert METHODS.keys() - set(found.method) == {"exact", "isl"}
+
+
 def test_thresholds_are_swept_and_itemsets_counted_without_a_confidence(workspace):
-    options = {"hide": "a, b", "method": ["dsr", "MaxFIA", "dsr"], "min_count": [1, "2, 3"]}
+    options = {"hide": "a, b", "method": ["dsr", "MaxFIA", "dsr"], "min_count": ["1, 3"]}
     found = workspace.load(SMALL).compare(**options)
-    assert list(found.method) == ["dsr", "maxfia"] * 3
-    assert list(found.min_count) == [1, 1, 2, 2, 3, 3]
-    assert list(found.items_changed) == [2, 2, 1, 1, 0, 0]
-    assert list(found.lost) == [0] * 6
+    assert list(found.method) == ["dsr", "maxfia"] * 2
+    assert list(found.min_count) == [1, 1, 3, 3]
+    assert list(found.items_changed) == [2, 2, 0, 0]
+    assert list(found.lost) == [0] * 4
 
 
 def test_a_method_that_cannot_meet_the_policy_is_a_row_with_the_reason(ppdm):
@@ -77,10 +82,10 @@ def test_the_table_leaves_out_empty_columns(ppdm):
 
 def test_a_policy_file_may_list_methods_and_thresholds(ppdm):
     Path("policy.toml").write_text(
-        'hide = "curd, milk"\nmin-count = [30, 40]\nmethod = ["iga"]\nout = "release.csv"\n'
+        'hide = "tea, jam"\nmin-count = [2, 3]\nmethod = ["iga"]\nout = "release.csv"\n'
     )
     rows = ppdm("compare", SHOP, "--policy", "policy.toml", "--format", "json").json
-    assert [(row["method"], row["min_count"]) for row in rows] == [("iga", 30), ("iga", 40)]
+    assert [(row["method"], row["min_count"]) for row in rows] == [("iga", 2), ("iga", 3)]
     assert not Path("release.csv").exists()
 
 

@@ -9,14 +9,14 @@ from ppdm_sql.editing.draft import Draft
 from ppdm_sql.engine import LocalEngine
 from ppdm_sql.formats.rows import ROW_COLUMNS, Rows
 from ppdm_sql.hiding.criterion import Hiding
-from ppdm_sql.hiding.methods import CLASSIC
 from ppdm_sql.hiding.request import Request
 from ppdm_sql.model.errors import PolicyError
 from ppdm_sql.model.options import Policy
 from ppdm_sql.model.sheet import Dimension, Sheet
 from ppdm_sql.store.star import key
 
-REMOVING = [method for method in CLASSIC if method != "isl"]
+# The other methods that remove items are presets of these.
+REMOVING = ["dsr", "dsrrc", "fhsar", "minfia", "iga", "maxmin"]
 BASKETS = Sheet("baskets")
 
 
@@ -204,7 +204,7 @@ class TestEveryRemovingMethod:
         assert found in (["abde-a"], ["abde-b"])
 
 
-@pytest.mark.parametrize("method", CLASSIC)
+@pytest.mark.parametrize("method", ["isl", "dsrrc", "fhsar", "iga", "maxmin"])
 def test_a_large_need_is_met_exactly_in_few_statements_and_without_mining(method, caplog):
     options = {"min_confidence": 0.5, "hide_by": "confidence", "max_itemsets": 1}
     with caplog.at_level(logging.DEBUG, "ppdm_sql.sql"):

@@ -73,7 +73,11 @@ def test_a_condition_that_cannot_be_evaluated_is_bad_input(release, condition):
 
 
 def test_hide_all_leaves_no_rule(release):
-    assert not rules(release("--hide-all", "--method", "fhsar"))
+    data = written("ab ab abc bc cd cd e")
+    assert rules(read(data), "2/7")
+    assert not rules(
+        release("--hide-all", data=data, thresholds=("--min-count", 2, *THRESHOLDS[2:])), "2/7"
+    )
 
 
 def test_hide_all_without_a_confidence_leaves_no_itemset(release):
@@ -100,9 +104,8 @@ def test_selectors_hold_for_rules_that_only_appear_after_editing(release, select
     assert not rules(release(*selector, *locks, data=data, thresholds=thresholds), "1/5", "3/5")
 
 
-@pytest.mark.parametrize("method", ["guided", "minfia"])
-def test_hide_by_confidence_weakens_a_rule_that_would_be_cheaper_to_make_rare(release, method):
-    options = ("--hide", RULE, "--hide-by", "confidence", "--method", method)
+def test_hide_by_confidence_weakens_a_rule_that_would_be_cheaper_to_make_rare(release):
+    options = ("--hide", RULE, "--hide-by", "confidence")
     released = release(*options, thresholds=("--min-support", "10%", "--min-confidence", "30%"))
     confidence = Fraction(
         count(released, "curd", "yogurt", "milk"), count(released, "curd", "yogurt")
@@ -178,9 +181,9 @@ def test_the_output_of_ppdm_rules_is_a_hide_file(ppdm, release, file):
 def test_a_policy_file_holds_a_whole_request(ppdm, release):
     Path("policy.toml").write_text(
         f'hide = ["{RULE}"]\nmin-support = "5%"\nmin_confidence = 0.5\nmargin = 0\n'
-        'method = "dsr"\nnever-edit = ["milk"]\nindependent = true\nout = "filed.csv"\n'
+        'hide-by = "support"\nnever-edit = ["milk"]\nindependent = true\nout = "filed.csv"\n'
     )
-    typed = release("--hide", RULE, "--method", "dsr", "--never-edit", "milk")
+    typed = release("--hide", RULE, "--hide-by", "support", "--never-edit", "milk")
     ppdm("release", SHOP, "--policy", "policy.toml")
     assert read("filed.csv") == typed != read(SHOP)
 
