@@ -25,8 +25,8 @@ import ppdm_sql
 from ppdm_sql.engine import LocalEngine
 from ppdm_sql.formats import remote
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from engines import servers
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "engines"))
+import servers
 
 ENGINES = ("duckdb", "postgres", "spark")
 COLUMNS = {"basket": "order_id", "item": "product"}

@@ -64,6 +64,7 @@ class RemoteEngine(Engine):
         super().__init__()
         self.local = local
         self._copies: WeakKeyDictionary[Table, Table] = WeakKeyDictionary()
+        self._originals: WeakKeyDictionary[Table, Table] = WeakKeyDictionary()
 
     def translate(self, query: Sql) -> tuple[str, dict[str, Any]]:
         """The query in the server's dialect, and the values of its parameters in their order."""
@@ -104,7 +105,9 @@ class RemoteEngine(Engine):
         return ".".join(self._text(exp.to_identifier(part)) for part in name)
 
     def put(self, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> Table:
-        return self._upload(self.local.put(columns, rows))
+        copy = self._upload(original := self.local.put(columns, rows))
+        self._originals[copy] = original
+        return copy
 
     def take(self, table: Table) -> Table:
         if table.engine is self:
@@ -115,6 +118,8 @@ class RemoteEngine(Engine):
 
     def hand_over(self, table: Table) -> Table:
         """Rows pass through a private file, so the client holds a few of them at a time."""
+        if table in self._originals:
+            return self._originals[table]
         columns, lines = self._download(table)
         with tempfile.TemporaryDirectory(prefix="ppdm-") as folder:
             path = Path(folder, "rows.jsonl")

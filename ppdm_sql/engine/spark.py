@@ -145,10 +145,15 @@ class SparkEngine(RemoteEngine):
 
     def _upload(self, table: Table) -> Table:
         copy, stored = self.scratch("sent"), table.store()
-        rows = self.local.connection.table(stored.sql.text).to_arrow_table()
+        relation = self.local.connection.table(stored.sql.text)
+        layout = ", ".join(
+            f"{self._quoted((name,))} {self._own_type(str(kind))}"
+            for name, kind, *_ in relation.description
+        )
+        rows = relation.to_arrow_table()
         with self.session.working():
             frame = self.session.spark.createDataFrame(
-                rows if len(rows) else rows.schema.empty_table()
+                rows if len(rows) else rows.schema.empty_table(), layout
             )
             if len(rows) > _MOST_IN_A_PLAN:
                 frame = self._frames[copy.sql.text] = frame.localCheckpoint()
@@ -190,7 +195,7 @@ class SparkEngine(RemoteEngine):
         self._source_files.update(files := frame.inputFiles())
         self.source_paths += [Path(unquote(urlsplit(f).path)) for f in files if f[:5] == "file:"]
         columns = tuple(
-            Column(field.name, _duckdb_type(field.dataType), _own_type(field.dataType))
+            Column(field.name, _duckdb_type(field.dataType), _type_text(field.dataType))
             for field in frame.schema
         )
         frame.toDF(*(f"c{i}" for i in range(len(columns)))).createOrReplaceTempView(view.sql.text)
@@ -259,7 +264,7 @@ def _is_path(name: str) -> bool:
     return "/" in name or name.lower().endswith(".parquet")
 
 
-def _own_type(kind: types.DataType) -> str:
+def _type_text(kind: types.DataType) -> str:
     """A nested type is kept as JSON, which spells any field's name safely."""
     is_nested = isinstance(kind, types.ArrayType | types.MapType | types.StructType)
     return kind.json() if is_nested else kind.simpleString()
