@@ -30,8 +30,8 @@ def decode(
 ) -> None:
     """Turn itemsets mined from an outsourced release into the true itemsets, or rules."""
     from ppdm_sql.api.decoding import decoded
-    from ppdm_sql.store.database import scratch_engine
+    from ppdm_sql.store.database import open_workspace
 
     printer = Printer.of(format, out, force, answer, key, call.db)
-    engine = call.resources.enter_context(closing(scratch_engine()))
+    engine = call.resources.enter_context(closing(open_workspace(None)))
     printer.print(decoded(engine, answer, key, asker(passphrase), **call.options))

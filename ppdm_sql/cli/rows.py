@@ -1,12 +1,12 @@
 """Printing rows as a table, CSV or JSON, to standard output or a file."""
 
-import csv
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
@@ -67,28 +67,26 @@ class Printer:
             publish(staged, self.out)
 
 
-def _batches(table: "Table") -> tuple[list[str], Iterator[list[Sequence[Any]]]]:
-    """The column names, and the rows with their lists of labels written as in a pattern."""
-    result = table.engine.local.run("engine/everything", source=table)
-    names = [column[0] for column in result.description]
-    listed = [n for n, column in enumerate(result.description) if str(column[1]) == "VARCHAR[]"]
-    quoted = cache(lambda label: quote(label or ""))
+def _as_text(table: "Table") -> "Table":
+    """The rows with their lists of labels written as in a pattern."""
+    from ppdm_sql.engine import Sql
 
-    def written(rows: list[Any]) -> list[Sequence[Any]]:
-        columns: list[Any] = list(zip(*rows, strict=True))
-        for n in listed:
-            columns[n] = [", ".join(map(quoted, labels or ())) for labels in columns[n]]
-        return list(zip(*columns, strict=True))
-
-    return names, map(written, iter(lambda: result.fetchmany(_BATCH), []))
+    local = table.engine.local
+    for name, kind, *_ in local.run("engine/no_rows", source=table).description:
+        if str(kind) == "VARCHAR[]":
+            slots = {"source": table, "listed": Sql.name(name)}
+            labels = local.view("cli/distinct_labels", **slots).column()
+            plain = all(quote(label) == label for label in labels if label)
+            table = local.view("cli/join_labels", plain=plain, **slots)
+    return table
 
 
 def _csv(table: "Table", stream: TextIO) -> None:
-    names, batches = _batches(table)
-    writer = csv.writer(stream, lineterminator="\n")
-    writer.writerow(names)
-    for batch in batches:
-        writer.writerows(batch)
+    with TemporaryDirectory(prefix="ppdm-") as folder:
+        path = Path(folder, "rows.csv")
+        table.engine.local.run("cli/copy_csv", source=_as_text(table), path=str(path))
+        with path.open(encoding="utf-8", newline="") as written:
+            copyfileobj(written, stream)
 
 
 def _json(table: "Table", stream: TextIO) -> None:
@@ -101,8 +99,8 @@ def _json(table: "Table", stream: TextIO) -> None:
 
 
 def _table(table: "Table", stream: TextIO) -> None:
-    names, batches = _batches(table)
-    rows = [row for batch in batches for row in batch]
+    result = table.engine.local.run("engine/everything", source=_as_text(table))
+    names, rows = [column[0] for column in result.description], result.fetchall()
     columns = []
     for name, *values in zip(names, *rows, strict=True):
         cells = [printable(name), *map(_cell, values)]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
+from ppdm_sql.editing.attributes import following_lines
 from ppdm_sql.engine import LocalEngine, Table
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.findings import Finding
@@ -60,7 +61,7 @@ class Draft:
             copies=self.copies,
             before=self.before,
             after=self.after,
-            categories=list(self.base.vocabulary.with_role("category")),
+            followers=list(self.base.vocabulary.followers),
         )[0]
 
     @property
@@ -97,6 +98,7 @@ class Draft:
                 edits=wishes,
                 members=local.put({"item": "INTEGER", "category": "INTEGER"}, members),
             )
+        after = following_lines(self.base, after, sources)
         edits = local.make("editing/line_changes", before=start, after=after)
         before = local.make("editing/real_lines", lines=start, copies=copies)
         return Draft(self.base, edits, copies, before, after)

@@ -43,6 +43,15 @@ class Sql:
     step: str = ""
 
     @staticmethod
+    def name(name: str) -> "Sql":
+        """A column's name. A plain one is spared the import of sqlglot."""
+        if re.fullmatch(r"[a-z_]+", name):
+            return Sql(f'"{name}"')
+        from sqlglot import exp
+
+        return Sql.of(exp.to_identifier(name, quoted=True))
+
+    @staticmethod
     def of(*expressions: "exp.Expr") -> "Sql":
         """Expressions that sqlglot built, separated by commas. The way in for users' names."""
         return Sql(", ".join(expression.sql(dialect="duckdb") for expression in expressions))

@@ -70,6 +70,11 @@ class Hiding:
             if edits.items.is_empty() and (edits.copies is None or edits.copies.is_empty()):
                 break
             draft = draft.edited(edits)
+            if request.everything and not draft.facts.baskets:
+                raise PolicyError(
+                    "--hide-all would leave no basket: with too few items, some are always "
+                    "frequent. Add --min-confidence to hide all rules, or raise the support."
+                )
         raise self._stuck(exposed[0], locked)
 
     def check(self, released: Star, original: Star | None) -> Finding:

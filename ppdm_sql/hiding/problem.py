@@ -7,6 +7,7 @@ from functools import cached_property
 from ppdm_sql.editing.draft import Draft, Edits
 from ppdm_sql.engine import Engine, LocalEngine, Table
 from ppdm_sql.hiding.goals import Goal
+from ppdm_sql.mining.counting import bit_numbers
 from ppdm_sql.mining.counts import Keys, holders
 from ppdm_sql.mining.itemsets import Itemsets, mine
 from ppdm_sql.model.options import Frequency, Planning
@@ -95,7 +96,7 @@ class Problem:
         `goal` indexes `itemsets`. Break ties on `tie`, a hash of the basket's id: basket keys
         differ between engines, and would bunch the edits at the start of the file.
         """
-        bits = self.local.put({"bit": "INTEGER"}, [(bit,) for bit in range(63)])
+        bits = bit_numbers(self.engine)
         held = self.engine.make(
             "hiding/held", holders=holders(self.facts, itemsets), bits=bits, frozen=self.frozen
         )

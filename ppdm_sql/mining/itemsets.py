@@ -10,12 +10,11 @@ from functools import cached_property
 from math import comb
 
 from ppdm_sql.engine import LocalEngine, Table
+from ppdm_sql.mining.counting import Counter, extend
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import progress
 from ppdm_sql.store.star import Facts
 
-# From this share of set bits, intersecting every pair of bitmaps beats joining lines on baskets.
-_DENSE = 0.08
 _CANDIDATES_PER_ITEMSET = 200
 
 
@@ -59,7 +58,7 @@ class Itemsets:
         item_bitmaps = local.make("mining/item_bitmaps", lines=lines, items=self._level(1))
         levels = [local.make("mining/single_bitmaps", level=self._level(1), bitmaps=item_bitmaps)]
         for size in range(2, self.depth + 1):
-            levels.append(_extend(levels[-1], self._level(size), item_bitmaps))
+            levels.append(extend(levels[-1], self._level(size), item_bitmaps))
         table = local.make(
             "mining/recount", itemsets=self.table, bitmaps=local.union(levels), min_count=min_count
         )
@@ -96,49 +95,23 @@ class _Miner:
         return Itemsets(table, self.facts.baskets, self.min_count, len(self.levels))
 
     def _grow(self, lines: Table, singles: Table) -> None:
-        engine, local = self.engine, self.local
+        local = self.local
         progress("Counting pairs")
-        items, total = local.rows("mining/density", singles=singles)[0]
-        ranked = engine.make("mining/ranked_lines", lines=lines, singles=singles)
-        item_bitmaps = None
-        if total >= _DENSE * items * self.facts.baskets:
-            item_bitmaps = engine.make("mining/item_bitmaps", lines=ranked, items=self._ranks())
-            counts = engine.make(
-                "mining/dense_pairs", bitmaps=item_bitmaps, min_count=self.min_count
-            )
-        else:
-            counts = engine.make("mining/sparse_pairs", lines=ranked, min_count=self.min_count)
-        pairs = local.take(counts)
+        counter = Counter(lines, singles, self.facts.baskets, self.min_count)
+        if comb(counter.items, 2) > self.limit:
+            # Counting the pairs of giant baskets would spend the memory before they were refused.
+            self._refuse_above(comb(counter.longest_basket(), 2))
+        pairs = counter.pairs()
         if self.facts.implies:
             implies = local.put({"item": "INTEGER", "implied": "INTEGER"}, self.facts.implies)
             pairs = local.make("mining/novel_pairs", pairs=pairs, singles=singles, implies=implies)
-        bitmaps = None
         counts = pairs
         while self._add(self._next_level(counts)):
-            level = self.levels[-1]
             progress(f"Counting itemsets of {len(self.levels) + 1}")
-            candidates = local.make("mining/candidates", level=level, pairs=pairs)
+            candidates = local.make("mining/candidates", level=self.levels[-1], pairs=pairs)
             if candidates.is_empty():
                 break
-            parents = local.make("mining/parents", level=level, candidates=candidates)
-            if item_bitmaps is None:
-                needed = local.make("mining/needed_items", parents=parents, candidates=candidates)
-                item_bitmaps = engine.make("mining/item_bitmaps", lines=ranked, items=needed)
-            if bitmaps is None:
-                bitmaps = engine.view("mining/ranks_as_itemsets", bitmaps=item_bitmaps)
-            bitmaps = _extend(bitmaps, parents, item_bitmaps)
-            counts = local.take(
-                engine.make(
-                    "mining/count_candidates",
-                    bitmaps=bitmaps,
-                    candidates=candidates,
-                    item_bitmaps=item_bitmaps,
-                    min_count=self.min_count,
-                )
-            )
-
-    def _ranks(self) -> Table:
-        return self.local.make("mining/ranks", singles=self.levels[0])
+            counts = counter.candidates(self.levels[-1], candidates)
 
     def _next_level(self, counts: Table) -> Table:
         self._refuse_above(self.found + counts.count())
@@ -171,10 +144,3 @@ class _Miner:
                 f"{self.limit:,}. Raise the support threshold, mine with --max-length, or lift "
                 "the limit with --max-itemsets."
             )
-
-
-def _extend(bitmaps: Table, level: Table, item_bitmaps: Table) -> Table:
-    """The bitmaps of a level's itemsets, from those of their parents."""
-    return bitmaps.engine.make(
-        "mining/extend", bitmaps=bitmaps, level=level, item_bitmaps=item_bitmaps
-    )

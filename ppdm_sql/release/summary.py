@@ -97,7 +97,7 @@ def _edits(summary: Summary) -> Iterator[str]:
         share = percent(hit["removed"] / hit["lines"])
         yield f"Hardest hit: {hit['item']}, which lost {share} of its {counted(hit['lines'], 'line')}."
     if columns := summary.get("left_behind"):
-        yield f"Columns left behind (--keep releases them): {', '.join(columns)}."
+        yield f"Columns left behind: {', '.join(columns)}."
 
 
 def _notes(summary: Summary) -> Iterator[str]:

@@ -148,7 +148,8 @@ def _hardest_hit(draft: Draft) -> dict[str, Any] | None:
     counts = draft.base.engine.rows(
         "release/item_losses", facts=draft.base.facts.table, removed=removed
     )
-    item, lost, lines = min(counts, key=lambda row: (-row[1] / row[2], row[0]))
+    own = (row for row in counts if row[0] not in draft.base.vocabulary.followers)
+    item, lost, lines = min(own, key=lambda row: (-row[1] / row[2], row[0]))
     return {"item": draft.base.vocabulary.label(item), "removed": lost, "lines": lines}
 
 

@@ -41,6 +41,11 @@ class Vocabulary:
     def label(self, key: int) -> str:
         return self.labels[key - 1]
 
+    @cached_property
+    def followers(self) -> frozenset[int]:
+        """The categories and attributes: they have no line of their own to edit."""
+        return self.with_role("category") | self.with_role("attribute")
+
     def with_role(self, role: str) -> frozenset[int]:
         return frozenset(key for key, own in enumerate(self.roles, 1) if own == role)
 

@@ -1,8 +1,8 @@
--- How much was edited. Categories follow their items and are not counted.
+-- How much was edited. Categories and attributes follow the items and are not counted.
 WITH real_edits AS (
     SELECT * FROM $edits AS edits
     WHERE basket NOT IN (SELECT basket FROM $copies AS copies)
-        AND NOT list_contains(CAST($categories AS INTEGER[]), item)
+        AND NOT list_contains(CAST($followers AS INTEGER[]), item)
 ),
 touched AS (SELECT basket FROM $before AS before UNION SELECT basket FROM $copies AS copies)
 SELECT

@@ -1,6 +1,11 @@
--- The frequent pairs, from every two items' bitmaps.
-SELECT a.item AS parent, b.item, CAST(sum(bit_count(a.word & b.word)) AS BIGINT) AS count
-FROM $bitmaps AS a
-JOIN $bitmaps AS b ON b.block = a.block AND b.item > a.item
-GROUP BY a.item, b.item
-HAVING sum(bit_count(a.word & b.word)) >= $min_count
+-- The frequent pairs, from every two items' bitmaps. A block's number may give its bits a weight.
+WITH counted AS (
+    SELECT
+        a.item AS parent,
+        b.item,
+        sum(CAST(bit_count(a.word & b.word) AS BIGINT) << CAST(a.block % $powers AS INTEGER)) AS total
+    FROM $bitmaps AS a
+    JOIN $bitmaps AS b ON b.block = a.block AND b.item > a.item
+    GROUP BY a.item, b.item
+)
+SELECT parent, item, CAST(total AS BIGINT) AS count FROM counted WHERE total >= $min_count

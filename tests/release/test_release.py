@@ -60,7 +60,7 @@ def test_a_repeated_victim_goes_twice_and_comes_back_twice(ppdm):
 def test_only_the_columns_asked_for_leave(ppdm):
     words = "release", "fixtures/orders.csv", "--basket", "order_id", "--item", "product", *SECRET
     summary = ppdm(*words, "--keep", "till", "--out", "o.csv", "--key", "k").out
-    assert "left behind (--keep releases them): quantity" in summary
+    assert "left behind: quantity" in summary
     ppdm("restore", "o.csv", "--key", "k", "--out", "again.csv")
     original = pd.read_csv("fixtures/orders.csv").drop(columns="quantity")
     assert pd.read_csv("again.csv").equals(original)

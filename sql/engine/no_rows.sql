@@ -1,0 +1,2 @@
+-- A table's columns, without its rows.
+SELECT * FROM $source AS source LIMIT 0
