@@ -118,7 +118,7 @@ class Problem:
 
     @cached_property
     def present(self) -> Itemsets:
-        """All of the baseline's itemsets, under the same numbers, with their counts in the draft."""
+        """All the baseline's itemsets, numbered alike, with their counts in the draft."""
         draft = self.draft
         if not draft.is_edited:
             return self.baseline

@@ -94,8 +94,8 @@ def _edits(summary: Summary) -> Iterator[str]:
     if summary.get("baskets_added"):
         yield f"Added {counted(summary['baskets_added'], 'fake basket')}."
     if hit := summary.get("hardest_hit"):
-        share = percent(hit["removed"] / hit["lines"])
-        yield f"Hardest hit: {hit['item']}, which lost {share} of its {counted(hit['lines'], 'line')}."
+        share, lines = percent(hit["removed"] / hit["lines"]), counted(hit["lines"], "line")
+        yield f"Hardest hit: {hit['item']}, which lost {share} of its {lines}."
     if columns := summary.get("left_behind"):
         yield f"Columns left behind: {', '.join(columns)}."
 

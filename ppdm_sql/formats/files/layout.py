@@ -92,8 +92,9 @@ def _looks_like_table(grid: Grid) -> bool:
     named = below.isdisjoint(held(rows[title]))
     worded = not any(map(NUMBER.fullmatch, held(rows[title])))
     if grid.style.get("separator") == " ":
-        # Dense basket files have lines of one length, but no header.
-        return fitting == len(rows) > 2 and named and worded and len(held(rows[0])) > 1
+        # Dense basket files have lines of one length, but no header. Their labels are often codes.
+        coded = any(character.isdigit() for character in "".join(rows[title]))
+        return fitting == len(rows) > 2 and named and not coded and len(held(rows[0])) > 1
     if fitting == len(rows):
         [(_, widths, filled, recurs)] = step("shape", grid.table, first=held(rows[0])).rows()
         if widths == 1 and (filled or not recurs):
