@@ -120,7 +120,7 @@ def test_a_long_extract_gets_its_own_values_back_and_keeps_added_columns(workspa
 
 def test_a_dummy_line_has_nothing_of_its_victims_row(workspace):
     header, *lines = read(SALES)
-    write("in.csv", [header, *([*line[:2], n % 13] for n, line in enumerate(sorted(lines)))])
+    write("in.csv", [header, *([*line[:2], n * 7 % 13] for n, line in enumerate(sorted(lines)))])
     round_trip(workspace, "in.csv", LONG, **DUMMY, keep="quantity")
     table, (_, *written) = dummies(workspace), read("out.csv")
     real = {(basket, amount) for basket, item, amount in written if item not in table}
