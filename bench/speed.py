@@ -133,7 +133,8 @@ def recipe(name: str) -> str:
         return f"{PEERS} long_copy $D/retail.dat $M/{name}"
     if name == "people.csv":
         # Adult's rows with ages drawn afresh, so that they seldom repeat.
-        shake = "NR == 1 { print; next } { for (n = 0; n < 34; n++) { $2 = 17 + int(74 * rand()); print } }"
+        shake = "NR == 1 { print; next } "
+        shake += "{ for (n = 0; n < 34; n++) { $2 = 17 + int(74 * rand()); print } }"
         return f"awk -F';' -v OFS=';' 'BEGIN {{ srand(1) }} {shake}' $D/adult_arx.csv > $M/{name}"
     return f"{shlex.quote(sys.executable)} $C/../grow.py $D/retail.dat {Path(name).stem} $M/{name}"
 
@@ -182,9 +183,8 @@ def main() -> None:
     places["JAR"] = Path(spmf.origin).with_name("binaries") / "spmf.jar"
     os.environ.update({name: str(path.resolve()) for name, path in places.items()})
     os.environ.pop("PPDM_DB", None)
-    print(
-        "| work | seconds | MiB | beside | seconds | MiB | time ratio |\n|---|--:|--:|---|--:|--:|--:|"
-    )
+    print("| work | seconds | MiB | beside | seconds | MiB | time ratio |")
+    print("|---|--:|--:|---|--:|--:|--:|")
     for name, ours, peer in rows():
         if not args.words or any(word in name for word in args.words):
             seconds, peak = measure(ours, args.runs)

@@ -20,7 +20,7 @@ class Changes:
 
 
 def rows_of(draft: Draft, baskets: Table) -> Table:
-    """(row, basket, cells), local: the base's rows for these baskets, and all fake baskets' rows."""
+    """(row, basket, cells), local: the rows of these baskets, and of all fake ones."""
     local, base = draft.local, draft.base
     sources = local.make("editing/basket_sources", edits=baskets, copies=draft.copies)
     found = local.take(base.engine.make("editing/start_rows", located=base.located, of=sources))

@@ -52,7 +52,9 @@ class LocalEngine(Engine):
         return self.execute(query).fetchall()
 
     def create(self, name: str, query: Sql) -> None:
-        self.execute(Sql(f"CREATE TEMP TABLE {name} AS\n{query.text}", query.values, step=query.step))
+        self.execute(
+            Sql(f"CREATE TEMP TABLE {name} AS\n{query.text}", query.values, step=query.step)
+        )
 
     def drop(self, name: str) -> None:
         self.connection.execute(f"DROP TABLE IF EXISTS temp.{name}")

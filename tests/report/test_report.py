@@ -51,7 +51,7 @@ def test_a_browser_runs_the_search_and_no_label(marked_up, tmp_path):
     typing = """<script>const box = document.querySelector("input"); box.value = "no such item";
         box.dispatchEvent(new Event("input"));</script>"""
     Path("typed.html").write_text(Path("r.html").read_text() + typing)
-    quiet = "gpu quic background-networking component-update sync".split()
+    quiet = ["gpu", "quic", "background-networking", "component-update", "sync"]
     command = [browser, "--headless", "--no-first-run", *(f"--disable-{name}" for name in quiet)]
     command += ["--no-sandbox"] * (os.geteuid() == 0) + [f"--user-data-dir={tmp_path / 'profile'}"]
     command += ["--dump-dom", Path("typed.html").absolute().as_uri()]

@@ -129,7 +129,9 @@ def positive(metavar: str) -> Kind:
 def choice(*words: str) -> Kind:
     def parse(value: Any) -> str:
         if (word := _text(value).strip().lower()) not in words:
-            raise ValueError(f"is one of {', '.join(words)}, not {value!r}.{suggestion(word, words)}")
+            raise ValueError(
+                f"is one of {', '.join(words)}, not {value!r}.{suggestion(word, words)}"
+            )
         return word
 
     return Kind("|".join(words), parse)
