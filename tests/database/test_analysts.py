@@ -68,6 +68,15 @@ def test_measures_count_baskets_as_mining_does(workspace):
         workspace.sql("SELECT support('flag', ['Café'])")
 
 
+def test_rows_that_share_an_id_are_separate_baskets(folder, workspace):
+    flags = pd.DataFrame({"card": [7, 7, 7, 7], "a": [1, 1, 1, 0], "b": [1, 1, 0, 1]})
+    cards = workspace.load(flags, "cards", layout="flags", basket="card")
+    cards.release(hide=["a, b"], min_count=2, margin=0, name="r", out="s.duckdb")
+    answers = workspace.sql("SELECT support_count(dataset, ['a', 'b']) AS n FROM basket_counts")
+    assert sorted(answers.n) == [1, 2]
+    assert ask("s.duckdb", "SELECT support_count('s', ['a', 'b'])") == [(1,)]
+
+
 @pytest.mark.parametrize(
     "query",
     [

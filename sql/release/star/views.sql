@@ -1,8 +1,12 @@
 -- The workspace's views, over the one data set of an exported file.
 CREATE VIEW main.lines AS
-SELECT name AS dataset, basket_text(id) AS basket, label AS item
+WITH named AS (
+    SELECT basket, basket_text(id) AS text, count(*) OVER (PARTITION BY id) > 1 AS is_shared
+    FROM main.baskets
+)
+SELECT name AS dataset, if(is_shared, text || ' (row ' || basket || ')', text) AS basket, label AS item
 FROM main.basket_items
-JOIN main.baskets USING (basket)
+JOIN named USING (basket)
 JOIN main.items USING (item)
 CROSS JOIN main.datasets;
 

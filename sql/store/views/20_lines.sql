@@ -1,31 +1,38 @@
--- One row for each item of each basket, in every data set and release.
+-- One row for each item of each basket, in every data set and release. Rows of flags or of a table
+-- may share an id and are still separate baskets.
 CREATE OR REPLACE VIEW main.lines AS
-WITH labelled AS NOT MATERIALIZED (
-    SELECT dataset, coalesce(baskets.id, CAST(facts.basket AS VARCHAR)) AS basket, label AS item
+WITH named AS NOT MATERIALIZED (
+    SELECT
+        dataset,
+        basket,
+        basket_text(coalesce(id, CAST(basket AS VARCHAR))) AS text,
+        if(count(*) OVER (PARTITION BY dataset, text) > 1, text || ' (row ' || basket || ')', text) AS name
+    FROM store.baskets
+),
+labelled AS NOT MATERIALIZED (
+    SELECT dataset, basket AS basket_key, named.name AS basket, label AS item
     FROM store.facts
-    JOIN store.baskets USING (dataset, basket)
+    JOIN named USING (dataset, basket)
     JOIN store.items USING (dataset, item)
 ),
 latest AS (
     SELECT id, name FROM store.datasets QUALIFY version = max(version) OVER (PARTITION BY name)
-),
-everything AS (
-    SELECT latest.name, basket, item FROM labelled JOIN latest ON latest.id = labelled.dataset
-    UNION ALL
-    SELECT releases.name, basket, item
-    FROM labelled
-    JOIN store.releases USING (dataset)
-    ANTI JOIN vault.edits AS removed
-        ON removed.release = releases.id
-        AND removed.basket = labelled.basket
-        AND removed.item = labelled.item
-    UNION ALL
-    SELECT releases.name, basket, item
-    FROM vault.edits
-    JOIN store.releases ON releases.id = edits.release
-    WHERE present
 )
-SELECT name AS dataset, basket_text(basket) AS basket, item FROM everything;
+SELECT latest.name AS dataset, basket, item FROM labelled JOIN latest ON latest.id = labelled.dataset
+UNION ALL
+SELECT releases.name, basket, item
+FROM labelled
+JOIN store.releases USING (dataset)
+ANTI JOIN vault.edits AS removed
+    ON removed.release = releases.id
+    AND removed.basket_key = labelled.basket_key
+    AND removed.item = labelled.item
+UNION ALL
+SELECT releases.name, coalesce(named.name, basket_text(edits.basket)), item
+FROM vault.edits
+JOIN store.releases ON releases.id = edits.release
+LEFT JOIN named ON named.dataset = releases.dataset AND named.basket = edits.basket_key
+WHERE present;
 
 -- What a support is a share of. Flags and tables have baskets with no line; a server keeps its lines.
 CREATE OR REPLACE VIEW main.basket_counts AS
