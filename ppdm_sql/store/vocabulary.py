@@ -31,12 +31,17 @@ class Vocabulary:
         return {fold(text, self.case_sensitive): key for key, text in enumerate(self.labels, 1)}
 
     @cached_property
+    def _exact(self) -> dict[str, int]:
+        """Most spellings are the label itself, and need no folding."""
+        return {text: key for key, text in enumerate(self.labels, 1)}
+
+    @cached_property
     def indexed(self) -> list[str]:
         """The labels as a list that SQL can index by key, and type even when there are none."""
         return list(self.labels) or [""]
 
     def find(self, label: str) -> int | None:
-        return self._keys.get(fold(label, self.case_sensitive))
+        return self._exact.get(label) or self._keys.get(fold(label, self.case_sensitive))
 
     def label(self, key: int) -> str:
         return self.labels[key - 1]
@@ -53,8 +58,8 @@ class Vocabulary:
         """Add (label, role) pairs. Of labels that fold alike, the first is kept."""
         new: dict[str, tuple[str, str]] = {}
         for label, role in labels:
-            if (folded := fold(label, self.case_sensitive)) not in self._keys:
-                new.setdefault(folded, (label, role))
+            if not (self.labels and self.find(label)):
+                new.setdefault(fold(label, self.case_sensitive), (label, role))
         if not new:
             return self
         added, roles = zip(*sorted(new.values()), strict=True)
