@@ -28,9 +28,7 @@ def explore(
     as_json: Json = False,
 ) -> None:
     """Measure how well a column can be predicted and clustered, before and after a release."""
-    from ppdm_sql.api.exploring import explore
-
-    found = explore(call.workspace().data(data, **call.options), target, test)
+    found = call.workspace().data(data, **call.options).explore(target, test)
     say_summary(found, _lines(found), as_json)
 
 

@@ -101,7 +101,7 @@ def _measure(table: Sequence[Column], held_out: Sequence[Column] | None) -> dict
     labels, columns = _labelled(table, classes)
     encoders = list(map(encoder, columns))
     features = matrix(encoders, columns)
-    svm, folds = LinearSVC(dual=False), None
+    svm, folds = LinearSVC(dual=False, tol=1e-3), None
     with warnings.catch_warnings():
         # Rare classes and repeated rows are ordinary here, and the figures show their effect.
         warnings.filterwarnings("ignore", "The least populated class")

@@ -101,10 +101,8 @@ class Anonymous:
             real = self._smallest_real or audit.smallest_class(before)
             fakes = self._fakes if self._settled else census.size - before.size
             fields |= {"fakes": fakes, "smallest_real_class": real}
-            notes += (
-                f"Padding added {counted(fakes, 'fake ' + audit.unit(census))}. For a reader who can "
-                f"tell them from real ones, k is {real}.",
-            )
+            added = counted(fakes, f"fake {audit.unit(census)}")
+            notes += (f"Padding added {added}. For a reader who recognises them, k is {real}.",)
         return Finding(found.faults, {"anonymity": fields}, notes)
 
     def _with_plain_blanks(self, draft: Draft) -> Draft:

@@ -33,13 +33,16 @@ def audit(
     profiles, sizes = np.arange(len(weights)), totals(classes, weights)
     suppressed = totals(classes, _suppressed(census, hierarchies)) > 0
     shown = ~suppressed
+    losses = _column_losses(census, original, hierarchies)
     fields: dict[str, Any] = {
         "k": demands.k,
         "unit": unit(census),
         "classes": int(shown.sum()),
         "smallest_class": int(sizes[shown].min()) if shown.any() else None,
         "suppressed": int(sizes[suppressed].sum()),
-        "loss": _loss(census, original, hierarchies),
+        "class_sizes": np.column_stack(np.unique(sizes[shown], return_counts=True)).tolist(),
+        "loss": round(sum(losses.values()) / len(losses), 6) if losses else None,
+        "column_loss": losses,
         "risk_before": _risk(original) if original else None,
         "risk_after": _risk(census),
         "sensitive": {},
@@ -88,7 +91,7 @@ def _describe(census: Census, which: int) -> str:
 
 def _says_nothing(spelling: str | None, hierarchy: Hierarchy | None) -> bool:
     text = (spelling or "").strip()
-    return set(text) == {ANY} or (hierarchy is not None and text == hierarchy.root)
+    return bool(text and not text.strip(ANY)) or (hierarchy is not None and text == hierarchy.root)
 
 
 def _suppressed(census: Census, hierarchies: Sequence[Hierarchy | None]) -> Bools:
@@ -107,22 +110,23 @@ def _risk(census: Census) -> dict[str, float] | None:
     return {"highest": 1 / smallest, "mean": (int(census.classes.max()) + 1) / census.size}
 
 
-def _loss(
+def _column_losses(
     census: Census, original: Census | None, hierarchies: Sequence[Hierarchy | None]
-) -> float | None:
-    """The mean loss of a quasi cell, if every label's meaning is known."""
+) -> dict[str, float] | None:
+    """The mean loss of a cell in each quasi column, if every label's meaning is known."""
     if not census.size:
         return None
-    loss = 0.0
+    found = {}
     for n, (domain, hierarchy) in enumerate(zip(census.quasi, hierarchies, strict=True)):
         if hierarchy is None or (losses := _label_losses(domain, hierarchy)) is None:
             return None
-        loss += float((losses[census.spelled[n]] * census.weights).sum())
+        loss = float((losses[census.spelled[n]] * census.weights).sum()) / census.size
         if original and domain.missing:
             blank_before = original.quasi[n].missing
             share = blank_before.count / original.size if blank_before else 0
-            loss += max(0.0, domain.missing.count - share * census.size)
-    return round(loss / census.size / len(hierarchies), 6)
+            loss += max(0.0, domain.missing.count / census.size - share)
+        found[domain.name] = round(loss, 6)
+    return found
 
 
 def _label_losses(domain: Domain, hierarchy: Hierarchy) -> Floats | None:

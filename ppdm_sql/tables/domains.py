@@ -63,6 +63,10 @@ class Domain:
     def fold(self, text: str) -> str:
         return fold(text, self.sheet.case_sensitive)
 
+    def identity(self, text: str) -> str:
+        """What another file's text is matched by. `39.0` is `39`, as a frame with gaps has it."""
+        return self.fold(re.sub(r"^(-?\d+)\.0+$", r"\1", text))
+
     def is_missing(self, text: str) -> bool:
         return text in ("", self.sheet.missing, self.sheet.blocked)
 

@@ -75,7 +75,7 @@ class Tree(Hierarchy):
     """Named nodes. `paths` run from each leaf to the root; `own` is the path of each spelling."""
 
     def __init__(self, paths: Sequence[Path], own: Sequence[int], domain: Domain) -> None:
-        self.fold = domain.fold
+        self.identity = domain.identity
         # Two nodes may bear one name, so a node is known by its whole way to the root.
         order = sorted(
             range(len(paths)), key=lambda n: [(x is None, x or "") for x in paths[n][::-1]]
@@ -100,13 +100,13 @@ class Tree(Hierarchy):
         return Labels([self.paths[n][level] for n in firsts], np.arange(len(firsts)))
 
     def extent(self, label: str) -> int | None:
-        return self._extents.get(self.fold(label))
+        return self._extents.get(self.identity(label))
 
     @cached_property
     def _extents(self) -> dict[str, int]:
         extents: dict[str, int] = defaultdict(int)
         for path in self.paths:
-            for label in {self.fold(name or "") for name in path}:
+            for label in {self.identity(name or "") for name in path}:
                 extents[label] += 1
         return extents
 
@@ -119,8 +119,7 @@ class _Ordered(Hierarchy):
         order = np.argsort(keys, kind="stable")
         self.values: list[Value] = [domain.values[n] for n in order]
         self.values += [domain.missing] if domain.missing else []
-        self.ranks = np.append(np.argsort(order), self.known)
-        self.leaves = self.ranks[np.array(domain.codes, int)]
+        self.leaves = np.append(np.argsort(order), self.known)[np.array(domain.codes, int)]
         levels: list[Ints] = [np.arange(self.known)]
         for halvings in reversed(range(max(0, self.known - 1).bit_length())):
             levels.append(distinct(levels[0] * 2**halvings // self.known))
@@ -135,9 +134,10 @@ class _Ordered(Hierarchy):
     def cover(self, low: Ints, high: Ints, people: Ints) -> Ints:
         return np.where(self.height(low, high) > 1, self.size, high - low + 1)
 
-    def _rank(self, text: str) -> int | None:
-        code = self.domain.places.get(self.domain.fold(text))
-        return None if code is None else int(self.ranks[code])
+    @cached_property
+    def _leaf_of(self) -> dict[str, int]:
+        spelled = zip(self.domain.spellings, self.leaves.tolist(), strict=True)
+        return {(spelling or "").strip(): leaf for spelling, leaf in spelled}
 
 
 class Ranges(_Ordered):
@@ -155,10 +155,13 @@ class Ranges(_Ordered):
         return self.values[low].text + RANGE_MARK + self.values[high].text
 
     def extent(self, label: str) -> int | None:
-        if self._rank(label) is not None:
+        if label in self._leaf_of:
             return 1
         for at in {label.find(RANGE_MARK), label.rfind(RANGE_MARK)} - {-1}:
-            low, high = self._rank(label[:at]), self._rank(label[at + len(RANGE_MARK) :])
+            low, high = (
+                self._leaf_of.get(label[:at]),
+                self._leaf_of.get(label[at + len(RANGE_MARK) :]),
+            )
             if low is not None and high is not None and low <= high:
                 return high - low + 1
         return None
@@ -197,9 +200,9 @@ class Sets(_Ordered):
         return line.getvalue().removesuffix("\r\n")
 
     def extent(self, label: str) -> int | None:
-        if self._rank(label) is not None:
+        if label in self._leaf_of:
             return 1
-        ranks = set(map(self._rank, set_members(label)))
+        ranks = set(map(self._leaf_of.get, set_members(label)))
         return None if None in ranks else len(ranks)
 
 

@@ -88,20 +88,20 @@ def from_lines(domain: Domain, lines: Lines, path: str, *, complete: bool = True
     paths: list[Path] = []
     found: dict[str | None, int] = {}
     for line in lines:
-        key = None if domain.is_missing(line[0]) else domain.fold(line[0])
+        key = None if domain.is_missing(line[0]) else domain.identity(line[0])
         if (at := found.setdefault(key, len(paths))) == len(paths):
             paths.append(line)
         elif paths[at][1:] != line[1:]:
             raise InputError(f"The hierarchy {path} has two different lines for {line[0]!r}.")
     if not complete:
         return Tree(paths, [], domain)
-    if lacking := [v.text for v in domain.values if domain.fold(v.text) not in found]:
+    if lacking := [v.text for v in domain.values if domain.identity(v.text) not in found]:
         more = f" and {len(lacking) - 1:,} more" if lacking[1:] else ""
         raise InputError(
             f"The hierarchy {path} lacks the value {lacking[0]!r}{more} of column "
             f"{domain.name!r}. Add a line for each, or use --missing if it means no value."
         )
-    own = [found[domain.fold(value.text)] for value in domain.values]
+    own = [found[domain.identity(value.text)] for value in domain.values]
     values = list(domain.values)
     if domain.missing:
         values.append(domain.missing)

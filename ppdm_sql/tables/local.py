@@ -2,7 +2,7 @@
 
 Peeling goes through the lattice from the least loss up, and takes out every cell that is full
 enough among those still waiting. It finds the dense corners of nominal data. Cutting from the top
-does better on continuous numbers and under tight demands. Both run, and the smaller loss wins.
+does better on continuous numbers and under tight demands. The smaller loss wins.
 """
 
 from dataclasses import replace
@@ -13,12 +13,15 @@ from ppdm_sql.model.feedback import progress
 from ppdm_sql.tables.arrays import Ints, bounds, distinct, distinct_columns, totals
 from ppdm_sql.tables.census import Labels
 from ppdm_sql.tables.cutting import cut
+from ppdm_sql.tables.hierarchies import Tree
 from ppdm_sql.tables.lattice import BANDS, Lattice, Problem
 
 _MOST_CHOICES = 20_000
 # Work is limited by counting it, never by the clock, so the result does not depend on the machine.
 _VISITS = 40_000_000
 _VISITS_A_CHOICE = 1_000
+_FEW_CHOICES = 20
+_FEW_PEOPLE = 10_000
 _COMPARISONS = 2_000_000
 
 
@@ -27,7 +30,11 @@ def recode(problem: Problem) -> tuple[Ints, list[Labels]]:
     profiles = np.repeat(np.arange(len(problem.weights)), problem.weights)
     peeled = _absorb(problem, _peel(problem))[profiles]
     progress("Splitting classes")
-    plans = [cut(problem, profiles, start) for start in (peeled, np.zeros_like(peeled))]
+    # Over trees peeling misses no label, so it only falls behind by its leftovers.
+    trees = all(isinstance(hierarchy, Tree) for hierarchy in problem.hierarchies)
+    settled = trees and problem.demands.size_suffices and len(profiles) > _FEW_PEOPLE
+    starts = [peeled] if settled else [peeled, np.zeros_like(peeled)]
+    plans = [cut(problem, profiles, start) for start in starts]
     classes = min(plans, key=lambda plan: plan[1])[0]
     return classes, [
         hierarchy.labels(classes, leaves[profiles])
@@ -47,7 +54,10 @@ def _peel(problem: Problem) -> Ints:
         if not replace(demands, t_closeness=None).met_together(waiting, weights):
             break
         affordable = max(2, _VISITS // BANDS // (len(waiting) + _VISITS_A_CHOICE))
-        for choice in np.sort(band[:affordable]):
+        # A long search for a few people gains little.
+        for choice in np.sort(
+            band[: min(affordable, _FEW_CHOICES + int(weights.sum()) // demands.k)]
+        ):
             if not len(waiting):
                 return classes
             cells = lattice.cells(choice, leaves)

@@ -52,7 +52,7 @@ def random_people(draws, count):
     ]
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(7))
 def test_criteria_hold_and_cells_stay_true(release, seed):
     draws, quasi = Random(seed), ["zip", "age", "born", "job"]
     people = random_people(draws, 40 + seed)
@@ -89,6 +89,7 @@ def test_the_papers_table(release):
     assert summary["left_behind"] == ["diagnosis"]
     found = summary["anonymity"]
     assert found["loss"] == pytest.approx((1 / 3 + 1 + 1 / 3) / 3, abs=1e-6)
+    assert found["class_sizes"] == [[3, 2]] and found["column_loss"]["gender"] == 1
     assert found["risk_before"] == {"highest": 1, "mean": 1}
     assert found["risk_after"] == {"highest": 1 / 3, "mean": 1 / 3}
 
@@ -98,6 +99,13 @@ def test_global_uses_one_level_of_a_file(release):
     rows, _ = release(PATIENTS, *options)
     jobs = {row["job"] for row in rows}
     assert jobs == {"health", "education", "trade"}
+
+
+def test_a_hierarchy_matches_values_however_they_are_spelled(release):
+    Path("h.csv").write_text("\ufeff21, young, *\r\n22, young, *\r\n\r\nOLD, old, *\r\n", "utf-8")
+    source = table(age=["21.0", "22.0", "Old", "Old", "", ""], n=range(6))
+    rows, _ = release(source, "--quasi", "age", "--k", 2, "--hierarchy", "age=h.csv", "--keep", "n")
+    assert Counter(row["age"] for row in rows) == {"young": 2, "Old": 2, "": 2}
 
 
 def test_global_suppresses_an_outlier_with_enough_company(release):

@@ -53,9 +53,8 @@ def test_bad_input(ppdm, options, message):
 
 
 def test_adult_on_its_test_file(workspace, shared):
-    from ppdm_sql.api.exploring import explore
 
     adult = workspace.load(shared / "data/adult.data", **ADULT)
-    found = explore(adult, "class", shared / "data/adult.test")["original"]
+    found = adult.explore("class", shared / "data/adult.test")["original"]
     assert found["tested"] == 16281 and found["accuracy"] > 0.849
     assert list(found["information_gain"])[:2] == ["relationship", "marital-status"]
