@@ -12,8 +12,8 @@ from ppdm_sql.engine import Table
 
 
 def find_twins(draft: Draft, secret: bytes) -> Table:
-    """(basket, tie, twin), local: each real basket that lost an item, a keyed hash of its id, and
-    its twin, which is NULL once no untouched basket is left."""
+    """(basket, tie, size, twin), local: each real basket that lost an item, a keyed hash of its
+    id, and its twin, which is NULL once no untouched basket is left."""
     local, base = draft.local, draft.base
     engine, facts = base.engine, base.facts
     removed = local.make(

@@ -10,11 +10,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from importlib import import_module
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-
-from ppdm_sql import sql as steps
 
 if TYPE_CHECKING:
     from sqlglot import exp
@@ -27,9 +26,12 @@ _SLOT = re.compile(r"\$([a-z_]\w*)")
 _serials = count(1)
 
 
+STEPS = Path(import_module("ppdm_sql.sql").__path__[0])
+
+
 @cache
 def _read_step(step: str) -> str:
-    text = (Path(steps.__file__).parent / f"{step}.sql").read_text(encoding="utf-8")
+    text = (STEPS / f"{step}.sql").read_text(encoding="utf-8")
     return re.sub(r"(?m)^\s*--.*\n", "", text).strip()
 
 

@@ -10,8 +10,8 @@ from weakref import WeakValueDictionary
 
 import duckdb
 
-from ppdm_sql import sql
 from ppdm_sql.engine import LocalEngine, Sql
+from ppdm_sql.engine.base import STEPS
 from ppdm_sql.formats.destination import staging
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import progress
@@ -168,5 +168,5 @@ def _migrate(engine: LocalEngine, version: int) -> None:
 
 
 def _run_folder(engine: LocalEngine, folder: str) -> None:
-    for file in sorted((Path(sql.__file__).parent / folder).glob("*.sql")):
+    for file in sorted((STEPS / folder).glob("*.sql")):
         engine.run(f"{folder}/{file.stem}")
