@@ -109,6 +109,10 @@ class Engine(ABC):
     def value(self, step: str, /, **slots: Any) -> Any:
         return self.rows(step, **slots)[0][0]
 
+    def mapping(self, step: str, /, **slots: Any) -> dict[Any, Any]:
+        """The rows of a step that has two columns, by the first."""
+        return dict(self.rows(step, **slots))
+
     def union(self, tables: Sequence[Table]) -> Table:
         """All rows of tables that have the same columns."""
         first, *others = tables

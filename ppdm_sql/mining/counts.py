@@ -34,6 +34,6 @@ def count_itemsets(facts: Facts, itemsets: Iterable[Keys]) -> dict[Keys, int]:
         base, before, after = (count_itemsets(part, wanted) for part in facts.edit_of)
         counts.update({items: base[items] - before[items] + after[items] for items in wanted})
     else:
-        found = dict(facts.engine.rows("mining/count_holders", holders=holders(facts, wanted)))
+        found = facts.engine.mapping("mining/count_holders", holders=holders(facts, wanted))
         counts.update({items: found.get(number, 0) for number, items in enumerate(wanted)})
     return counts

@@ -59,7 +59,7 @@ class SideEffects:
     def counts(self) -> dict[str, int | None]:
         counts: dict[str, int | None] = {}
         for kind, fates in ("rules", self.rule_fates), ("itemsets", self.itemset_fates):
-            tally = dict(fates.engine.rows("mining/tally_fates", fates=fates)) if fates else {}
+            tally = fates.engine.mapping("mining/tally_fates", fates=fates) if fates else {}
             lost, ghost = tally.get("lost", 0), tally.get("ghost", 0)
             figures = {
                 f"lost_{kind}": lost,

@@ -82,7 +82,8 @@ class Sheet:
             name: tuple(value) if isinstance(value, list) else value
             for name, value in fields.items()
         }
-        return cls(**frozen | {"flags": {c: tuple(m) for c, m in fields["flags"].items()}})
+        frozen["flags"] = {column: tuple(marks) for column, marks in fields["flags"].items()}
+        return cls(**frozen)
 
 
 @dataclass(frozen=True)

@@ -81,7 +81,7 @@ def _rules(released: Star, record: releases.ReleaseRecord) -> Table:
 
 def _items(original: Star, released: Star) -> list[tuple[str, int, int]]:
     before, after = (
-        dict(star.engine.rows("mining/item_counts", lines=star.facts.table, min_count=1))
+        star.engine.mapping("mining/item_counts", lines=star.facts.table, min_count=1)
         for star in (original, released)
     )
     counts = [(original.vocabulary.label(k), n, after.get(k, 0)) for k, n in before.items()]

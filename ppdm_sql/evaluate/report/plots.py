@@ -106,7 +106,8 @@ def rules(summary: Summary, evidence: Evidence) -> Figure | None:
         spots = points.get(fate, [])
         crowded = len(spots) > 500
         axes.scatter(
-            *(zip(*spots, strict=True) if spots else ([], [])),
+            [support for support, _ in spots],
+            [confidence for _, confidence in spots],
             s=7 if crowded else 26,
             marker=marker,
             color=COLOURS[fate],
