@@ -78,6 +78,12 @@ class Source:
         own = star_file.load_options(self.database, given) if self.database else given
         return Loading.parse(own)
 
+    def applicable(self, given: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Where two sources share the options, --table and --query are the database's."""
+        if self.is_remote or self.database:
+            return given
+        return {name: value for name, value in given.items() if name not in ("table", "query")}
+
     def read(self, loading: Loading) -> Rows:
         if self.is_remote:
             return remote.read(self.engine, loading)
@@ -102,7 +108,9 @@ class Source:
         given = self.path or self.given
         if self.database:
             given = self.database.fetch(self.loading({"table": table}).table)
-        elif isinstance(given, duckdb.DuckDBPyRelation):
+        else:
+            self._refuse_table(table)
+        if isinstance(given, duckdb.DuckDBPyRelation):
             given = database.fetched(self.engine.local, given)
         return files.reread(self.engine.local, given, sheet, extract)
 
@@ -136,9 +144,17 @@ class Source:
             return self.database.read(loading)
         if loading.query:
             raise InputError("--query reads from a database. To filter other data, use --where.")
+        self._refuse_table(loading.table)
         if isinstance(self.given, duckdb.DuckDBPyRelation):
             return files.from_table(local, database.fetched(local, self.given), loading)
         return files.read(local, self.path or self.given, loading)
+
+    def _refuse_table(self, table: str | None) -> None:
+        if table:
+            raise InputError(
+                f"--table reads from a database, and {self.path or 'a frame'} is none. Leave it "
+                "out; --name names a data set, and --sheet picks a sheet of a workbook."
+            )
 
     def _lookup(self, given: Any) -> Rows:
         lookup = Source(given, self.engine.local)

@@ -1,5 +1,7 @@
 """A lookup table that names the items, or gives attributes to items or baskets."""
 
+from dataclasses import replace
+
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import counted, notice
@@ -31,7 +33,7 @@ def build(lookup: Rows, sheet: Sheet, loading: Loading) -> Dimension:
     entries = _distinct(rows, dimension, sheet)
     if label:
         _check_namesakes(entries, dimension, sheet)
-    return Dimension(**vars(dimension) | {"rows": tuple(entries)})
+    return replace(dimension, rows=tuple(entries))
 
 
 def value(dimension: Dimension, entry: Entry, column: str, sheet: Sheet) -> str:

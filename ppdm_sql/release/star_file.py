@@ -48,7 +48,7 @@ class StarFile:
         local = rows.engine.local
         tables = self._tables(rows.at_hand())
         with staging(self.path) as staged:
-            duckdb.connect(str(staged.absolute())).close()
+            duckdb.connect(str(staged.absolute()), config=settings()).close()
             written = Database(staged, local, settings())
             with written.opened(write=True) as engine, engine.transaction():
                 for name, table in tables.items():

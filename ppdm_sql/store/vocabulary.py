@@ -7,7 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
+from ppdm_sql.engine import LocalEngine, Table
 from ppdm_sql.formats.dimension import value
 from ppdm_sql.model.labels import fold
 from ppdm_sql.model.sheet import Dimension, Sheet
@@ -36,9 +38,24 @@ class Vocabulary:
         return {text: key for key, text in enumerate(self.labels, 1)}
 
     @cached_property
-    def indexed(self) -> list[str]:
-        """The labels as a list that SQL can index by key, and type even when there are none."""
-        return list(self.labels) or [""]
+    def _uploads(self) -> dict[tuple[LocalEngine, str], Table]:
+        return {}
+
+    def table(self, engine: LocalEngine) -> Table:
+        """(item, label, role)"""
+        if (engine, "table") not in self._uploads:
+            self._uploads[engine, "table"] = engine.put(
+                {"item": "INTEGER", "label": "VARCHAR", "role": "VARCHAR"},
+                zip(count(1), self.labels, self.roles),
+            )
+        return self._uploads[engine, "table"]
+
+    def indexed(self, engine: LocalEngine) -> Table:
+        """The labels as one list value, for `list_select` with item keys."""
+        if (engine, "list") not in self._uploads:
+            listed = engine.make("store/label_list", items=self.table(engine))
+            self._uploads[engine, "list"] = engine.view("engine/everything", source=listed)
+        return self._uploads[engine, "list"]
 
     def find(self, label: str) -> int | None:
         return self._exact.get(label) or self._keys.get(fold(label, self.case_sensitive))

@@ -123,12 +123,25 @@ def test_a_failed_check_leaves_the_old_table(shop, workspace, monkeypatch):
         (("text.duckdb", "--table", "sales"), "not a DuckDB database"),
         (("ppdm.duckdb", "--table", "vault.secret"), "workspace"),
         (("fixtures/star/sales.csv", "--query", "FROM sales"), "--where"),
+        (("fixtures/star/sales.csv", "--table", "sales"), "reads from a database"),
     ],
 )
 def test_bad_sources(shop, ppdm, words, message):
     shop.with_name("text.duckdb").write_text("order_id,product_id\n")
     assert message in ppdm("load", *words, *LONG, code=2).err
     assert not shop.with_name("absent.duckdb").exists()
+
+
+def test_verify_gives_the_table_to_the_database(shop, ppdm):
+    lost = ppdm("release", *SALES, *HIDE, "--into", "partner", "--json").json["lost_rules"]
+    ppdm("export", "sales-release-1", "--out", "partner.csv")
+    for released, table, original in (
+        (shop, "partner", "fixtures/star/sales.csv"),
+        ("partner.csv", "sales", shop),
+    ):
+        words = (released, "--table", table, "--against", original, *LONG, *HIDE, "--json")
+        assert ppdm("verify", *words).json["lost_rules"] == lost
+    ppdm("verify", shop, "--table", "partner", "--against", shop, *LONG, *HIDE, code=2)
 
 
 def test_a_connection_stays_its_owners(shop, workspace):

@@ -67,7 +67,8 @@ def test_mining_with_two_levels_of_categories(baskets, shelves, support):
 
 @pytest.mark.parametrize(
     "options",
-    [{"method": name} for name in METHODS if name != "isl"] + [{"treatment": "dummy"}],
+    [{"method": name} for name in METHODS if name not in ("isl", "exact")]
+    + [{"treatment": "dummy"}, pytest.param({"method": "exact"}, marks=pytest.mark.slow)],
     ids=lambda options: next(iter(options.values())),
 )
 def test_hiding_categories_edits_only_fact_lines(folder, workspace, options):

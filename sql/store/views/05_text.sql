@@ -20,12 +20,10 @@ items_text(antecedent) || ' => ' || items_text(consequent);
 CREATE OR REPLACE MACRO main.basket_text(id) AS
 if(contains(id, chr(31)), items_text(string_split(id, chr(31))), id);
 
+CREATE OR REPLACE MACRO main.trim_label(label) AS
+regexp_replace(CAST(label AS VARCHAR), '^[\t-\r\x1c-\x1f\x85\pZ]+|[\t-\r\x1c-\x1f\x85\pZ]+$', '', 'g');
+
 CREATE OR REPLACE MACRO main.fold_label(label, case_sensitive) AS
-nfc_normalize(regexp_replace(
-    if(
-        case_sensitive,
-        CAST(label AS VARCHAR),
-        replace(replace(lower(CAST(label AS VARCHAR)), chr(223), 'ss'), chr(962), chr(963))
-    ),
-    '^[\t-\r\x1c-\x1f\x85\pZ]+|[\t-\r\x1c-\x1f\x85\pZ]+$', '', 'g'
-));
+nfc_normalize(
+    if(case_sensitive, label, replace(replace(lower(label), chr(223), 'ss'), chr(962), chr(963)))
+);

@@ -7,28 +7,31 @@ coalesce(
 );
 
 CREATE OR REPLACE MACRO main.support_count(data_name, item_list) AS
-CASE WHEN len(item_list) = 0 THEN basket_count(data_name) WHEN basket_count(data_name) >= 0 AND item_list IS NOT NULL THEN (
-    SELECT count(*)
-    FROM (
-        SELECT _basket
-        FROM (
-            SELECT _name, _exact, _wanted, unnest(_wanted) AS _label
+CASE
+    WHEN basket_count(data_name) IS NULL OR item_list IS NULL THEN NULL
+    WHEN len(item_list) = 0 THEN basket_count(data_name)
+    ELSE (
+        WITH _wanted AS (
+            SELECT _name, _label, count(*) OVER () AS _size
             FROM (
-                SELECT
-                    _name,
-                    _exact,
-                    list_distinct(list_transform(item_list, lambda _one: fold_label(_one, _exact)))
-                        AS _wanted
+                SELECT DISTINCT _name, fold_label(trim_label(unnest(item_list)), _exact) AS _label
                 FROM main.basket_counts AS _sizes(_name, _baskets, _exact)
                 WHERE _name = data_name
             )
+        ),
+        _held AS (
+            SELECT _name, _basket, fold_label(_item, _exact) AS _label
+            FROM main.lines AS _lines(_name, _basket, _item)
+            JOIN main.basket_counts AS _sizes(_name, _baskets, _exact) USING (_name)
         )
-        JOIN main.lines AS _lines(_dataset, _basket, _item)
-            ON _dataset = _name AND fold_label(_item, _exact) = _label
-        GROUP BY _basket
-        HAVING count(DISTINCT _label) = max(len(_wanted))
+        SELECT count(*)
+        FROM (
+            SELECT _basket FROM _held JOIN _wanted USING (_name, _label)
+            GROUP BY _basket, _size
+            HAVING count(*) = _size
+        )
     )
-) END;
+END;
 
 CREATE OR REPLACE MACRO main.support(data_name, item_list) AS
 support_count(data_name, item_list) / nullif(basket_count(data_name), 0);
