@@ -38,13 +38,15 @@ def verify(
         raise InputError("Say what to verify: a file, a frame or a release.")
     original = None
     if against is not None:
-        _, original = _read(workspace, *_original(workspace, against, data[0], given), None)
+        against, own = _original(workspace, against, data[0], given)
+        _, original = _read(workspace, against, own, None, shares_options=True)
         given = {name: value for name, value in given.items() if name not in _ORIGINAL_ONLY}
         if original.rows.dimension:
             given["dimension"] = original.rows.dimension
     names, stars = [], [original] if original else []
     for one in data:
-        name, star = _read(workspace, one, given, stars[-1].vocabulary if stars else None)
+        known = stars[-1].vocabulary if stars else None
+        name, star = _read(workspace, one, given, known, shares_options=bool(original or data[1:]))
         names.append(name)
         stars.append(star)
     criteria = Criteria.of(policy, known_items(stars[-1], None))
@@ -79,10 +81,12 @@ def _original(
     workspace: "Workspace", against: Any, released: Any, given: Mapping[str, Any]
 ) -> tuple[Any, Mapping[str, Any]]:
     """Beside a released table on a server, the original is a data set, a file or a table there."""
-    if not remote.is_remote(released):
-        return against, given
-    if remote.is_remote(against):
+    on_server = remote.is_remote(released)
+    twice = remote.is_remote(against) if on_server else _is_same(against, released)
+    if twice and given.keys() & {"table", "query"}:
         raise InputError("--table names the released table. Give --against the original's name.")
+    if not on_server:
+        return against, given
     rest = {name: value for name, value in given.items() if name not in ("table", "query")}
     if not isinstance(against, str) or Path(against).is_file():
         return against, rest
@@ -92,14 +96,26 @@ def _original(
     return released, known[0].options if known else rest | {"table": against}
 
 
+def _is_same(one: Any, other: Any) -> bool:
+    if isinstance(one, str | Path) and isinstance(other, str | Path):
+        return Path(one).resolve() == Path(other).resolve()
+    return one is other
+
+
 def _read(
-    workspace: "Workspace", data: Any, given: Mapping[str, Any], known: Vocabulary | None
+    workspace: "Workspace",
+    data: Any,
+    given: Mapping[str, Any],
+    known: Vocabulary | None,
+    *,
+    shares_options: bool,
 ) -> tuple[str, Star]:
     found = workspace.find(data)
     if isinstance(found, Dataset) and not found.is_at_hand:
         data, given, found = found.record.source, found.record.options, None
     if found:
         return found.name, key(found.star.rows, known) if known else found.star
-    reading = Reading.of(workspace.open_source(data), given)
+    source = workspace.open_source(data)
+    reading = Reading.of(source, source.applicable(given) if shares_options else given)
     name = str(data) if reading.source.path else reading.loading.table or "The data"
     return name, reading.keyed(known, allow_empty=True).star

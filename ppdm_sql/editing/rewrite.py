@@ -50,8 +50,7 @@ def deletions(draft: Draft) -> Changes:
         "editing/additions",
         edits=draft.edits,
         spellings=local.take(draft.base.spellings),
-        labels=list(vocabulary.labels) if draft.tally["items_added"] else [""],
-        categories=list(vocabulary.with_role("category")),
+        items=vocabulary.table(local),
     )
     return Changes(local.view("editing/deletions", victims=victims(draft)), additions)
 

@@ -196,6 +196,6 @@ def _labelled_edits(candidate: Candidate) -> Table:
         chosen=draft.edits,
         edits=edits,
         ids=local.take(ids.engine.make("release/ids_of", ids=ids, baskets=edits)),
-        labels=draft.base.vocabulary.indexed,
+        items=draft.base.vocabulary.table(local),
         first_fake=FIRST_FAKE,
     )

@@ -101,13 +101,7 @@ def save(
         lines=star.facts.table.count(),
         loaded_at=now(),
     )
-    keys = range(1, record.items + 1)
-    parts = {
-        "store.items": engine.put(
-            {"item": "INTEGER", "label": "VARCHAR", "role": "VARCHAR"},
-            zip(keys, vocabulary.labels, vocabulary.roles, strict=True),
-        )
-    }
+    parts = {"store.items": vocabulary.table(engine)}
     if not record.remote:
         parts |= {
             "store.rows": raw.table,
