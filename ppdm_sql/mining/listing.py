@@ -20,8 +20,8 @@ class Listing:
     selection: Selection = Selection()  # noqa: RUF009 (frozen)
 
     @property
-    def labels(self) -> Table:
-        return self.vocabulary.indexed(self.itemsets.local)
+    def labels(self) -> list[str]:
+        return self.vocabulary.indexed
 
     def everything(self, rules: Table | None) -> dict[str, Table]:
         """The listed `itemsets` and, if there are any to list, the `rules`."""

@@ -81,8 +81,7 @@ class SideEffects:
 
     def harm(self, vocabulary: Vocabulary) -> Table:
         """The lost and ghost patterns by label. An itemset has an empty antecedent."""
-        local = self.before.itemsets.local
-        labels = vocabulary.indexed(local)
+        local, labels = self.before.itemsets.local, vocabulary.indexed
         parts = [local.view("mining/harmed_itemsets", fates=self.itemset_fates, labels=labels)]
         if self.rule_fates:
             parts.append(local.view("mining/harmed_rules", fates=self.rule_fates, labels=labels))

@@ -38,24 +38,25 @@ class Vocabulary:
         return {text: key for key, text in enumerate(self.labels, 1)}
 
     @cached_property
-    def _uploads(self) -> dict[tuple[LocalEngine, str], Table]:
+    def _tables(self) -> dict[LocalEngine, Table]:
         return {}
 
     def table(self, engine: LocalEngine) -> Table:
         """(item, label, role)"""
-        if (engine, "table") not in self._uploads:
-            self._uploads[engine, "table"] = engine.put(
+        if engine not in self._tables:
+            self._tables[engine] = engine.put(
                 {"item": "INTEGER", "label": "VARCHAR", "role": "VARCHAR"},
                 zip(count(1), self.labels, self.roles),
             )
-        return self._uploads[engine, "table"]
+        return self._tables[engine]
 
-    def indexed(self, engine: LocalEngine) -> Table:
-        """The labels as one list value, for `list_select` with item keys."""
-        if (engine, "list") not in self._uploads:
-            listed = engine.make("store/label_list", items=self.table(engine))
-            self._uploads[engine, "list"] = engine.view("engine/everything", source=listed)
-        return self._uploads[engine, "list"]
+    @cached_property
+    def indexed(self) -> list[str]:
+        """The labels as a parameter that SQL can index by key, and type even when there are none.
+
+        As a constant it is never copied. A list in a table would be, into every row of a join.
+        """
+        return list(self.labels) or [""]
 
     def find(self, label: str) -> int | None:
         return self._exact.get(label) or self._keys.get(fold(label, self.case_sensitive))
