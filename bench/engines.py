@@ -4,13 +4,14 @@
     bench/engines.py GROW BASKET_FILE [--baskets 1000000] [--min-support 0.002] [--engines ...]
 
 GROW is a script that takes SOURCE BASKETS TARGET and writes a comma- or space-separated basket
-file of that size. Every task runs in a process of its own, so that its peak memory is its own.
+file of that size. Every task runs in a process of its own, so that its peak memory is its own;
+Spark's JVM counts as the server. The release is made again on a tenth of the baskets.
 """
 
 import argparse
 import math
 import multiprocessing
-import resource
+import re
 import subprocess
 import sys
 import tempfile
@@ -30,7 +31,6 @@ import servers
 
 ENGINES = ("duckdb", "postgres", "spark")
 COLUMNS = {"basket": "order_id", "item": "product"}
-NEED = 100
 
 LONG_TABLE = """
 SELECT order_id, unnest(string_split(line, $separator)) AS product
@@ -85,7 +85,9 @@ def measured(results, task, spark):
         jobs = map(tracker.getJobInfo, tracker.getJobIdsForGroup(task))
         stages = {stage for job in jobs for stage in job.stageIds}
         result["shuffled"] = sum(store.lastStageAttempt(s).shuffleWriteRecords() for s in stages)
-    result["client MB"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    # Linux's own record of the peak: getrusage would count the parent process's too.
+    peak = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
+    result["client MB"] = int(peak[1]) // 1024
     results.append(result)
 
 
@@ -160,7 +162,8 @@ def main():
                 "spark": ("spark:local", parquet),
             }
             # A count just under the pair's own makes the need the same at any size.
-            policy = {"hide": [", ".join(pair)], "min_count": max(2, together - NEED + 1)}
+            need = min(100, options.baskets // 2000 + 1)
+            policy = {"hide": [", ".join(pair)], "min_count": together - need + 1}
             for engine in options.engines:
                 if baskets == options.baskets:
                     mining = (baskets, options.min_support, options.runs)
