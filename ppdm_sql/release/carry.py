@@ -22,15 +22,17 @@ class Carried:
 
 
 def carry(content: Content, policy: Policy) -> Carried:
-    sheet, keep = content.source.sheet, policy.scope.keep
-    wanted = tables.columns(policy.anonymity, sheet)
+    sheet, keep, anonymity = content.source.sheet, policy.scope.keep, policy.anonymity
+    wanted = tables.columns(anonymity, sheet)
     mined = {*sheet.basket, *sheet.items, *sheet.attributes}
     if (dimension := content.source.dimension) and dimension.via:
         mined.add(dimension.via)
-    if not (sheet.layout == "table" and policy.anonymity.k):
-        wanted |= mined
     keep_all = [name.lower() for name in keep] == ["all"] and "all" not in sheet.columns
     kept = set(sheet.columns if keep_all else map(sheet.column, keep))
+    if not (sheet.layout == "table" and (anonymity.k or (anonymity.noise and kept))):
+        wanted |= mined
+        if sheet.layout == "table" and kept and kept < mined:
+            notice("Every mined column is released, whatever --keep says. --ignore drops one.")
     for column, reason in telltales.find(content.star, kept - wanted - mined, policy).items():
         if not keep_all:
             raise InputError(
@@ -40,7 +42,9 @@ def carry(content: Content, policy: Policy) -> Carried:
         notice(f"The column {column!r} stays behind: {reason}.")
         kept.remove(column)
     wanted |= kept
-    return narrow(content, wanted, rekey=not wanted >= mined)
+    carried = narrow(content, wanted, rekey=not wanted >= mined)
+    tables.notice_identifiers(carried.star.rows, anonymity)
+    return carried
 
 
 def narrow(content: Content, columns: set[str], *, rekey: bool) -> Carried:

@@ -9,7 +9,7 @@ from ppdm_sql.editing.draft import Draft
 from ppdm_sql.editing.rewrite import current_rows
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError, PolicyError
-from ppdm_sql.model.feedback import counted, notice, progress
+from ppdm_sql.model.feedback import counted, progress
 from ppdm_sql.model.findings import Finding
 from ppdm_sql.model.options import Anonymity
 from ppdm_sql.store.star import Star
@@ -52,7 +52,7 @@ class Anonymous:
         self._refuse_unreachable(census, demands, is_first)
         if is_first:
             hierarchies = self._hierarchies(census)
-            self._notice_unique(census)
+            people.notice_unique(base.sheet, census.members, [one.name for one in census.quasi])
             self._real_rows = base.table.count()
             if not (self.options.noise or draft.is_edited):
                 self._source = census, hierarchies
@@ -154,24 +154,6 @@ class Anonymous:
                     f"--l-diversity {demands.l_diversity} cannot be met: column {column.name!r} "
                     f"has only {counted(values, 'distinct value')}{when}. Use a smaller one."
                 )
-
-    def _notice_unique(self, census: Census) -> None:
-        # Basket ids are renumbered on the way out.
-        sheet = census.rows.sheet
-        safe = {*sheet.basket, *(domain.name for domain in census.quasi)}
-        if not (others := [n for n, name in enumerate(sheet.columns, 1) if name not in safe]):
-            return
-        for (position,) in census.local.rows(
-            "tables/unique_positions",
-            members=census.members,
-            positions=others,
-            missing=sheet.missing or "",
-        ):
-            notice(
-                f"Column {sheet.columns[position - 1]!r} is unique to each {audit.unit(census)} "
-                "and is released as it is. Whoever knows its values can identify people, "
-                "whatever --k is."
-            )
 
     def _count_real(self, census: Census) -> None:
         rows = census.rows

@@ -1,12 +1,13 @@
 """Which rows describe one person, and how new cells reach them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from ppdm_sql.engine import Table
 from ppdm_sql.formats import layouts
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.feedback import notice
 from ppdm_sql.model.sheet import Sheet
 
 
@@ -62,6 +63,25 @@ def variation(sheet: Sheet, members: Table, columns: Sequence[str]) -> str | Non
                 f"{other or ''!r} in row {row} of the same basket"
             )
     return None
+
+
+def notice_unique(sheet: Sheet, members: Table, changed: Collection[str]) -> None:
+    """Name the columns that leave unchanged and single out each person."""
+    # Basket ids are spared: an anonymous release renumbers them.
+    others = [n for n, name in enumerate(sheet.columns, 1) if name not in (*sheet.basket, *changed)]
+    engine, missing = members.engine, sheet.missing or ""
+    for step in "unrepeated_positions", "unique_positions":
+        if others:
+            found = engine.rows(
+                f"tables/{step}", members=members, positions=others, missing=missing
+            )
+            others = [position for (position,) in found]
+    unit = "basket" if sheet.layout == "long" else "row"
+    for position in others:
+        notice(
+            f"Column {sheet.columns[position - 1]!r} is unique to each {unit} and is released as "
+            "it is. Whoever knows its values can identify people."
+        )
 
 
 def places(sheet: Sheet, columns: Sequence[str]) -> list[int]:

@@ -43,6 +43,15 @@ def columns(anonymity: Anonymity, sheet: Sheet) -> set[str]:
     return named
 
 
+def notice_identifiers(rows: Rows, anonymity: Anonymity) -> None:
+    """Name the columns that single out a person in a release without `--k`, which does so itself."""
+    is_about_people = rows.sheet.layout == "table" or anonymity.noise
+    if is_about_people and not anonymity.k and rows.engine is rows.engine.local:
+        from ppdm_sql.tables import people
+
+        people.notice_unique(rows.sheet, people.members(rows), columns(anonymity, rows.sheet))
+
+
 def criteria(anonymity: Anonymity, secret: bytes, treatment: str = "delete") -> list[Criterion]:
     """Noise comes first, so that the classes are formed over what is released."""
     if not anonymity.given():

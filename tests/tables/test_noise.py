@@ -41,3 +41,17 @@ def test_a_basket_gets_one_draw(workspace):
     noisy = made.to_frame()
     assert noisy.groupby("order")["age"].nunique().max() == 1
     assert (noisy["age"] != noisy["order"]).any()
+
+
+def test_noise_carries_every_column_unless_some_are_kept(ppdm):
+    options = "release", PATIENTS, "--layout", "table", "--noise", "job=20%"
+    assert "'record' is unique to each row" in ppdm(*options, "--out", "all.csv").err
+    assert read(Path("all.csv"))[0].keys() == read(PATIENTS)[0].keys()
+    assert "unique" not in ppdm(*options, "--keep", "age", "--out", "two.csv").err
+    assert list(read(Path("two.csv"))[0]) == ["age", "job"]
+
+
+def test_hiding_in_a_table_says_what_leaves(ppdm):
+    secret = "--hide", "sex=F => smoker=no", "--min-count", 5, "--min-confidence", "30%"
+    said = ppdm("release", PATIENTS, "--layout", "table", *secret, "--keep", "age").err
+    assert "'record' is unique" in said and "whatever --keep says" in said
