@@ -23,7 +23,8 @@ class Carried:
 
 def carry(content: Content, policy: Policy) -> Carried:
     sheet, keep, anonymity = content.source.sheet, policy.scope.keep, policy.anonymity
-    wanted = tables.columns(anonymity, sheet)
+    named = tables.columns(anonymity, sheet)
+    wanted = set(named)
     mined = {*sheet.basket, *sheet.items, *sheet.attributes}
     if (dimension := content.source.dimension) and dimension.via:
         mined.add(dimension.via)
@@ -33,14 +34,22 @@ def carry(content: Content, policy: Policy) -> Carried:
         wanted |= mined
         if sheet.layout == "table" and kept and kept < mined:
             notice("Every mined column is released, whatever --keep says. --ignore drops one.")
-    for column, reason in telltales.find(content.star, kept - wanted - mined, policy).items():
-        if not keep_all:
+    # An attribute or a quasi-identifier may be the very thing that the policy is about.
+    needed = {*sheet.attributes, *map(sheet.column, anonymity.quasi)}
+    for column, reason in telltales.find(
+        content.star, kept - mined | named | needed, policy
+    ).items():
+        if column in needed:
+            notice(f"The column {column!r} is released, and may give the edits away: {reason}.")
+        elif column in named or not keep_all:
+            options = "--sensitive and --noise" if column in named else "--keep"
             raise InputError(
                 f"The column {column!r} would give the edits away: {reason}. Leave it out of "
-                "--keep; the workspace still has it."
+                f"{options}; the workspace still has it."
             )
-        notice(f"The column {column!r} stays behind: {reason}.")
-        kept.remove(column)
+        else:
+            notice(f"The column {column!r} stays behind: {reason}.")
+            kept.remove(column)
     wanted |= kept
     carried = narrow(content, wanted, rekey=not wanted >= mined)
     tables.notice_identifiers(carried.star.rows, anonymity)

@@ -87,3 +87,17 @@ def test_flags(workspace):
     )
     release = workspace.load(frame, layout="flags").release(**SECRET, keep="all")
     assert release.left_behind == ["n", "bill", "brand"]
+
+
+def test_a_total_does_not_leave_by_another_option(workspace, caplog):
+    frame, telltales = lines(40)
+    frame["total"] = telltales["total"]
+    data = workspace.load(frame, basket="order", item="item")
+    for way in (
+        {"noise": "total=gaussian:0.001"},
+        {"quasi": "country", "k": 2, "sensitive": "total"},
+    ):
+        with pytest.raises(InputError, match=r"'total' would give.*--sensitive and --noise"):
+            data.release(**SECRET, **way, keep="all")
+    workspace.load(frame, "mined", basket="order", item="item", with_="total").release(**SECRET)
+    assert "'total' is released, and may give the edits away" in caplog.text
