@@ -53,7 +53,7 @@ def plan(dataset: DatasetRecord, content: Content, policy: Policy) -> Candidate:
     carried = carry(content, policy)
     disguise.refuse_unsuitable(policy, carried.star.rows)
     criteria = Criteria.of(policy, known_items(content.star, dataset.name), secret, owner)
-    criteria = _in_series(criteria, dataset, content, policy)
+    criteria = _in_series(criteria, dataset, content, carried, policy)
     draft = satisfy(Draft.of(carried.star), [*criteria.all, *disguise.criteria(policy, secret)])
     progress("Applying the edits")
     treated = disguise.treat(draft, policy, secret)
@@ -85,14 +85,15 @@ def satisfy(draft: Draft, criteria: Sequence[Criterion]) -> Draft:
 
 
 def _in_series(
-    criteria: Criteria, dataset: DatasetRecord, content: Content, policy: Policy
+    criteria: Criteria, dataset: DatasetRecord, content: Content, carried: Carried, policy: Policy
 ) -> Criteria:
     if not (sent := sent_in_series(content.star.engine.local, ties(dataset, policy.given()))):
         return criteria
     from ppdm_sql.release.series import Series
 
     request = criteria.hiding.request if criteria.hiding else None
-    series = Series(dataset, content.star, policy.given(), request, sent)
+    columns = carried.source.sheet.columns
+    series = Series(dataset, content.star, columns, policy.given(), request, sent)
     return replace(criteria, hiding=series.hiding, series=series)
 
 

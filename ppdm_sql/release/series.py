@@ -12,6 +12,7 @@ from ppdm_sql.model.errors import PolicyError
 from ppdm_sql.model.feedback import counted, notice, progress
 from ppdm_sql.model.findings import Finding
 from ppdm_sql.model.patterns import Pattern
+from ppdm_sql.release.keying import Keying, require_keyed_alike
 from ppdm_sql.release.pool import FAR, Pool, pools
 from ppdm_sql.release.pooled import Inheriting, Pooled
 from ppdm_sql.release.sent import Promise, Recorded, changes_values
@@ -30,6 +31,7 @@ class Series:
         self,
         dataset: DatasetRecord,
         star: Star,
+        carried: Sequence[str],
         policy: dict[str, object],
         request: Request | None,
         sent: Sequence[Recorded],
@@ -40,6 +42,9 @@ class Series:
         inherited = list(dict.fromkeys(promise for one in sent for promise in one.promises))
         request = request or next((one.request for one in reversed(sent) if one.promises), None)
         self.hiding = Inheriting(request, inherited, self._spared) if request else None
+        self._keying = Keying(star.engine.local, dataset, carried)
+        if request:
+            require_keyed_alike(self._keying, sent, [*request.named, *_patterns(inherited)])
         self._dilutes = _dilutes(policy)
         self._pooled: list[Pooled] = []
         self._draft: Draft | None = None
@@ -70,10 +75,13 @@ class Series:
         """A file has no basket keys, so the pools take the lines that it was written from."""
         faults: list[str] = []
         notes = list(self._notes())
-        if self.hiding and (draft := self._draft) and self._pooled:
+        if self.hiding and (draft := self._draft):
             promises = self.hiding.promises(draft.base)
-            faults += _merged_faults(self._pooled, promises, draft.facts.table)
-            notes += _beyond_recall(self._pooled[0].pool, promises)
+            # Only now are all the patterns known that --hide-item and the like have picked.
+            require_keyed_alike(self._keying, self._sent, _patterns(promises))
+            if self._pooled:
+                faults += _merged_faults(self._pooled, promises, draft.facts.table)
+                notes += _beyond_recall(self._pooled[0].pool, promises)
         fields = {"sent_before": [one.record.name for one in self._sent]}
         return Finding(tuple(faults), fields, tuple(notes))
 
@@ -143,6 +151,7 @@ def require_safe_to_send(release: Recorded, sent: Sequence[Recorded]) -> None:
     inherited = [promise for one in sent for promise in one.promises]
     if not (promises := [*release.promises, *inherited]):
         return
+    require_keyed_alike(Keying.of(release), sent, _patterns(promises))
     if any(one.dataset.remote for one in (release, *sent)):
         raise _stale(release, sent, "Rows on a server are not kept, so it cannot be checked now.")
     progress("Checking against what was sent")
@@ -188,6 +197,10 @@ def _beyond_recall(pool: Pool, promises: Sequence[Promise]) -> Iterator[str]:
 def _open(promises: Sequence[Promise], facts: Facts, vocabulary: Vocabulary) -> list[Pattern]:
     goals = count_goals([(p.pattern, p.stated) for p in promises], facts, vocabulary)
     return list(dict.fromkeys(goal.pattern for goal in goals if goal.is_open()))
+
+
+def _patterns(promises: Sequence[Promise]) -> list[Pattern]:
+    return [promise.pattern for promise in promises]
 
 
 def _stale(release: Recorded, sent: Sequence[Recorded], reason: str) -> PolicyError:
