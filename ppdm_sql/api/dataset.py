@@ -1,15 +1,18 @@
 """One version of a data set."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ppdm_sql.api.data import Data
-from ppdm_sql.api.options import gather
+from ppdm_sql.api.loading import recordable
+from ppdm_sql.api.options import gather, passphrase_for
 from ppdm_sql.api.sources import Source
 from ppdm_sql.formats.files import describe
-from ppdm_sql.model.options import POLICY_GROUPS, Delivery, Policy
+from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.options import LOAD_GROUPS, POLICY_GROUPS, Delivery, Policy, flag
 from ppdm_sql.model.sheet import Sheet
 from ppdm_sql.store import datasets
 from ppdm_sql.store.datasets import Content, DatasetRecord
@@ -35,6 +38,7 @@ class Dataset(Data):
         self.workspace, self.record, self.name = workspace, record, record.name
         self.baskets, self.items, self.lines = record.baskets, record.items, record.lines
         self._source, self._content = source, content
+        self.loaded_with = record.options
 
     def __repr__(self) -> str:
         return f"<Dataset {self.name}: {self.baskets:,} baskets, {self.items:,} items>"
@@ -75,7 +79,9 @@ class Dataset(Data):
         from ppdm_sql.api.release import Release
         from ppdm_sql.release import delivery, pipeline
 
-        given = gather(options, *POLICY_GROUPS, Delivery)
+        given = gather(options, *POLICY_GROUPS, Delivery, *LOAD_GROUPS)
+        self.require_loaded_with(given)
+        passphrase = passphrase_for(options, passphrase)
         policy, wanted = Policy.parse(given), Delivery.parse(given)
         inputs = [*self.inputs, *_policy_files(policy, options)]
         table = self.record.options.get("table")
@@ -92,6 +98,7 @@ class Dataset(Data):
         """The hiding methods side by side. `method` and the thresholds may be lists."""
         from pandas import DataFrame
 
+        self.require_loaded_with(gather(options, *POLICY_GROUPS, *LOAD_GROUPS))
         return DataFrame(self.comparison(**options))
 
     def comparison(self, **options: Any) -> list[dict[str, Any]]:
@@ -99,6 +106,17 @@ class Dataset(Data):
         from ppdm_sql.evaluate.comparison import compare
 
         return compare(self.record, self.content, gather(options, *POLICY_GROUPS))
+
+    def require_loaded_with(self, given: Mapping[str, Any]) -> None:
+        """Load options cannot apply any more. Passing one over could release what it holds back."""
+        had = {"layout": self.record.sheet["layout"], **self.loaded_with}
+        for group in LOAD_GROUPS:
+            for name, value in recordable(group.parse(given).given()).items():
+                if json.dumps(value, default=str) != json.dumps(had.get(name), default=str):
+                    raise InputError(
+                        f"{self.name} is already loaded, and not with this {flag(name)}. "
+                        "Give its source instead of its name."
+                    )
 
     @property
     def inputs(self) -> list[Path | None]:

@@ -34,13 +34,7 @@ class Reading:
 
     @property
     def options(self) -> dict[str, Any]:
-        """The load options as the workspace records them. A frame is recorded by no name."""
-        given = self.loading.given() | self.preparation.given()
-        if not isinstance(given.get("dimension", ""), str | Path):
-            given["dimension"] = None
-        elif "dimension" in given and (file := Path(given["dimension"]).expanduser()).is_file():
-            given["dimension"] = str(file.absolute())
-        return given
+        return recordable(self.loading.given() | self.preparation.given())
 
     def keyed(self, known: Vocabulary | None = None, *, allow_empty: bool = False) -> Content:
         progress("Keying the items")
@@ -80,3 +74,12 @@ def _check_lookups(star: Star) -> None:
             f"The dimension lacks {counted(len(lacking), noun)} of the data, {lacking[0]!r} for "
             "one. Their lines are kept, and get no name or attribute from it."
         )
+
+
+def recordable(given: dict[str, Any]) -> dict[str, Any]:
+    """Load options as the workspace records them. A frame is recorded by no name."""
+    if not isinstance(given.get("dimension", ""), str | Path):
+        given["dimension"] = None
+    elif "dimension" in given and (file := Path(given["dimension"]).expanduser()).is_file():
+        given["dimension"] = str(file.absolute())
+    return given

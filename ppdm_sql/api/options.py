@@ -1,15 +1,18 @@
 """Keyword options, laid over those of a policy file."""
 
+import os
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from ppdm_sql.model.errors import InputError
-from ppdm_sql.model.options import ALL_GROUPS, Anonymity, Group, refuse_unknown
-from ppdm_sql.model.options.kinds import FILE
+from ppdm_sql.model.options import ALL_GROUPS, Anonymity, Group, Secrets, refuse_unknown
+from ppdm_sql.model.options.kinds import FILE, several
 from ppdm_sql.model.options.tables import HIERARCHY_KINDS
+
+Passphrase = str | Callable[[], str] | None
 
 _PATHS = ("hide_file", "dummy_items", "out", "key")
 _RIVALS = {"min_support": "min_count", "min_count": "min_support"}
@@ -29,8 +32,31 @@ def gather(options: Mapping[str, Any], *groups: type[Group]) -> dict[str, Any]:
     for name in given.keys() & _RIVALS.keys():
         filed.pop(_RIVALS[name], None)
     # Naming one more secret must not lift those that the file names.
-    both = {n: _listed(filed[n]) + _listed(given[n]) for n in _SECRETS if n in filed and n in given}
+    both: dict[str, Any] = {
+        n: several(filed[n]) + several(given[n]) for n in _SECRETS if n in filed and n in given
+    }
+    if "hide_where" in filed and "hide_where" in given:
+        both["hide_where"] = f"({filed['hide_where']}\n) OR ({given['hide_where']}\n)"
     return filed | given | both
+
+
+def passphrase_for(options: Mapping[str, Any], given: Passphrase) -> Passphrase:
+    """A policy file cannot hold the passphrase, but it can insist on one."""
+    if given or not options.get("policy"):
+        return given
+    if not _read_policy(FILE.parse(options["policy"])).get("passphrase"):
+        return None
+    if not (found := os.environ.get("PPDM_PASSPHRASE")):
+        raise InputError(
+            "The policy asks for a passphrase. Add --passphrase, or set PPDM_PASSPHRASE."
+        )
+    return found
+
+
+def implied_layout(given: Mapping[str, Any]) -> dict[str, str]:
+    """Anonymity with nothing to hide, and no word on the layout, is about a table."""
+    is_open = not given.keys() & {"layout", "basket", "item"} and not Secrets.parse(given).is_set
+    return {"layout": "table"} if is_open and given.keys() & {"quasi", "noise"} else {}
 
 
 def only(given: Mapping[str, Any], groups: Iterable[type[Group]]) -> dict[str, Any]:
@@ -51,7 +77,9 @@ def _read_policy(path: Path) -> dict[str, Any]:
         if name in policy:
             raise InputError(f"{path} sets {key} twice, in two spellings.")
         policy[name] = value
-    refuse_unknown(policy, ALL_GROUPS, f" in {path}")
+    if not isinstance(policy.get("passphrase", False), bool):
+        raise InputError(f"In {path}, passphrase is true or false. Never write one in a file.")
+    refuse_unknown(policy.keys() - {"passphrase"}, ALL_GROUPS, f" in {path}")
     for name in policy.keys() & {"query", "force"}:
         raise InputError(f"{path} sets {name}, which only the command itself may: use --{name}.")
     return {name: _beside(path.parent, name, value) for name, value in policy.items()}
@@ -69,7 +97,3 @@ def _beside(folder: Path, name: str, value: Any) -> Any:
     if name in _PATHS or (name == "dimension" and Path(place(str(value))).is_file()):
         return [place(part) for part in value] if isinstance(value, list) else place(value)
     return value
-
-
-def _listed(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple | set) else [value]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ppdm_sql.api.data import Data
 from ppdm_sql.api.dataset import Dataset
-from ppdm_sql.api.options import gather
+from ppdm_sql.api.options import gather, passphrase_for
 from ppdm_sql.api.restoring import hand_back
 from ppdm_sql.api.summary import Summary
 from ppdm_sql.formats import files, remote
@@ -84,7 +84,7 @@ class Release(Data):
             raise InputError("Say what to write: --out FILE, --into TABLE or --key FILE.")
         self.workspace.require_writable()
         rows = self.rows if wanted.out or wanted.into else None
-        outputs = self._outputs(wanted, passphrase, self.record.policy)
+        outputs = self._outputs(wanted, passphrase_for(options, passphrase), self.record.policy)
         delivery.export(self.workspace.engine, self.record, rows, outputs)
 
     def release(self, **options: Any) -> "Release":
@@ -110,6 +110,8 @@ class Release(Data):
         from ppdm_sql.evaluate.report import evidence, public_page, release_page
 
         path, record, dataset = FILE.parse(out), self.record, self.dataset
+        if path.suffix.lower() not in (".html", ".htm"):
+            raise InputError(f"A report is a web page: call it {path.stem}.html, not {path.name}.")
         check_writable(path, force, Path(dataset.record.source), *dataset.inputs)
         if public:
             page = public_page(record)

@@ -124,7 +124,8 @@ class Source:
         policy: Mapping[str, Any] | None = None,
     ) -> Outputs:
         """Refuses, before any work, what could not be written. `inputs` are never overwritten."""
-        precious = [*self.files, *inputs]
+        # A source that was lost may be restored in its place.
+        precious = [*(file for file in self.files if file and file.exists()), *inputs]
         if delivery.key:
             check_writable(delivery.key, delivery.force, delivery.out, *precious)
         elif passphrase:

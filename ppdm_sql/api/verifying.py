@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 from ppdm_sql.api.dataset import Dataset
 from ppdm_sql.api.loading import Reading
-from ppdm_sql.api.options import gather
+from ppdm_sql.api.options import gather, implied_layout, only
 from ppdm_sql.api.summary import Summary
 from ppdm_sql.formats import remote
+from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import counted
-from ppdm_sql.model.options import LOAD_GROUPS, POLICY_GROUPS, Policy
+from ppdm_sql.model.options import LOAD_GROUPS, POLICY_GROUPS, Policy, flag
+from ppdm_sql.model.patterns import Pattern, join_labels
 from ppdm_sql.release.criteria import Criteria
 from ppdm_sql.release.matching import merge
 from ppdm_sql.release.verification import verify_rows
@@ -36,24 +38,72 @@ def verify(
         raise InputError("Say what to check: --hide 'a, b => c', --hide-file, or --quasi with --k.")
     if not data:
         raise InputError("Say what to verify: a file, a frame or a release.")
-    original = None
+    typed = {name: value for name, value in options.items() if name != "policy"}
+    original, notes = None, []
     if against is not None:
         against, own = _original(workspace, against, data[0], given)
-        _, original = _read(workspace, against, own, None, shares_options=True)
-        given = {name: value for name, value in given.items() if name not in _ORIGINAL_ONLY}
-        if original.rows.dimension:
-            given["dimension"] = original.rows.dimension
+        _, original = _read(
+            workspace, against, implied_layout(given) | own, None, shares_options=True
+        )
+        notes = [f"{flag(n)} applied to the original only." for n in _ORIGINAL_ONLY if typed.get(n)]
+        given, typed = _like(original.rows, given), {}
+    loading = only(implied_layout(given) | given, LOAD_GROUPS)
+    loading = {n: v for n, v in loading.items() if n not in _ORIGINAL_ONLY or typed.get(n)}
+    if all(found := [workspace.find(one) for one in data]):
+        for one in filter(None, found):
+            (one if isinstance(one, Dataset) else one.dataset).require_loaded_with(typed)
     names, stars = [], [original] if original else []
     for one in data:
         known = stars[-1].vocabulary if stars else None
-        name, star = _read(workspace, one, given, known, shares_options=bool(original or data[1:]))
+        name, star = _read(
+            workspace, one, loading, known, shares_options=bool(original or data[1:])
+        )
         names.append(name)
         stars.append(star)
     criteria = Criteria.of(policy, known_items(stars[-1], None))
-    if len(data) == 1:
-        return Summary(name=names[0], **verify_rows(policy, criteria, stars[-1], original))
-    files = list(zip(names, stars[-len(data) :], strict=True))
-    return _verify_merged(policy, criteria, files, original)
+    if len(data) > 1:
+        files = list(zip(names, stars[-len(data) :], strict=True))
+        summary = _verify_merged(policy, criteria, files, original)
+    else:
+        if criteria.hiding:
+            notes += _absences(names[0], stars[-1], original, criteria.hiding.request.named)
+        summary = Summary(name=names[0], **verify_rows(policy, criteria, stars[-1], original))
+    summary["notes"] += notes
+    return summary
+
+
+def _like(original: Rows, given: Mapping[str, Any]) -> dict[str, Any]:
+    """Unless the options say otherwise, a release is read as its original was."""
+    sheet = original.sheet
+    alike: dict[str, Any] = {
+        "layout": sheet.layout,
+        "missing": sheet.missing,
+        "case_sensitive": sheet.case_sensitive,
+    }
+    if sheet.layout == "long":
+        alike |= {"basket": sheet.basket, "item": sheet.items[0]}
+    if sheet.layout != "table":
+        alike |= {"with_": sheet.attributes}
+    if given.keys() & {"layout", "basket", "item"}:
+        alike = {}
+    return alike | {**given} | ({"dimension": original.dimension} if original.dimension else {})
+
+
+def _absences(name: str, star: Star, original: Star | None, named: Sequence[Pattern]) -> list[str]:
+    """A file that was misread holds no sensitive item either, and must not pass for that."""
+    counts = star.engine.mapping("mining/item_counts", lines=star.facts.table, min_count=1)
+    items = {label for pattern in named for label in pattern.items}
+    if not (absent := sorted(i for i in items if star.vocabulary.find(i) not in counts)):
+        return []
+    if star.rows.sheet.layout in ("baskets", "long") and not star.rows.dimension:
+        loaded = star.engine.local.rows("store/known_labels", name=None)
+        known = (original.vocabulary if original else Vocabulary()).extended(loaded)
+        if 2 * sum(not known.find(star.vocabulary.label(key)) for key in counts) > len(counts) > 0:
+            raise InputError(
+                f"{name} has no item {absent[0]!r}, and most of its labels are in no data set, "
+                "so it may have been misread. Check --layout, --separator and --item."
+            )
+    return [f"{name} holds none of these at all: {join_labels(absent[:20])}."]
 
 
 def _verify_merged(

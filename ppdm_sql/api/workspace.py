@@ -15,7 +15,7 @@ from ppdm_sql.api.sources import Source
 from ppdm_sql.engine import Table
 from ppdm_sql.formats import remote
 from ppdm_sql.model.errors import InputError, PpdmError, suggestion
-from ppdm_sql.model.options import LOAD_GROUPS, flag
+from ppdm_sql.model.options import LOAD_GROUPS
 from ppdm_sql.model.resources import Resources
 from ppdm_sql.store import datasets, releases
 from ppdm_sql.store.database import default_path, open_workspace
@@ -60,7 +60,10 @@ class Workspace:
         self.require_writable()
         reading = Reading.of(self.open_source(source), gather(options, *LOAD_GROUPS))
         mark = datasets.fingerprint(reading.raw, reading.prepared)
-        name = name or reading.source.name(reading.loading) or f"data-{mark[:8]}"
+        if not name:
+            name = reading.source.name(reading.loading) or f"data-{mark[:8]}"
+            # A released file often bears its release's name.
+            name += "-file" if releases.records(self.engine, name) else ""
         if releases.records(self.engine, name):
             raise InputError(f"{name} is the name of a release. Load the data with another --name.")
         record = datasets.reuse(self.engine, name, mark, str(reading.source))
@@ -68,18 +71,16 @@ class Workspace:
         if content and not record:
             record = datasets.save(self.engine, name, content, str(reading.source), reading.options)
         assert record
-        return Dataset(self, record, reading.source, content if record.remote else None)
+        loaded = Dataset(self, record, reading.source, content if record.remote else None)
+        loaded.loaded_with = reading.options
+        return loaded
 
     def data(self, data: Any, **options: Any) -> "Dataset | Release":
         """The data set or release of that name, or else the source, loaded."""
         given = gather(options, *LOAD_GROUPS)
         if (found := self.find(data)) is None:
             return self.load(data, **given)
-        if explicit := [name for name in given if options.get(name) is not None]:
-            raise InputError(
-                f"{found.name} is already loaded, so {flag(explicit[0])} cannot apply. "
-                "Give its file instead."
-            )
+        (found if isinstance(found, Dataset) else found.dataset).require_loaded_with(given)
         if isinstance(found, Dataset) and not found.is_at_hand:
             return self.load(found.record.source, found.name, **found.record.options)
         return found

@@ -58,6 +58,7 @@ def compare(
             )
         records = source.comparison(**wanted)
     if out and not format and out.suffix.lower() in (".html", ".htm"):
+        printer.spare_sources(workspace.engine)
         return _write_page(records, out)
     columns = COLUMNS
     if printer.format == "table":

@@ -58,7 +58,7 @@ def sql(
     from ppdm_sql.api.querying import run_query
 
     printer = Printer.of(format, out, force, call.db)
-    printer.print(run_query(call.workspace(read_only=not write), query, write))
+    printer.print(run_query(call.workspace(read_only=not write), query, write), private=True)
 
 
 def say_findings(summary: Mapping[str, Any], as_json: bool) -> None:

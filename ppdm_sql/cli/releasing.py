@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -48,13 +49,15 @@ def release(
     call: Call, data: DataArgument, passphrase: Passphrase = False, as_json: Json = False
 ) -> None:
     """Sanitize data, verify the result, record it and export it."""
-    wanted = call.check(*POLICY_GROUPS, Delivery)
+    from ppdm_sql.api.options import implied_layout
+
+    wanted = call.check(*POLICY_GROUPS, Delivery, *LOAD_GROUPS)
     workspace = call.workspace()
     with workspace.undoing_loads():
+        if workspace.find(data) is None:
+            call.options |= implied_layout(wanted)
         source = workspace.data(data, **call.of(*LOAD_GROUPS))
-        made = source.release(
-            passphrase=asker(passphrase, new=True), **call.of(*POLICY_GROUPS, Delivery)
-        )
+        made = source.release(passphrase=asker(passphrase, new=True), **call.options)
     say_findings(made.summary, as_json)
     if not (wanted.keys() & {"out", "into", "dry_run"}):
         say([f"To write it: ppdm export {made.name} --out FILE --key FILE"], aside=True)
@@ -115,6 +118,10 @@ def restore(
     wanted = call.check(Delivery)
     if not (place := wanted.get("out") or wanted.get("into")):
         raise InputError("Say where the original goes: --out FILE or --into TABLE.")
+    if "key" in wanted and not (table or Path(released).exists() or Path(released).suffix):
+        raise InputError(
+            f"There is no file {released}. To restore a release by name, leave out --key."
+        )
     if "key" in wanted:
         restore(released, table=table, partial=partial, passphrase=asker(passphrase), **wanted)
     elif partial or (workspace := call.workspace(read_only=True)).find(released) is None:

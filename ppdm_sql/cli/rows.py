@@ -16,7 +16,7 @@ from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.patterns import quote
 
 if TYPE_CHECKING:
-    from ppdm_sql.engine import Table
+    from ppdm_sql.engine import LocalEngine, Table
 
 _FORMATS = ("table", "csv", "json")
 _BATCH = 50_000
@@ -49,12 +49,21 @@ class Printer:
             raise InputError(f"--format is one of {', '.join(_FORMATS)}, not {format!r}.")
         return cls(format, out)
 
-    def print(self, table: "Table") -> None:
-        with self._stream() as stream:
+    def spare_sources(self, engine: "LocalEngine") -> None:
+        """No listing replaces a file that a data set was loaded from, even with --force."""
+        if self.out and self.out.exists():
+            from ppdm_sql.formats.destination import check_writable
+            from ppdm_sql.store.datasets import versions
+
+            check_writable(self.out, True, *(Path(one.source) for one in versions(engine, None)))
+
+    def print(self, table: "Table", *, private: bool = False) -> None:
+        self.spare_sources(table.engine.local)
+        with self._stream(0o600 if private else 0o666) as stream:
             {"table": _table, "csv": _csv, "json": _json}[self.format](table, stream)
 
     @contextmanager
-    def _stream(self) -> Iterator[TextIO]:
+    def _stream(self, mode: int) -> Iterator[TextIO]:
         from ppdm_sql.formats.destination import publish, staging
 
         stop_progress()
@@ -62,6 +71,7 @@ class Printer:
             yield sys.stdout
             return
         with staging(self.out) as staged:
+            staged.touch(mode=mode)
             with staged.open("w", encoding="utf-8", newline="") as file:
                 yield file
             publish(staged, self.out)

@@ -106,7 +106,10 @@ class Hiding:
             if not goal.is_open()
         ]
         fields = {"exposed": len(exposed), "patterns": patterns}
-        return Finding(tuple(faults), fields, tuple(dict.fromkeys(self.notes)))
+        notes = [*dict.fromkeys(self.notes)]
+        if not patterns:
+            notes.append("No pattern that can be mined is picked as sensitive.")
+        return Finding(tuple(faults), fields, tuple(notes))
 
     def sensitive(self, vocabulary: Vocabulary) -> list[tuple[Keys, Keys]]:
         """(antecedent, all items) of each pattern."""

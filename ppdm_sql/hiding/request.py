@@ -8,11 +8,13 @@ import duckdb
 from ppdm_sql.engine.conditions import condition
 from ppdm_sql.formats.files import read_patterns
 from ppdm_sql.hiding.goals import keys_of, resolve, resolve_item
+from ppdm_sql.hiding.where import with_known_labels
 from ppdm_sql.mining.itemsets import mine
 from ppdm_sql.mining.listing import Listing
 from ppdm_sql.mining.rules import derive_rules
 from ppdm_sql.model.draws import draw
 from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.feedback import notice
 from ppdm_sql.model.labels import fold
 from ppdm_sql.model.options import Frequency, Planning, Secrets
 from ppdm_sql.model.patterns import Pattern
@@ -56,6 +58,8 @@ class Request:
         protected = tuple(resolve(pattern, known) for pattern in planning.protect)
         has_rules = any(pattern.is_rule for pattern in (*written, *protected))
         frequency.thresholds(for_rules=bool(has_rules or secrets.hide_item or secrets.hide_where))
+        if planning.time_limit and planning.method.strip().lower() != "exact":
+            notice(f"--time-limit bounds only --method exact, not {planning.method}.")
         return cls(
             frequency,
             planning,
@@ -63,7 +67,7 @@ class Request:
             protected,
             tuple(resolve_item(label, known, "in --never-edit") for label in planning.never_edit),
             tuple(resolve_item(label, known, "in --hide-item") for label in secrets.hide_item),
-            secrets.hide_where,
+            with_known_labels(secrets.hide_where, known) if secrets.hide_where else None,
             secrets.hide_all,
             secrets.margin or Fraction(0),
             secret,
@@ -108,6 +112,6 @@ class Request:
         except (duckdb.ProgrammingError, duckdb.DataError) as fault:
             raise InputError(
                 f"--hide-where cannot be evaluated: {str(fault).splitlines()[0]} It may use "
-                "antecedent, consequent, count, support, confidence, lift, leverage and conviction."
+                "the columns of the rules view, except dataset and the thresholds."
             ) from None
         return [Pattern(tuple(left), tuple(right)) for left, right in picked]

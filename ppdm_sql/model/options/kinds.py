@@ -15,6 +15,7 @@ from ppdm_sql.model.patterns import Pattern
 
 # Keeps `1e999999999` from being written out as a whole number.
 _MOST_DECIMALS = 18
+_SIDES = ("antecedent", "consequent")
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,20 @@ def _path(value: Any) -> Path:
     return Path(value).expanduser()
 
 
-def _several(value: Any) -> list[Any]:
+def several(value: Any) -> list[Any]:
+    """One value or many, as a list. A frame of mined rules or itemsets gives its patterns."""
+    if hasattr(value, "columns"):
+        if "items" in value.columns:
+            return [Pattern((), tuple(map(_label, items))) for items in value["items"]]
+        sides = [value[c] for side in _SIDES for c in (side, f"{side}s") if c in value.columns]
+        if len(sides) != len(_SIDES):
+            raise ValueError("takes a frame of items, or of antecedent and consequent.")
+        return [
+            Pattern(*(tuple(map(_label, side)) for side in rule))
+            for rule in zip(*sides, strict=True)
+        ]
+    if isinstance(value, Mapping):
+        raise ValueError("takes a list, not a table of names and values.")
     single = isinstance(value, str | Path | Pattern) or not isinstance(value, Iterable)
     return [value] if single else list(value)
 
@@ -59,14 +73,14 @@ def _columns(value: Any) -> tuple[str, ...]:
     """A list is taken as it is; text is split at commas outside double quotes."""
     if isinstance(value, str):
         value = next(csv.reader([_text(value).replace("\n", " ")], skipinitialspace=True), [])
-    return tuple(name for part in _several(value) if (name := _label(part).strip()))
+    return tuple(name for part in several(value) if (name := _label(part).strip()))
 
 
 def _assignments(value: Any) -> tuple[tuple[str, str], ...]:
     """`COL=VALUE` texts or a mapping, as pairs. A bare value has an empty column."""
     if isinstance(value, Mapping):
         return tuple((_label(column), str(setting)) for column, setting in value.items())
-    pairs = (_label(part).partition("=") for part in _several(value))
+    pairs = (_label(part).partition("=") for part in several(value))
     return tuple((a.strip(), b.strip()) if sign else ("", a.strip()) for a, sign, b in pairs)
 
 
@@ -142,7 +156,7 @@ def text(metavar: str) -> Kind:
 
 
 def repeated(kind: Kind) -> Kind:
-    return Kind(kind.metavar, lambda value: tuple(map(kind.parse, _several(value))), True)
+    return Kind(kind.metavar, lambda value: tuple(map(kind.parse, several(value))), True)
 
 
 def assignments(metavar: str) -> Kind:
