@@ -43,7 +43,7 @@ def verify(
     if against is not None:
         against, own = _original(workspace, against, data[0], given)
         _, original = _read(
-            workspace, against, implied_layout(given) | own, None, shares_options=True
+            workspace, against, {**implied_layout(given), **own}, None, shares_options=True
         )
         notes = [f"{flag(n)} applied to the original only." for n in _ORIGINAL_ONLY if typed.get(n)]
         given, typed = _like(original.rows, given), {}
