@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from ppdm_sql.editing.draft import Draft, Edits
 from ppdm_sql.engine import Table
@@ -11,6 +12,7 @@ from ppdm_sql.hiding.request import Request
 from ppdm_sql.model.errors import PolicyError
 from ppdm_sql.model.feedback import counted, notice, progress
 from ppdm_sql.model.findings import Finding
+from ppdm_sql.model.options import Frequency
 from ppdm_sql.model.patterns import Pattern
 from ppdm_sql.release.keying import Keying, require_keyed_alike
 from ppdm_sql.release.pool import FAR, Pool, pools
@@ -83,7 +85,21 @@ class Series:
                 faults += _merged_faults(self._pooled, promises, draft.facts.table)
                 notes += _beyond_recall(self._pooled[0].pool, promises)
         fields = {"sent_before": [one.record.name for one in self._sent]}
-        return Finding(tuple(faults), fields, tuple(notes))
+        return Finding(tuple(faults), fields | self._inherited_terms(released), tuple(notes))
+
+    def _inherited_terms(self, released: Star) -> dict[str, Any]:
+        """The summary's thresholds, where only the earlier releases state any."""
+        promising, own = [one for one in self._sent if one.promises], Frequency.parse(self._policy)
+        terms: dict[str, Any] = {}
+        if promising and not own.is_set:
+            last = promising[-1]
+            terms = {name: last.record.summary[name] for name in ("min_support", "margin")}
+            terms["min_count"] = last.request.thresholds.min_count(released.facts.baskets)
+        if own.min_confidence is None:
+            for one in promising:
+                if any(promise.pattern.is_rule for promise in one.promises):
+                    terms["min_confidence"] = one.record.summary["min_confidence"]
+        return terms
 
     def _keep_edits(self, draft: Draft, request: Request) -> Draft:
         local, base = draft.local, draft.base
