@@ -19,6 +19,9 @@ _OF_BASKETS = {
 _OF_LINES = {
     "serials": "it numbers the lines, so a removed line would leave a gap",
     "running": "it adds up a basket's lines, so a removed line would show as a difference",
+    "neighbours": "it names the item of another line, and would go on naming a removed one",
+    "marks": "it marks one line of each basket, so that line's removal would show",
+    "tallies": "it counts each item's lines, and would show how many of which were removed",
 }
 _OF_NEW_LINES = {
     "descriptions": "it describes the item, so a dummy or added line would not match it",

@@ -44,7 +44,7 @@ def columns(anonymity: Anonymity, sheet: Sheet) -> set[str]:
 
 
 def notice_identifiers(rows: Rows, anonymity: Anonymity) -> None:
-    """Name the columns that single out a person in a release without `--k`, which does so itself."""
+    """Name the columns that single out a person. With `--k`, its criterion does so."""
     is_about_people = rows.sheet.layout == "table" or anonymity.noise
     if is_about_people and not anonymity.k and rows.engine is rows.engine.local:
         from ppdm_sql.tables import people

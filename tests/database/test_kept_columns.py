@@ -43,6 +43,12 @@ def lines(orders):
         "share": (amount / total).round(3),
         "summary": per_order(frame["item"], "; ".join),
         "has_beer": per_order(frame["item"] == "beer", "any"),
+        "n_text": per_order(line, "size").astype(str) + " items",
+        "n_of_m": line.astype(str) + "/" + per_order(line, "size").astype(str),
+        "letter": (line + 64).map(chr),
+        "previous": frame.groupby("order")["item"].shift(),
+        "is_first": line == 1,
+        "sales": frame.groupby("item")["order"].transform("size"),
     }
 
 
