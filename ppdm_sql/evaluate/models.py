@@ -22,6 +22,7 @@ from ppdm_sql.tables.domains import Domain
 
 _FOLDS = 10
 _MOST_CLASSES = 100
+_MOST_NUMBERS = 20
 
 
 def explore(
@@ -66,10 +67,11 @@ def _held_out(test: Rows, names: Sequence[str]) -> list[Column]:
 
 
 def _classes(domain: Domain) -> list[str]:
-    if len(domain.values) > _MOST_CLASSES:
+    is_quantity = domain.is_numeric and not domain.is_codes
+    if len(domain.values) > (limit := _MOST_NUMBERS if is_quantity else _MOST_CLASSES):
         raise InputError(
             f"--target {domain.name} has {len(domain.values):,} values; the limit is "
-            f"{_MOST_CLASSES}. Cut numbers into classes with --bins {domain.name}=5."
+            f"{limit}. Cut numbers into classes with --bins {domain.name}=5."
         )
     if sum(value.count > 1 for value in domain.values) < 2:
         raise InputError(f"--target {domain.name} needs two values that each occur at least twice.")
@@ -105,6 +107,7 @@ def _measure(table: Sequence[Column], held_out: Sequence[Column] | None) -> dict
     with warnings.catch_warnings():
         # Rare classes and repeated rows are ordinary here, and the figures show their effect.
         warnings.filterwarnings("ignore", "The least populated class")
+        warnings.filterwarnings("ignore", "The number of unique classes")
         warnings.filterwarnings("ignore", "Number of distinct clusters", ConvergenceWarning)
         means = KMeans(len(classes), n_init=3, random_state=0).fit(features)
         if held_out:

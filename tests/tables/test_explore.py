@@ -44,6 +44,7 @@ def test_a_release_stands_beside_its_original(ppdm):
     ("options", "message"),
     [
         (["--target", "record"], "occur at least twice"),
+        (["--target", "income"], "--bins income=5"),
         (["--target", "diagnose"], "Did you mean 'diagnosis'?"),
         (["--target", "sex", "--test", "fixtures/people/shoppers.csv"], "does not fit"),
     ],
