@@ -7,7 +7,7 @@ from ppdm_sql.engine import LocalEngine
 from ppdm_sql.formats import files
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Loading
-from ppdm_sql.model.options.tables import HIERARCHY_KINDS
+from ppdm_sql.model.options.tables import HIERARCHY_KINDS, FrameHierarchy
 from ppdm_sql.tables.domains import Domain
 from ppdm_sql.tables.hierarchies import ANY, Hierarchy, Path, Ranges, Sets, Tree
 
@@ -52,11 +52,17 @@ def withholding(domain: Domain, blank: str | None) -> Hierarchy:
     return Tree(paths, range(len(paths)), domain)
 
 
+def _cells(engine: LocalEngine, path: str) -> Sequence[Sequence[str | None]]:
+    if isinstance(path, FrameHierarchy):
+        return path.lines
+    rows = files.read(engine, FilePath(path).expanduser(), Loading(layout="table", header=False))
+    return [cells for _, cells in sorted(rows.table.rows())]
+
+
 def read_lines(engine: LocalEngine, path: str) -> Lines:
     """A hierarchy file's lines, each from a value to the one root."""
-    rows = files.read(engine, FilePath(path).expanduser(), Loading(layout="table", header=False))
     lines: Lines = []
-    for _, cells in sorted(rows.table.rows()):
+    for cells in _cells(engine, path):
         line = [(cell or "").strip() for cell in cells]
         while line and not line[-1]:
             line.pop()

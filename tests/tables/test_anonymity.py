@@ -249,3 +249,15 @@ def test_loss_on_adult(workspace, shared, k, most):
     adult = workspace.load(shared / "data/adult_arx.csv", layout="table")
     made = adult.release(quasi=list(files), k=k, hierarchy=files, dry_run=True)
     assert made.anonymity["loss"] <= most
+
+
+def test_a_hierarchy_may_be_a_frame(workspace, folder):
+    import pandas as pd
+
+    file = "fixtures/people/job_hierarchy.csv"
+    data = workspace.load("fixtures/people/patients.csv", layout="table")
+    jobs = [
+        sorted(data.release(quasi="job", k=15, hierarchy={"job": given}).to_frame()["job"])
+        for given in (file, pd.read_csv(file, sep=";", header=None))
+    ]
+    assert jobs[0] == jobs[1] and "health" in jobs[1]
