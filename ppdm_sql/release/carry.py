@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import notice
+from ppdm_sql.model.labels import fold
 from ppdm_sql.model.options import Policy
 from ppdm_sql.release import telltales
 from ppdm_sql.store.datasets import Content
@@ -23,6 +24,7 @@ class Carried:
 
 def carry(content: Content, policy: Policy) -> Carried:
     sheet, keep, anonymity = content.source.sheet, policy.scope.keep, policy.anonymity
+    _refuse_dimension_columns(content.source, policy)
     named = tables.columns(anonymity, sheet)
     wanted = set(named)
     mined = {*sheet.basket, *sheet.items, *sheet.attributes}
@@ -54,6 +56,20 @@ def carry(content: Content, policy: Policy) -> Carried:
     carried = narrow(content, wanted, rekey=not wanted >= mined)
     tables.notice_identifiers(carried.star.rows, anonymity)
     return carried
+
+
+def _refuse_dimension_columns(source: Rows, policy: Policy) -> None:
+    if not source.dimension:
+        return
+    foreign = set(map(fold, source.dimension.columns)) - set(map(fold, source.sheet.columns))
+    anonymity = policy.anonymity
+    noised = [name.strip() for names, _ in anonymity.noise for name in names.split(",")]
+    for name in (*anonymity.quasi, *anonymity.sensitive, *noised, *policy.scope.keep):
+        if fold(name) in foreign - {"all"}:
+            raise InputError(
+                f"{name!r} is a column of the dimension, and --quasi, --sensitive, --noise and "
+                "--keep take only the data's own. Join it to the data with --query first."
+            )
 
 
 def narrow(content: Content, columns: set[str], *, rekey: bool) -> Carried:

@@ -220,3 +220,10 @@ def test_a_dimension_would_point_out_the_dummies(folder, ppdm):
     lookup = (*PRODUCTS[:2], *PRODUCTS[4:])
     assert "dummies" in ppdm("release", SALES, *LONG, *lookup, *dummies, code=2).err
     assert not (folder / "s.duckdb").exists()
+
+
+@pytest.mark.parametrize("asked", [("--quasi", "Sex", "--k", 10), ("--noise", "Sex=20%")])
+def test_a_dimensions_column_must_be_joined_first(ppdm, asked):
+    lookup = "--dimension", "fixtures/star/customers.csv", "--on", "customer", "--with", "sex"
+    said = ppdm("release", "fixtures/star/sales.csv", *LONG, *lookup, *asked, code=2).err
+    assert "'Sex' is a column of the dimension" in said
