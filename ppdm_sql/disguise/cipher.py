@@ -75,7 +75,7 @@ def plan(rows: Rows, job: Job) -> Section | None:
         irregular = engine.make(
             f"disguise/cipher/irregular_{sheet.layout}", rows=rows.table, lines=lines, codes=codes
         )
-    way_back = overlay.record(rows, irregular)
+    way_back = overlay.way_back(rows, irregular)
     return Section(KIND, {**settings, **way_back.settings}, {**tables, **way_back.tables})
 
 

@@ -4,6 +4,9 @@ An overlay is a local table (row, anchor, cells). It replaces the source's row o
 with NULL cells removes it. A row with a new number is added after the row `anchor`.
 """
 
+from dataclasses import replace
+
+from ppdm_sql.editing import blanks
 from ppdm_sql.engine import Table
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.store.section import Section
@@ -36,6 +39,15 @@ def lay(rows: Rows, overlay: Table, *, renumber: bool = True) -> Rows:
 
 
 def record(source: Rows, overlay: Table) -> Section:
+    """The way back to a source, with its NULLs, which a text file does not keep."""
+    if not blanks.are_distinct(source):
+        return way_back(source, overlay)
+    nulls, unusual = blanks.survey(source)
+    section = way_back(source, stack(unusual, overlay) if unusual else overlay)
+    return replace(section, settings={**section.settings, "nulls": nulls})
+
+
+def way_back(source: Rows, overlay: Table) -> Section:
     """What `undo` needs: the rows that were replaced or removed, and which were added."""
     local = overlay.engine.local
     replaced = source.engine.make("editing/replaced_rows", rows=source.table, overlay=overlay)
@@ -50,6 +62,10 @@ def record(source: Rows, overlay: Table) -> Section:
 
 def undo(section: Section, released: Rows) -> Rows:
     slots = {"rows": released.table, **section.tables}
+    # Rows that are read from a server have kept their NULLs.
+    if "nulls" in section.settings and released.engine is released.engine.local:
+        for name in ("rows",) if released.ordered else ("rows", "additions"):
+            slots[name] = blanks.as_usual(slots[name], section.settings["nulls"])
     if not released.ordered:
         return released.holding(released.engine.make("editing/undo_unordered", **slots))
     last = int(section.settings["rows"])

@@ -1,0 +1,2 @@
+-- Whether a cell is the empty text.
+(cells[$at] = '')

@@ -1,0 +1,2 @@
+-- Whether a cell is NULL.
+(cells[$at] IS NULL)
