@@ -32,8 +32,9 @@ def _opposite(mark: str) -> str | None:
 def find_flags(table: Table, sheet: Sheet, reserved: Collection[str] = ()) -> dict[str, Marks]:
     """The columns, other than the reserved ones, that hold nothing but marks."""
     known = [*PRESENT, *_OPPOSITE.values(), *_UNKNOWN, _plain(sheet.missing)]
+    noes = list(_OPPOSITE.values())
     found: dict[int, list[str]] = dict(
-        step("marks", table, width=len(sheet.columns), known=known).rows()
+        step("marks", table, width=len(sheet.columns), known=known, noes=noes).rows()
     )
     columns = {
         name: found[position]
@@ -41,13 +42,8 @@ def find_flags(table: Table, sheet: Sheet, reserved: Collection[str] = ()) -> di
         if name not in reserved and all(_plain(mark) in known for mark in found.get(position, "#"))
     }
     present = {n: [m for m in marks if _plain(m) in PRESENT] for n, marks in columns.items()}
-    absent = {
-        name: sorted(
-            (mark for mark in marks if _plain(mark) not in PRESENT),
-            key=lambda mark: _plain(mark) not in _OPPOSITE.values(),
-        )
-        for name, marks in columns.items()
-    }
+    # A victim gets the commonest of these: a rare one would point it out.
+    absent = {n: [m for m in marks if _plain(m) not in PRESENT] for n, marks in columns.items()}
     # A column that shows only one of its marks takes the other from the columns that show both.
     pairs = Counter((present[n][0], absent[n][0]) for n in columns if present[n] and absent[n])
     usual = [pair for pair, _ in pairs.most_common()]
@@ -61,7 +57,7 @@ def find_flags(table: Table, sheet: Sheet, reserved: Collection[str] = ()) -> di
 
     def is_flag(name: str) -> bool:
         """A column with no values is a flag only beside flags that spell absent the same way."""
-        unset = not present[name] and _plain(absent[name][0]) not in _OPPOSITE.values()
+        unset = not present[name] and not any(_plain(mark) in noes for mark in absent[name])
         return not unset or not usual or any(no == absent[name][0] for _, no in usual)
 
     return {name: marks(name) for name in columns if is_flag(name)}

@@ -1,4 +1,5 @@
 -- For each column, its spellings of the known marks, commonest first. Any other value shows as '#'.
+-- Among equally common marks, a plain no comes first.
 WITH spread AS (
     SELECT unnest(cells) AS cell, unnest(range(1, $width + 1)) AS position FROM $source AS source
 ),
@@ -13,4 +14,6 @@ marks AS (
     FROM spellings
     GROUP BY ALL
 )
-SELECT position, list(mark ORDER BY uses DESC, mark) FROM marks GROUP BY position
+SELECT position, list(mark ORDER BY uses DESC, list_contains($noes, lower(trim(mark))) DESC, mark)
+FROM marks
+GROUP BY position
