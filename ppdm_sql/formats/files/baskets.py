@@ -72,6 +72,11 @@ def settle(grid: Grid, loading: Loading) -> tuple[Sheet, Table]:
         raise InputError(f"--ignore needs column names. Add --header if {grid.name} has them.")
     unused |= {named.position(name) for name in loading.ignore if grid.listed is None}
     style = dict(grid.style)
+    if style["type"] == "text":
+        style |= _habits(grid)
+    if loading.missing and step("padded_with", grid.table, pad=loading.missing).column()[0]:
+        style |= {"pad": loading.missing, "padded": grid.listed is None}
+        grid = unpadded(grid, loading.missing)
     if names and grid.listed is None and _states_counts(grid):
         style["counted"] = grid.columns is None and 1 not in unused
         unused.add(1)
@@ -89,11 +94,13 @@ def settle(grid: Grid, loading: Loading) -> tuple[Sheet, Table]:
         table = meeting(
             table, replace(named, missing=loading.missing), loading.where, grid.listed or "items"
         )
-    if style["type"] == "text":
-        style |= _habits(grid)
-        if style["spaced"]:
-            table = step("trimmed", table)
+    if style.get("spaced"):
+        table = step("trimmed", table)
     return Sheet("baskets", style=style), items_of(grid.name, table, sorted(unused))
+
+
+def unpadded(grid: Grid, pad: str | None) -> Grid:
+    return replace(grid, table=step("unpadded", grid.table, pad=pad)) if pad else grid
 
 
 def _has_label_column(names: Sequence[str]) -> bool:
@@ -187,4 +194,6 @@ def framed(rows: Rows) -> tuple[list[str] | None, Table]:
         more = (f"{last[1]}{int(last[2]) + n}" for n in range(1, width + 1))
         header = [*header, *more][: counted + max(width, 1)]
     padding = width if style.get("padded") else 0
-    return header, step("framed", rows.table, width=padding, counted=counted)
+    return header, step(
+        "framed", rows.table, width=padding, pad=style.get("pad", ""), counted=counted
+    )

@@ -102,7 +102,11 @@ def for_output(style: Mapping[str, Any], extension: str, baskets: bool) -> dict[
             separator = " "
     if separator == own:
         return {**style, "separator": separator}
-    kept = {key: style[key] for key in ("encoding", "newline", "header", "spelled") if key in style}
+    kept = {
+        key: style[key]
+        for key in ("encoding", "newline", "header", "spelled", "pad")
+        if key in style
+    }
     if separator == " ":
         return {"separator": separator, "newline": style.get("newline", "\n")}
     return kept | {key: style.get(key) for key in ("counted", "padded")} | {"separator": separator}
