@@ -108,7 +108,7 @@ def named(grid: Grid, loading: Loading) -> Grid:
         )
     first = grid.head[at]
     header = first if has_header else [""] * len(first)
-    body = grid.after(at + has_header)
+    body = grid.after(at + has_header if titles or has_header else 0)
     body = replace(body, table=body.table.store())
     while len(header) > max(usual_width(body.head), 1) and not header[-1].strip():
         header = header[:-1]

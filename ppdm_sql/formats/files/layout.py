@@ -20,7 +20,8 @@ def refuse_empty(grid: Grid) -> None:
         raise InputError(f"{grid.name} is empty: it holds no baskets or rows.")
 
 
-def settle(grid: Grid, loading: Loading) -> Rows:
+def settle(grid: Grid, loading: Loading, lookup: bool = False) -> Rows:
+    """The rows of a `lookup` table are not baskets, so its empty ones mean nothing."""
     refuse_empty(grid)
     loading = replace(
         loading, layout=_layout(grid, loading), missing=loading.missing or grid.missing
@@ -29,7 +30,7 @@ def settle(grid: Grid, loading: Loading) -> Rows:
         sheet, table = baskets.settle(grid, loading)
         _attributes(sheet, loading)
     else:
-        sheet, table = _settle_columns(grid, loading)
+        sheet, table = _settle_columns(grid, loading, lookup)
     if table.is_empty():
         raise InputError(
             f"No row of {grid.name} meets --where {loading.where!r}."
@@ -109,7 +110,7 @@ def _looks_like_table(grid: Grid) -> bool:
     )
 
 
-def _settle_columns(grid: Grid, loading: Loading) -> tuple[Sheet, Table]:
+def _settle_columns(grid: Grid, loading: Loading, lookup: bool) -> tuple[Sheet, Table]:
     typed = grid.columns is not None
     grid = columns.named(grid, loading)
     assert grid.columns is not None and loading.layout
@@ -117,7 +118,7 @@ def _settle_columns(grid: Grid, loading: Loading) -> tuple[Sheet, Table]:
         loading.layout, grid.columns, grid.types, missing=loading.missing, style=grid.style
     )
     table = grid.table
-    if not typed and not _blank_means_absent(sheet, table):
+    if not typed and (lookup or not _blank_means_absent(sheet, table, loading)):
         table = step("not_blank", table)
     if loading.where:
         table = meeting(table, sheet, loading.where)
@@ -134,12 +135,16 @@ def _settle_columns(grid: Grid, loading: Loading) -> tuple[Sheet, Table]:
     return roles(grid.name, sheet, table, loading), table
 
 
-def _blank_means_absent(sheet: Sheet, table: Table) -> bool:
-    """Whether an empty row is an empty basket, and not a gap that a spreadsheet left."""
+def _blank_means_absent(sheet: Sheet, table: Table, loading: Loading) -> bool:
+    """Whether an empty row is a basket, as one that a release emptied, and not just a gap."""
+    if sheet.layout == "table":
+        return not (loading.basket or sheet.missing)
     if sheet.layout != "flags":
         return False
     flags = find_flags(step("not_blank", table), sheet)
-    return len(flags) == len(sheet.columns) and not any(no for _, no in flags.values())
+    return len(flags) == len(sheet.columns) and not all(
+        held([no or ""]) for _, no in flags.values()
+    )
 
 
 def _attributes(sheet: Sheet, loading: Loading) -> tuple[str, ...]:

@@ -23,7 +23,8 @@ def _grid(engine: LocalEngine, source: Any, loading: Loading) -> Grid:
         check_readable(path := Path(source))
         return file_type(path).read(engine, path, loading).styled(extension=extension(path))
     if frames.is_frame(source):
-        return typed.to_grid(frames.NAME, "frame", frames.as_table(engine, source), loading)
+        grid = typed.to_grid(frames.NAME, "frame", frames.as_table(engine, source), loading)
+        return grid
     return frames.from_lists(engine, source)
 
 
@@ -43,7 +44,7 @@ def read_table(engine: LocalEngine, source: Any, header: bool | None = None) -> 
     grid = _grid(engine, source, loading)
     if grid.listed is not None:
         raise InputError(f"{grid.name} holds baskets, where a table with columns is needed.")
-    return typed.to_table(layout.settle(grid, loading))
+    return typed.to_table(layout.settle(grid, loading, lookup=True))
 
 
 def reread(engine: LocalEngine, source: Any, sheet: Sheet, extract: bool = False) -> Rows:
@@ -61,7 +62,7 @@ def reread(engine: LocalEngine, source: Any, sheet: Sheet, extract: bool = False
     else:
         grid = frames.from_lists(engine, source)
     if sheet.layout == "baskets":
-        return Rows(sheet, _baskets_again(grid))
+        return Rows(sheet, _baskets_again(baskets.unpadded(grid, sheet.style.get("pad"))))
     if grid.listed is not None:
         raise InputError(f"{grid.name} holds baskets, but the release has columns.")
     return _columns_again(grid, sheet, extract)
