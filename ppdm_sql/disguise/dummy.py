@@ -13,7 +13,7 @@ from ppdm_sql.disguise.parts import Treated, Treatment, salt
 from ppdm_sql.disguise.twins import find_twins
 from ppdm_sql.editing.draft import FIRST_FAKE, Draft
 from ppdm_sql.editing.overlay import stack
-from ppdm_sql.editing.rewrite import deletions, rewrite, rows_of, victims
+from ppdm_sql.editing.rewrite import aligned, deletions, rewrite, rows_of, victims
 from ppdm_sql.engine import Table
 from ppdm_sql.formats import layouts
 from ppdm_sql.formats.rows import Rows
@@ -110,7 +110,7 @@ def _written(draft: Draft, placed: Table, rows: Table, secret: str) -> Table:
     sorting = {"neighbours": neighbours, "sort_key": local.compose("disguise/dummy/sort_key")}
     way = local.value("disguise/dummy/sorted_way", **sorting) if source.ordered else 0
     places = local.make("disguise/dummy/places", placed=placed, way=way, secret=secret, **sorting)
-    slots = {"places": places, "neighbours": neighbours}
+    slots = {"places": aligned(draft, places, "dummy"), "neighbours": neighbours}
     if source.sheet.layout == "baskets":
         return stack(deleted, local.view("disguise/dummy/into_baskets", **slots))
     lines = local.view(

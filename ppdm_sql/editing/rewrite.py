@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ppdm_sql.editing.draft import FIRST_FAKE, Draft
 from ppdm_sql.editing.overlay import lay
-from ppdm_sql.engine import Table
+from ppdm_sql.engine import Sql, Table
 from ppdm_sql.formats import layouts
 from ppdm_sql.formats.rows import Rows
 
@@ -52,7 +52,23 @@ def deletions(draft: Draft) -> Changes:
         spellings=local.take(draft.base.spellings),
         items=vocabulary.table(local),
     )
+    if draft.base.rows.sheet.layout in ("baskets", "long"):
+        additions = aligned(draft, additions, "spelling")
     return Changes(local.view("editing/deletions", victims=victims(draft)), additions)
+
+
+def aligned(draft: Draft, labels: Table, column: str) -> Table:
+    """The table with the labels in `column` padded to the data's fixed width, if it has one."""
+    local, base = draft.local, draft.base
+    if labels.is_empty():
+        return labels
+    return local.make(
+        "editing/aligned",
+        labels=labels,
+        label=Sql(column),
+        spellings=local.take(base.spellings),
+        items=base.vocabulary.table(local),
+    )
 
 
 def rewrite(draft: Draft, changes: Changes) -> Table:
