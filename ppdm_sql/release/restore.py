@@ -37,7 +37,8 @@ def checked(restored: Rows, digest: str) -> Rows:
         raise InputError(
             "The restored rows do not match the original's digest. Nothing is written."
         )
-    return restored
+    style = {**restored.sheet.style, "restored": True}
+    return replace(restored, sheet=replace(restored.sheet, style=style))
 
 
 def write(restored: Rows, destination: Destination) -> None:

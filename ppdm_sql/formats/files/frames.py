@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 NAME = "The frame"
 
+_PLAIN_CATEGORIES = ("string", "integer", "floating", "boolean")
+
 
 def _library(source: Any) -> set[str]:
     return {kind.__module__.partition(".")[0] for kind in type(source).__mro__}
@@ -47,6 +49,20 @@ def as_table(engine: LocalEngine, frame: Any) -> Table:
         raise InputError(f"{NAME} cannot be read: {str(fault).splitlines()[0]}") from None
 
 
+def _has_plain_categories(kind: Any) -> bool:
+    return kind.name == "category" and kind.categories.inferred_type in _PLAIN_CATEGORIES
+
+
+def style_of(frame: Any) -> dict[str, Any]:
+    """The categories of a pandas frame's columns, where they are texts, numbers or truth values."""
+    categories = {
+        str(name).strip(): {"values": kind.categories.tolist(), "ordered": bool(kind.ordered)}
+        for name, kind in (frame.dtypes.items() if "pandas" in _library(frame) else ())
+        if _has_plain_categories(kind)
+    }
+    return {"categories": categories} if categories else {}
+
+
 def _scannable(frame: "pd.DataFrame") -> "pd.DataFrame":
     """A named index becomes columns; sparse columns, which DuckDB cannot scan, become dense."""
     import pandas as pd
@@ -59,6 +75,9 @@ def _scannable(frame: "pd.DataFrame") -> "pd.DataFrame":
         if isinstance(column.dtype, pd.SparseDtype):
             # mlxtend fills boolean columns with the number 0.
             column = pd.Series(column.to_numpy(dtype=column.dtype.subtype))
+        elif _has_plain_categories(column.dtype):
+            # Beside a missing value, pandas would spell the category 2 as 2.0.
+            column = column.cat.rename_categories(str).astype("string")
         elif isinstance(column.dtype, pd.CategoricalDtype | pd.PeriodDtype | pd.IntervalDtype):
             column = column.astype("string")
         elif column.dtype == object:
@@ -132,7 +151,21 @@ def to_frame(rows: Rows) -> "pd.DataFrame":
     frame = rows.engine.local.run("engine/everything", source=table).df()
     if rows.sheet.layout == "baskets":
         frame[frame.columns[0]] = frame.iloc[:, 0].map(lambda basket: basket.tolist())
+    # Only an original gets its categories back: they list the labels that a release hides.
+    if rows.sheet.style.get("restored"):
+        for name, kind in rows.sheet.style.get("categories", {}).items():
+            if name in rows.sheet.columns:
+                frame[name] = _categorical(frame[name], kind["values"], kind["ordered"])
     return frame
+
+
+def _categorical(column: "pd.Series[Any]", values: list[Any], ordered: bool) -> "pd.Series[Any]":
+    import pandas as pd
+
+    texts = pd.CategoricalDtype(list(map(str, values)), ordered)
+    if not column.dropna().isin(texts.categories).all():
+        return column
+    return column.astype(texts).cat.rename_categories(values)
 
 
 def _held_by_pandas(kind: str) -> str:

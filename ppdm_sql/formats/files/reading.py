@@ -24,7 +24,7 @@ def _grid(engine: LocalEngine, source: Any, loading: Loading) -> Grid:
         return file_type(path).read(engine, path, loading).styled(extension=extension(path))
     if frames.is_frame(source):
         grid = typed.to_grid(frames.NAME, "frame", frames.as_table(engine, source), loading)
-        return grid
+        return grid.styled(**frames.style_of(source))
     return frames.from_lists(engine, source)
 
 
