@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ppdm_sql.editing.draft import FIRST_FAKE
 from ppdm_sql.engine import Table
 from ppdm_sql.store.star import Facts, Star
 from ppdm_sql.store.vocabulary import Vocabulary
@@ -47,9 +48,9 @@ def merged_lines(tables: Sequence[Table]) -> Table:
     return local.view("release/series/merged", lines=local.union(tables))
 
 
-def moved(source: Table, places: Table, fake_shift: int = 0) -> Table:
+def moved(source: Table, places: Table, room: int = 0) -> Table:
     return source.engine.view(
-        "release/series/moved", source=source, places=places, fake_shift=fake_shift
+        "release/series/moved", source=source, places=places, room=room, first_fake=FIRST_FAKE
     )
 
 

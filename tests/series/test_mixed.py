@@ -2,6 +2,10 @@
 
 import pytest
 
+from ppdm_sql.editing.draft import FIRST_FAKE
+from ppdm_sql.release.pool import FAR, pools
+from ppdm_sql.release.sent import sent_in_series, ties
+
 HIDING = {"hide": "sex=F => smoker=no", "min_count": 5, "min_confidence": "30%"}
 PEOPLE = {"quasi": ["zip", "sex", "age"], "k": 3, "sensitive": "diagnosis"}
 
@@ -20,3 +24,12 @@ def test_inherited_patterns_bring_their_thresholds(people, folder, options):
     assert "can be mined at support 5 baskets, confidence 30%" in str(release)
     release.report("k.html")
     assert (folder / "k.html").exists()
+
+
+def test_padded_rows_count_in_the_merge_as_other_people(workspace, people):
+    padded = people.release(out="pad.csv", anonymize="pad", **PEOPLE)
+    sent = sent_in_series(workspace.engine, ties(people.record, {}))
+    (pool,) = pools(people.record, people.star, people.star.vocabulary, sent)
+    fakes = [key for key in pool.baskets.column() if key > FAR]
+    assert len(fakes) == padded.baskets - people.baskets > 0 and max(fakes) < FIRST_FAKE
+    assert people.release(out="h.csv", **HIDING).exposed == 0
