@@ -22,7 +22,7 @@ from ppdm_sql.model.feedback import notice, progress
 from ppdm_sql.model.sheet import Sheet
 from ppdm_sql.release.keys import Key
 from ppdm_sql.release.pipeline import Candidate
-from ppdm_sql.release.sent import Recorded, sent_in_series
+from ppdm_sql.release.sent import Recorded, all_sent, in_series
 from ppdm_sql.release.verification import Verdict, require_faithful, verify_release
 from ppdm_sql.store import datasets, releases, results
 from ppdm_sql.store.releases import ReleaseRecord
@@ -103,7 +103,7 @@ def edited_rows(record: ReleaseRecord, content: datasets.Content) -> Rows:
 
 def _check_series(engine: LocalEngine, record: ReleaseRecord) -> None:
     release = Recorded.of(engine, record)
-    sent = sent_in_series(engine, release.ties)
+    sent = in_series(all_sent(engine), release.dataset, record.policy)
     # Ids only grow, and a name may have passed to a later release.
     planned_with = record.summary.get("sent_before", ())
     if any(one.record.id == record.id for one in sent) or all(

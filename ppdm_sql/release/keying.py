@@ -14,6 +14,7 @@ from ppdm_sql.model.errors import PolicyError
 from ppdm_sql.model.labels import fold
 from ppdm_sql.model.patterns import Pattern
 from ppdm_sql.model.sheet import Dimension, Sheet
+from ppdm_sql.release.likeness import Likeness
 from ppdm_sql.release.sent import Recorded
 from ppdm_sql.store.datasets import DatasetRecord
 from ppdm_sql.store.tables import owned
@@ -89,10 +90,14 @@ class Keying:
 
 def require_keyed_alike(own: Keying, sent: Sequence[Recorded], patterns: Iterable[Pattern]) -> None:
     promised = {fold(label) for pattern in patterns for label in pattern.items}
+    likeness = Likeness(own.engine)
     for one in sent:
         theirs = Keying.of(one)
-        checks = _layouts(theirs, own), _names(theirs, own, promised)
-        for check in *checks, _attributes(theirs, own, promised):
+        differences = list(_layouts(theirs, own))
+        if differences and likeness.same_baskets(one.dataset, own.dataset):
+            # The columns have other names, and say the same.
+            differences = []
+        for check in differences, _names(theirs, own, promised), _attributes(theirs, own, promised):
             for difference in check:
                 raise PolicyError(
                     f"Cannot verify this release merged with {one.record.name}, sent before: "
@@ -114,12 +119,12 @@ def _layouts(theirs: Keying, own: Keying) -> Iterator[str]:
             yield _had("--basket", then.basket, now.basket)
     if then.layout == now.layout == "long" and _folded(then.items) != _folded(now.items):
         yield _had("--item", then.items, now.items)
-    if then.case_sensitive != now.case_sensitive:
-        yield "only one of the two has --case-sensitive"
 
 
 def _names(theirs: Keying, own: Keying, promised: set[str]) -> Iterator[str]:
     """A product that only one side sells, and that no pattern names, may have any label."""
+    if theirs.sheet.case_sensitive != own.sheet.case_sensitive:
+        yield "only one of the two has --case-sensitive"
     for key in sorted(theirs.names.keys() | own.names.keys()):
         then, now = theirs.names.get(key, key), own.names.get(key, key)
         if then != now and all(

@@ -16,7 +16,7 @@ from ppdm_sql.model.feedback import progress
 from ppdm_sql.model.options import DEFAULT_MARGIN, Policy
 from ppdm_sql.release.carry import Carried, carry
 from ppdm_sql.release.criteria import Criteria
-from ppdm_sql.release.sent import sent_in_series, ties
+from ppdm_sql.release.sent import all_sent, in_series
 from ppdm_sql.store.database import workspace_secret
 from ppdm_sql.store.datasets import Content, DatasetRecord, known_items
 from ppdm_sql.store.section import Section
@@ -87,7 +87,7 @@ def satisfy(draft: Draft, criteria: Sequence[Criterion]) -> Draft:
 def _in_series(
     criteria: Criteria, dataset: DatasetRecord, content: Content, carried: Carried, policy: Policy
 ) -> Criteria:
-    if not (sent := sent_in_series(content.star.engine.local, ties(dataset, policy.given()))):
+    if not (sent := in_series(all_sent(content.star.engine.local), dataset, policy.given())):
         return criteria
     from ppdm_sql.release.series import Series
 

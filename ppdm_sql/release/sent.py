@@ -1,5 +1,6 @@
 """The releases that have left the workspace: which form a series, and what each promised."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -9,6 +10,7 @@ from ppdm_sql.hiding.request import Request
 from ppdm_sql.model.options import Anonymity, Frequency, Planning, Secrets
 from ppdm_sql.model.patterns import Pattern
 from ppdm_sql.model.thresholds import Thresholds
+from ppdm_sql.release.likeness import Likeness
 from ppdm_sql.store import datasets, releases
 from ppdm_sql.store.database import workspace_secret
 from ppdm_sql.store.datasets import DatasetRecord
@@ -94,13 +96,34 @@ def ties(dataset: DatasetRecord, policy: dict[str, object]) -> set[str]:
     return named | {f"name {dataset.name}", f"digest {dataset.digest}"}
 
 
-def sent_in_series(engine: LocalEngine, own: set[str]) -> list[Recorded]:
-    """All that was sent and is tied to these, directly or not, in the order of sending."""
-    if not own or not (ids := engine.view("release/series/sent").column()):
+def all_sent(engine: LocalEngine) -> list[Recorded]:
+    """In the order of sending."""
+    if not (ids := engine.view("release/series/sent").column()):
         return []
     records = {record.id: record for record in releases.records(engine)}
     versions = {record.id: record for record in datasets.versions(engine, None)}
-    sent = [Recorded(engine, records[id], versions[records[id].dataset]) for id in ids]
-    while (wider := own.union(*(one.ties for one in sent if one.ties & own))) != own:
-        own = wider
-    return [one for one in sent if one.ties & own]
+    return [Recorded(engine, records[id], versions[records[id].dataset]) for id in ids]
+
+
+def in_series(
+    sent: Sequence[Recorded], dataset: DatasetRecord, policy: dict[str, object]
+) -> list[Recorded]:
+    """Those that are tied to a release of this data set, directly or not."""
+    if not sent:
+        return []
+    likeness, members = Likeness(sent[0].engine), [(dataset, policy)]
+    outside = {one.record.id: one for one in sent}
+    while members:
+        data, asked = members.pop()
+        own = ties(data, asked)
+        for one in list(outside.values()):
+            by_content = is_open(asked) and is_open(one.record.policy)
+            if own & one.ties or (by_content and likeness.same_baskets(data, one.dataset)):
+                members.append((one.dataset, one.record.policy))
+                del outside[one.record.id]
+    return [one for one in sent if one.record.id not in outside]
+
+
+def is_open(policy: dict[str, object]) -> bool:
+    """Whether a release joins any series that has its data."""
+    return not (policy.get("outsource") or policy.get("independent"))

@@ -59,3 +59,23 @@ def test_a_binned_column_of_a_pattern_must_stay_binned(workspace):
         workspace.load("fixtures/people/patients.csv", layout="table").release(
             hide="sex=F, smoker=no", min_count=5
         )
+
+
+@pytest.mark.parametrize("header", ["order_id,product", "receipt,article"])
+def test_the_same_baskets_in_another_file_are_one_series(workspace, header):
+    policy = {"hide": "nappies => beer", **LIMITS}
+    orders = {"basket": "order_id", "item": "product"}
+    workspace.load("fixtures/orders.csv", **orders).release(out="a.csv", **policy)
+    _, *rows = Path("fixtures/orders.csv").read_text().splitlines()
+    lines = sorted((",".join(row.upper().split(",")[:2]) for row in rows), reverse=True)
+    Path("two.csv").write_text("\n".join([header, *lines]) + "\n")
+    two = workspace.load("two.csv", **dict(zip(orders, header.split(","), strict=True)))
+    assert not two.release(independent=True, **policy).notes
+    assert two.release(out="b.csv", method="dsr", **policy).sent_before == ["orders-release-1"]
+    Path("b.csv").write_text(Path("b.csv").read_text().replace(header, "order_id,product"))
+    assert workspace.verify("a.csv", "b.csv", **orders, **policy).passed
+
+
+def test_a_first_release_compares_no_baskets(workspace, monkeypatch):
+    monkeypatch.delattr("ppdm_sql.release.likeness.Likeness.same_baskets")
+    assert sales(workspace, SALES).release(hide="101, 103", out="a.csv", **LIMITS).passed

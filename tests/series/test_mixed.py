@@ -4,7 +4,7 @@ import pytest
 
 from ppdm_sql.editing.draft import FIRST_FAKE
 from ppdm_sql.release.pool import FAR, pools
-from ppdm_sql.release.sent import sent_in_series, ties
+from ppdm_sql.release.sent import all_sent
 
 HIDING = {"hide": "sex=F => smoker=no", "min_count": 5, "min_confidence": "30%"}
 PEOPLE = {"quasi": ["zip", "sex", "age"], "k": 3, "sensitive": "diagnosis"}
@@ -28,7 +28,7 @@ def test_inherited_patterns_bring_their_thresholds(people, folder, options):
 
 def test_padded_rows_count_in_the_merge_as_other_people(workspace, people):
     padded = people.release(out="pad.csv", anonymize="pad", **PEOPLE)
-    sent = sent_in_series(workspace.engine, ties(people.record, {}))
+    sent = all_sent(workspace.engine)
     (pool,) = pools(people.record, people.star, people.star.vocabulary, sent)
     fakes = [key for key in pool.baskets.column() if key > FAR]
     assert len(fakes) == padded.baskets - people.baskets > 0 and max(fakes) < FIRST_FAKE
