@@ -10,13 +10,14 @@ from ppdm_sql.editing.draft import Criterion, Draft
 from ppdm_sql.engine import Table
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.hiding.criterion import Hiding
+from ppdm_sql.hiding.request import identity
 from ppdm_sql.model.draws import derive
 from ppdm_sql.model.errors import InputError, PolicyError
-from ppdm_sql.model.feedback import progress
+from ppdm_sql.model.feedback import notice, progress
 from ppdm_sql.model.options import DEFAULT_MARGIN, Policy
 from ppdm_sql.release.carry import Carried, carry
 from ppdm_sql.release.criteria import Criteria
-from ppdm_sql.release.sent import all_sent, in_series
+from ppdm_sql.release.sent import Recorded, all_sent, in_series, is_open
 from ppdm_sql.store.database import workspace_secret
 from ppdm_sql.store.datasets import Content, DatasetRecord, known_items
 from ppdm_sql.store.section import Section
@@ -53,8 +54,12 @@ def plan(dataset: DatasetRecord, content: Content, policy: Policy) -> Candidate:
     carried = carry(content, policy)
     disguise.refuse_unsuitable(policy, carried.star.rows)
     criteria = Criteria.of(policy, known_items(content.star, dataset.name), secret, owner)
-    criteria = _in_series(criteria, dataset, content, carried, policy)
+    sent = all_sent(content.star.engine.local)
+    if series := in_series(sent, dataset, policy.given()):
+        criteria = _with_series(criteria, dataset, content, carried, policy, series)
     draft = satisfy(Draft.of(carried.star), [*criteria.all, *disguise.criteria(policy, secret)])
+    if sent and criteria.hiding and is_open(policy.given()):
+        _point_out_others(criteria.hiding, [one for one in sent if one not in series])
     progress("Applying the edits")
     treated = disguise.treat(draft, policy, secret)
     changed = treated.overlay
@@ -84,17 +89,38 @@ def satisfy(draft: Draft, criteria: Sequence[Criterion]) -> Draft:
     return draft
 
 
-def _in_series(
-    criteria: Criteria, dataset: DatasetRecord, content: Content, carried: Carried, policy: Policy
+def _with_series(
+    criteria: Criteria,
+    dataset: DatasetRecord,
+    content: Content,
+    carried: Carried,
+    policy: Policy,
+    sent: Sequence[Recorded],
 ) -> Criteria:
-    if not (sent := in_series(all_sent(content.star.engine.local), dataset, policy.given())):
-        return criteria
     from ppdm_sql.release.series import Series
 
     request = criteria.hiding.request if criteria.hiding else None
     columns = carried.source.sheet.columns
     series = Series(dataset, content.star, columns, policy.given(), request, sent)
     return replace(criteria, hiding=series.hiding, series=series)
+
+
+def _point_out_others(hiding: Hiding, others: Sequence[Recorded]) -> None:
+    """Extracts with names of their own may overlap, and only their owner knows."""
+    hidden = {identity(pattern) for pattern, _ in hiding.patterns.values()}
+    shared = [
+        (one, promise.pattern)
+        for one in reversed(others)
+        if is_open(one.record.policy)
+        for promise in one.promises
+        if identity(promise.pattern) in hidden
+    ]
+    for one, pattern in shared[:1]:
+        notice(
+            f"{one.record.name} also hid {pattern} and is not in this series. If the two share "
+            "baskets, the merged files can show it: drop this release unsent, and release again "
+            f"with --series {one.dataset.name}."
+        )
 
 
 def _completed(policy: Policy) -> Policy:

@@ -213,3 +213,14 @@ def test_drop_guards_what_was_sent(ppdm, monkeypatch):
     ppdm("drop", "keyless", input="n\n", code=1)
     ppdm("drop", "keyless", input="y\n")
     assert not ppdm("release", "in.csv", *policy, "--json").json["notes"]
+
+
+def test_a_pattern_that_another_series_hid_is_pointed_out(ppdm):
+    policy = ["--hide", "a => b", *FLAGS]
+    for name, count in ("jan", 5), ("feb", 6):
+        Path(f"{name}.csv").write_text("a\n" + "a,b\n" * count + "a,c\n" * 5)
+    ppdm("release", "jan.csv", *policy, "--out", "1.csv")
+    said = " ".join(ppdm("release", "feb.csv", *policy).err.split())
+    assert "jan-release-1 also hid a => b" in said and "--series jan" in said
+    for quiet in ["--series", "jan", *policy], ["--independent", *policy], ["--hide", "c", *FLAGS]:
+        assert "also hid" not in ppdm("release", "feb.csv", *quiet).err
