@@ -20,6 +20,7 @@ from ppdm_sql.release.criteria import Criteria
 from ppdm_sql.release.sent import Recorded, all_sent, in_series, is_open
 from ppdm_sql.store.database import workspace_secret
 from ppdm_sql.store.datasets import Content, DatasetRecord, known_items
+from ppdm_sql.store.releases import fresh_name
 from ppdm_sql.store.section import Section
 
 _MOST_ROUNDS = 25
@@ -54,7 +55,7 @@ def plan(dataset: DatasetRecord, content: Content, policy: Policy) -> Candidate:
     carried = carry(content, policy)
     disguise.refuse_unsuitable(policy, carried.star.rows)
     criteria = Criteria.of(policy, known_items(content.star, dataset.name), secret, owner)
-    sent = all_sent(content.star.engine.local)
+    sent = [_as_it_will_be(one, dataset, policy) for one in all_sent(content.star.engine.local)]
     if series := in_series(sent, dataset, policy.given()):
         criteria = _with_series(criteria, dataset, content, carried, policy, series)
     draft = satisfy(Draft.of(carried.star), [*criteria.all, *disguise.criteria(policy, secret)])
@@ -87,6 +88,13 @@ def satisfy(draft: Draft, criteria: Sequence[Criterion]) -> Draft:
             "over other columns than those in --quasi and --sensitive, or ask for less of either."
         )
     return draft
+
+
+def _as_it_will_be(one: Recorded, dataset: DatasetRecord, policy: Policy) -> Recorded:
+    """A release whose name the new one takes, under the name that recording will give it."""
+    if policy.scope.dry_run or one.record.name != policy.scope.name:
+        return one
+    return replace(one, record=replace(one.record, name=fresh_name(one.engine, dataset.name)))
 
 
 def _with_series(

@@ -224,3 +224,12 @@ def test_a_pattern_that_another_series_hid_is_pointed_out(ppdm):
     assert "jan-release-1 also hid a => b" in said and "--series jan" in said
     for quiet in ["--series", "jan", *policy], ["--independent", *policy], ["--hide", "c", *FLAGS]:
         assert "also hid" not in ppdm("release", "feb.csv", *quiet).err
+
+
+def test_a_release_that_gives_up_its_name_is_called_by_its_new_one(workspace, folder):
+    dataset = load(workspace, folder, baskets(60))
+    dataset.release(name="a", out="1.csv", **POLICY)
+    second = dataset.release(name="a", force=True, **POLICY | {"hide": "e, z"})
+    assert second.sent_before == ["shop-release-1"] == [workspace.find("shop-release-1").name]
+    assert "merged with shop-release-1" in str(second)
+    assert "can be mined from shop-release-1" in str(second)
