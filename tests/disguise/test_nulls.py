@@ -20,7 +20,18 @@ SOURCE = """COPY (
 @pytest.mark.parametrize(("out", "method"), [("o.csv", "dilute"), ("o.xlsx", "dsr")])
 def test_nulls_and_empty_texts_come_back_from_a_text_release(ppdm, out, method):
     duckdb.sql(SOURCE)
-    words = ["--basket", "id", "--item", "item", "--min-support", "40%", "--min-confidence", "50%", "--keep", "all"]
+    words = [
+        "--basket",
+        "id",
+        "--item",
+        "item",
+        "--min-support",
+        "40%",
+        "--min-confidence",
+        "50%",
+        "--keep",
+        "all",
+    ]
     outputs = ("--method", method, "--out", out, "--key", "o.key")
     ppdm("release", "source.parquet", "--hide", "jam => tea", *words, *outputs)
     ppdm("restore", out, "--key", "o.key", "--out", "back.parquet")
