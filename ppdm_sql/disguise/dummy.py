@@ -76,6 +76,7 @@ def treat(draft: Draft, policy: Policy, secret: bytes) -> Treated:
         )
     only_swaps = not (draft.tally["items_added"] or policy.anonymity.given())
     settings = {"limit": limit, "only_swaps": only_swaps, "columns": list(sheet.columns)}
+    settings["decoy_baskets"] = local.value("disguise/dummy/decoy_baskets", placed=placed)
     overlay = _written(draft, placed, rows, salt(secret, KIND))
     return Treated(overlay, sheet, (Section(KIND, settings, tables),))
 
@@ -143,6 +144,7 @@ def check(section: Section, released: Star, patterns: Sequence[Pattern]) -> Find
     if decoys < swaps:
         note += " Too few baskets were untouched to give every swap a decoy."
     fields = {"items": len(dummies), "swaps": swaps, "decoys": decoys, "below_count": limit}
+    fields["decoy_baskets"] = section.settings["decoy_baskets"]
     return Finding(tuple(faults), {"dummies": fields}, (note,) if dummies else ())
 
 

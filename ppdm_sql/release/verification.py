@@ -61,7 +61,7 @@ def verify_release(candidate: Candidate, written: Rows) -> Verdict:
         "method": policy.planning.method if hiding else None,
         "treatment": policy.disguise.treatment,
         **_summary(policy, finding, effects, in_clear),
-        **{name: draft.tally[name] for name in _EDITS},
+        **_gross_edits(draft, finding),
         "lines_before": dataset.lines,
         "baskets_before": dataset.baskets,
         "hardest_hit": _hardest_hit(draft),
@@ -138,6 +138,15 @@ def _summary(
         summary |= effects.counts()
         summary |= effects.examples(released.vocabulary, _EXAMPLES)
     return summary
+
+
+def _gross_edits(draft: Draft, finding: Finding) -> dict[str, int]:
+    """The draft's edits, and the dummies that were written with them."""
+    edits = {name: draft.tally[name] for name in _EDITS}
+    if dummies := finding.fields.get("dummies"):
+        edits["items_added"] += dummies["swaps"] + dummies["decoys"]
+        edits["baskets_changed"] += dummies["decoy_baskets"]
+    return edits
 
 
 def _hardest_hit(draft: Draft) -> dict[str, Any] | None:

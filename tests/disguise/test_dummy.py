@@ -183,3 +183,11 @@ def test_partial_is_refused_where_it_would_give_wrong_baskets(ppdm, folder, more
     ppdm("release", SHOP, *TEA_WORDS, *more, "--out", "out.csv", "--key", "out.key")
     failed = ppdm("restore", "out.csv", "--key", "out.key", "--partial", "--out", "b.csv", code=2)
     assert "without --partial" in failed.err and not (folder / "b.csv").exists()
+
+
+def test_the_edit_counts_include_the_dummies(workspace):
+    release = round_trip(workspace, SHOP, **TEA, treatment="dummy")
+    both = zip(read(SHOP), read("out.csv"), strict=True)
+    changed = [(set(was), set(now)) for was, now in both if was != now]
+    assert release.baskets_changed == len(changed)
+    assert release.items_added == sum(len(now - was) for was, now in changed) > 0
