@@ -105,7 +105,7 @@ class Draft:
 
     def with_rows(self, rows: Rows) -> "Draft":
         """The draft over changed cells. Rows keep their numbers; new ones follow the last."""
-        fresh = Draft.of(key(rows, self.base.vocabulary))
+        fresh = Draft.of(key(rows, self.base))
         return fresh.edited(Edits(self.edits, self.copies)) if self.is_edited else fresh
 
 

@@ -75,6 +75,6 @@ def _refuse_dimension_columns(source: Rows, policy: Policy) -> None:
 def narrow(content: Content, columns: set[str], *, rekey: bool) -> Carried:
     star, source = content.star, content.source.narrowed(columns)
     rows = source if star.rows is content.source else star.rows.narrowed(columns)
-    star = key(rows, star.vocabulary) if rekey else replace(star, rows=rows)
+    star = key(rows, star) if rekey else replace(star, rows=rows)
     left = tuple(column for column in content.source.sheet.columns if column not in columns)
     return Carried(source, star, left)

@@ -34,7 +34,7 @@ def verify_release(candidate: Candidate, written: Rows) -> Verdict:
     progress("Verifying")
     policy, draft, hiding = candidate.policy, candidate.draft, candidate.hiding
     require_faithful(written, candidate.released.digest)
-    known, dimension = draft.base.vocabulary, draft.base.rows.dimension
+    known, dimension = draft.base, draft.base.rows.dimension
     as_read = in_clear = key(written.looked_up_in(dimension), known, store=False)
     original = candidate.carried.star
     only_ciphered = policy.disguise.outsource and not candidate.criteria.all

@@ -60,18 +60,24 @@ class Star:
         return int(self.engine.value("store/strays", rows=self.rows.table, mentions=mentions))
 
 
-def key(rows: Rows, known: Vocabulary | None = None, *, store: bool = True) -> Star:
+def key(rows: Rows, known: Vocabulary | Star | None = None, *, store: bool = True) -> Star:
     """Key the rows. Items of a `known` vocabulary keep their keys, so results can be compared.
 
+    With a star of the same data, only the spellings that it lacks come to the client.
     Without `store` the facts are left as a query, for a caller who reads few of them.
     """
     engine, sheet = rows.engine, rows.sheet
     ids = layouts.basket_ids(rows)
     mentions = layouts.mentions(rows, layouts.locate(rows, ids), placed=False)
     unkeyed = layouts.mentions(rows, layouts.unkeyed(rows), placed=False)
-    seen = engine.rows("store/spellings", mentions=unkeyed)
+    counted = engine.view("store/spellings", mentions=unkeyed)
+    earlier = []
+    if isinstance(known, Star):
+        earlier, known = [engine.take(known.spellings)], known.vocabulary
+        counted = engine.view("store/new_spellings", counted=counted, known=earlier[0])
+    seen = counted.rows()
     vocabulary, meanings = learn(seen, sheet, rows.dimension, known)
-    spellings = engine.put(SPELLING_COLUMNS, meanings)
+    spellings = engine.union([engine.put(SPELLING_COLUMNS, meanings), *earlier]).store()
     lines = engine.view("store/lines", mentions=mentions, spellings=spellings)
     facts = engine.view("store/facts", lines=lines)
     if store:
