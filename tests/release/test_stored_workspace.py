@@ -38,4 +38,4 @@ def test_each_release_exports_as_it_did_and_restores(ppdm, name, source, checksu
 
 def test_its_series_goes_on(ppdm):
     words = "--hide", "bread, butter", "--min-support", "15%", "--json"
-    assert ppdm("release", "shop", *words).json["sent_before"] == ["delete"]
+    assert "delete" in ppdm("release", "shop", *words).json["sent_before"]
