@@ -11,7 +11,7 @@ from ppdm_sql.api.options import gather, passphrase_for
 from ppdm_sql.api.restoring import hand_back
 from ppdm_sql.api.summary import Summary
 from ppdm_sql.formats import files, remote
-from ppdm_sql.formats.destination import check_writable, publish, staging
+from ppdm_sql.formats.destination import Outputs, check_writable, publish, staging
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Delivery
@@ -34,7 +34,7 @@ class Release(Data):
 
     @classmethod
     def recorded(
-        cls, dataset: Dataset, record: ReleaseRecord, outputs: delivery.Outputs | None = None
+        cls, dataset: Dataset, record: ReleaseRecord, outputs: Outputs | None = None
     ) -> "Release":
         written = {"out": outputs.destination, "key": outputs.key} if outputs else {}
         named = {name: str(place) for name, place in written.items() if place}
@@ -128,7 +128,7 @@ class Release(Data):
         wanted: Delivery,
         passphrase: str | Callable[[], str] | None = None,
         policy: dict[str, Any] | None = None,
-    ) -> delivery.Outputs:
+    ) -> Outputs:
         dataset = self.dataset
         table = dataset.record.options.get("table")
         return dataset.source.outputs(wanted, table, dataset.inputs, passphrase, policy=policy)

@@ -11,13 +11,12 @@ import duckdb
 from ppdm_sql.engine import Engine, LocalEngine
 from ppdm_sql.formats import database, dimension, files, remote
 from ppdm_sql.formats.database import Database, NewTable
-from ppdm_sql.formats.destination import Destination, check_writable
+from ppdm_sql.formats.destination import Destination, Outputs, check_writable
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Delivery, Loading
 from ppdm_sql.model.sheet import Dimension, Sheet
 from ppdm_sql.release import star_file
-from ppdm_sql.release.delivery import Outputs
 from ppdm_sql.store.instance import settings
 
 FRAME = "(frame)"

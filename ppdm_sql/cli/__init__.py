@@ -1,5 +1,6 @@
 """The `ppdm` command: parse, call the API, print."""
 
+import gc
 import sys
 from importlib import import_module
 from io import TextIOWrapper
@@ -28,4 +29,10 @@ def _home(function: object) -> str:
 def main() -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    build_app()(prog_name="ppdm")
+    # A command makes many objects that live to its end, and few cycles.
+    gc.set_threshold(100_000)
+    app = build_app()
+    # Typer prepares the options of every command that it knows, which takes longer than a listing.
+    called = [one for one in app.registered_commands if [one.name] == sys.argv[1:2]]
+    app.registered_commands = called or app.registered_commands
+    app(prog_name="ppdm")

@@ -29,6 +29,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
+# With a callback Typer takes the first word for a command, even if it knows only one.
+app.callback()(lambda: None)
+
 DataArgument = Annotated[
     str, typer.Argument(metavar="DATA", help="A data set, a release, a file or a database.")
 ]
@@ -90,7 +93,7 @@ def command(
         parameters = [*own, *grouped, *_SHARED]
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {p.name: p.annotation for p in parameters}
-        app.command(name, epilog=f"\b\nExample:\n  {example}")(run)
+        app.command(name or function.__name__, epilog=f"\b\nExample:\n  {example}")(run)
         return function
 
     return register

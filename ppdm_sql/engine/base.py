@@ -7,7 +7,8 @@ stays a parameter, or SQL that an engine or sqlglot made: a table, a column list
 import re
 import weakref
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
@@ -115,10 +116,15 @@ class Engine(ABC):
 
     def union(self, tables: Sequence[Table]) -> Table:
         """All rows of tables that have the same columns."""
-        first, *others = tables
-        for other in others:
-            first = self.view("engine/union", first=first, second=other)
-        return first
+        if not (half := len(tables) // 2):
+            return tables[0]
+        first, second = self.union(tables[:half]), self.union(tables[half:])
+        return self.view("engine/union", first=first, second=second)
+
+    @contextmanager
+    def counting_into(self, keys: int) -> Iterator[None]:
+        """A hint for the steps within: they group very many rows by a number below `keys`."""
+        yield
 
     def compose(self, step: str, /, **slots: Any) -> Sql:
         values: dict[str, Any] = {}

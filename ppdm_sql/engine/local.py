@@ -12,6 +12,9 @@ from ppdm_sql.model.feedback import STATEMENTS
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+# Each thread's array takes 8 bytes a key. Small steps would lose more on making one than they gain.
+_USUAL_BITS, _MOST_BITS = 12, 23
+
 
 class LocalEngine(Engine):
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
@@ -47,6 +50,13 @@ class LocalEngine(Engine):
                 self.connection.rollback()
             raise
         self.connection.commit()
+
+    @contextmanager
+    def counting_into(self, keys: int) -> Iterator[None]:
+        bits = max(_USUAL_BITS, keys.bit_length())
+        self.run("engine/array_groups", bits=bits if bits <= _MOST_BITS else _USUAL_BITS)
+        yield
+        self.run("engine/array_groups", bits=_USUAL_BITS)
 
     def fetch(self, query: Sql) -> list[Row]:
         return self.execute(query).fetchall()

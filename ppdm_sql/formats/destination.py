@@ -32,6 +32,13 @@ class Destination(Protocol):
     def stage(self, rows: Rows) -> AbstractContextManager[Staged]: ...
 
 
+@dataclass(frozen=True)
+class Outputs:
+    destination: Destination | None = None
+    key: Path | None = None
+    passphrase: str | None = None
+
+
 def check_writable(path: Path, force: bool, *never: Path | None) -> None:
     """Refuse early what could not be written, or must not be. `never` holds the inputs."""
     for precious in never:

@@ -62,6 +62,6 @@ def _identified(rows: Rows) -> Table:
         return rows.engine.view("formats/numbered_ids", rows=rows.table)
     positions = [rows.sheet.position(column) for column in rows.sheet.basket]
     missing = rows.sheet.missing or ""
-    return rows.engine.view(
-        "formats/column_ids", rows=rows.table, positions=positions, missing=missing
-    )
+    step = "formats/column_ids" if positions[1:] else "formats/column_id"
+    places = {"positions": positions, "position": positions[0]}
+    return rows.engine.view(step, rows=rows.table, missing=missing, **places)

@@ -25,8 +25,8 @@ class Counter:
 
     def __init__(self, lines: Table, singles: Table, baskets: int, min_count: int) -> None:
         self.engine, self.local, self.min_count = lines.engine, lines.engine.local, min_count
-        self.items, total = self.local.rows("mining/density", singles=singles)[0]
-        self._is_dense = total >= _DENSE * self.items * baskets
+        self.items, self._total = self.local.rows("mining/density", singles=singles)[0]
+        self._is_dense = self._total >= _DENSE * self.items * baskets
         self._singles = singles
         self._lines = self.engine.make("mining/ranked_lines", lines=lines, singles=singles)
         self._powers = 1
@@ -40,7 +40,10 @@ class Counter:
 
     def pairs(self) -> Table:
         if not self._is_dense:
-            return self._count("mining/sparse_pairs", lines=self._lines)
+            base = self.items + 1
+            # Millions of counters pay only where many lines go into them.
+            with self.engine.counting_into(base**2 if base**2 < self._total else 0):
+                return self._count("mining/sparse_pairs", lines=self._lines, base=base)
         slots = {
             "lines": self._lines,
             "items": self.local.make("mining/ranks", singles=self._singles),
@@ -70,6 +73,6 @@ class Counter:
             item_bitmaps=self._item_bitmaps,
         )
 
-    def _count(self, step: str, **slots: Table) -> Table:
+    def _count(self, step: str, **slots: Table | int) -> Table:
         counts = self.engine.make(step, min_count=self.min_count, powers=self._powers, **slots)
         return self.local.take(counts)

@@ -6,15 +6,14 @@ always be restored.
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
 from ppdm_sql.disguise import stages as disguise
 from ppdm_sql.editing import overlay
 from ppdm_sql.editing.draft import FIRST_FAKE
 from ppdm_sql.engine import LocalEngine, Table
-from ppdm_sql.formats.destination import Destination, Staged, publish, staging
+from ppdm_sql.formats.destination import Destination, Outputs, Staged, publish, staging
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.mining.listing import Listing
 from ppdm_sql.model.errors import InputError
@@ -27,13 +26,6 @@ from ppdm_sql.release.verification import Verdict, require_faithful, verify_rele
 from ppdm_sql.store import datasets, releases, results
 from ppdm_sql.store.releases import ReleaseRecord
 from ppdm_sql.store.tables import now
-
-
-@dataclass(frozen=True)
-class Outputs:
-    destination: Destination | None = None
-    key: Path | None = None
-    passphrase: str | None = None
 
 
 def check_name(engine: LocalEngine, name: str | None, force: bool) -> None:

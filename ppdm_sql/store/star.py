@@ -10,6 +10,8 @@ from ppdm_sql.store.vocabulary import Vocabulary, learn
 
 SPELLING_COLUMNS = {"spelling": "VARCHAR", "item": "INTEGER"}
 
+_LINES_AT_A_TIME = 500_000
+
 
 @dataclass(frozen=True)
 class Facts:
@@ -81,7 +83,8 @@ def key(rows: Rows, known: Vocabulary | Star | None = None, *, store: bool = Tru
     lines = engine.view("store/lines", mentions=mentions, spellings=spellings)
     facts = engine.view("store/facts", lines=lines)
     if store:
-        lines = facts = facts.store()
+        is_large = engine is engine.local and sum(n for *_, n in seen) > 4 * _LINES_AT_A_TIME
+        lines = facts = (_facts_in_ranges(lines.store()) if is_large else facts).store()
     all_named = sheet.layout == "baskets" and len({s for s, _ in meanings}) == len(seen)
     if sheet.keeps_empty_baskets or all_named:
         baskets = rows.table.count()
@@ -90,3 +93,15 @@ def key(rows: Rows, known: Vocabulary | Star | None = None, *, store: bool = Tru
     keyed = Facts(facts, baskets, vocabulary.implies, None if store else lines)
     variants = set() if rows.dimension else {s.strip() for s, _ in meanings} - {*vocabulary.labels}
     return Star(rows, vocabulary, spellings, ids, keyed, tuple(sorted(variants)))
+
+
+def _facts_in_ranges(lines: Table) -> Table:
+    """Finding the repeats is twice as quick while the hash table fits the processor's cache."""
+    engine = lines.engine
+    total, last = engine.rows("store/extent", lines=lines)[0]
+    width = 1 + last * _LINES_AT_A_TIME // max(1, total)
+    ranges = (
+        engine.view("store/basket_range", lines=lines, first=first, width=width)
+        for first in range(0, last + 1, width)
+    )
+    return engine.union([engine.view("store/facts", lines=part) for part in ranges])

@@ -162,3 +162,12 @@ def test_the_public_data_gives_its_known_counts(workspace, shared, file, support
     data = workspace.load(shared / "data" / file)
     assert len(data.itemsets(min_support=support)) == itemsets
     assert len(data.rules(min_support=support, min_confidence="20%")) == rules
+
+
+def test_repeats_count_once_when_the_facts_are_made_in_ranges(workspace, monkeypatch):
+    monkeypatch.setattr("ppdm_sql.store.star._LINES_AT_A_TIME", 7)
+    rng = random.Random(1)
+    baskets = [rng.choices("abcdefg", k=rng.randint(1, 6)) for _ in range(60)]
+    data = workspace.load(baskets)
+    assert data.lines == sum(len(set(basket)) for basket in baskets)
+    assert mined(data.itemsets(min_support=0.05)) == oracle.frequent(baskets, "1/20")
