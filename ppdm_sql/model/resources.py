@@ -1,5 +1,6 @@
-"""How much of the machine DuckDB may use."""
+"""How much of the machine a command may use."""
 
+import os
 import re
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from ppdm_sql.model.options.group import Group, option
 from ppdm_sql.model.options.kinds import Kind, whole
 
 _MOST_THREADS = 1024
+_LARGEST_FACTOR = 100
 
 
 def _size(value: Any) -> str:
@@ -28,7 +30,17 @@ class Resources(Group):
         Kind("SIZE", _size), "DuckDB's memory, such as 4GB. Larger work spills to disk."
     )
     threads: int | None = option(Kind("N", _threads), "DuckDB's threads; by default one a core.")
+    size_factor: int | None = option(
+        whole(), "Allow N times the longest line, largest basket and largest key."
+    )
 
 
 COMMAND_RESOURCES: ContextVar[Resources | None] = ContextVar("resources", default=None)
 """What the running command was given. It holds for every database that the command opens."""
+
+
+def size_limit(usual: int) -> int:
+    """A limit on the size of input, times `--size-factor` or else `$PPDM_SIZE_FACTOR`."""
+    given = (COMMAND_RESOURCES.get() or Resources()).size_factor
+    factor = Resources.parse({"size_factor": given or os.environ.get("PPDM_SIZE_FACTOR") or 1})
+    return usual * min(_LARGEST_FACTOR, factor.size_factor or 1)

@@ -15,6 +15,7 @@ from unicodedata import normalize
 
 from ppdm_sql.formats.files.text import check_readable
 from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.resources import size_limit
 
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.ciphers.aead import AESGCM
@@ -33,10 +34,10 @@ _HEADER = re.compile(
 
 
 def seal(content: bytes, passphrase: str | None) -> bytes:
-    if len(content) > LARGEST:
+    if len(content) > (limit := size_limit(LARGEST)):
         raise InputError(
-            f"The key would hold {len(content):,} bytes, and the limit is {LARGEST:,}. Release the "
-            "data in parts, or leave out --key and restore from the workspace."
+            f"The key would hold {len(content):,} bytes, and the limit is {limit:,}. Lift it with "
+            "--size-factor, or leave out --key and restore from the workspace."
         )
     body, terms = zlib.compress(content, 1), b"ppdm-key %d plain" % VERSION
     if passphrase is not None:
@@ -51,8 +52,11 @@ def seal(content: bytes, passphrase: str | None) -> bytes:
 def unseal(path: Path, passphrase: Callable[[], str | None]) -> bytes:
     """The key's content. `passphrase` is called only if the key is encrypted."""
     check_readable(path)
-    if path.stat().st_size > LARGEST:
-        raise InputError(f"{path} is not a key: the limit for one is {LARGEST:,} bytes.")
+    if path.stat().st_size > (limit := size_limit(LARGEST)):
+        raise InputError(
+            f"{path} is not a key: the limit for one is {limit:,} bytes, unless --size-factor "
+            "lifts it."
+        )
     sealed = path.read_bytes()
     if not (opening := _OPENING.match(sealed)):
         raise InputError(f"{path} is not a ppdm key. Give the file that --key wrote.")
@@ -69,10 +73,10 @@ def unseal(path: Path, passphrase: Callable[[], str | None]) -> bytes:
         body = _decrypted(path, header, body, passphrase)
     unpacker = zlib.decompressobj()
     try:
-        content = unpacker.decompress(body, LARGEST + 1)
+        content = unpacker.decompress(body, limit + 1)
     except zlib.error:
         raise damaged(path) from None
-    if not unpacker.eof or len(content) > LARGEST:
+    if not unpacker.eof or len(content) > limit:
         raise damaged(path)
     return content
 

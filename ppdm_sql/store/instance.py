@@ -23,6 +23,7 @@ _SLOW_COMPRESSION = "fsst,dict_fsst,zstd,dictionary,roaring"
 def settings(resources: Resources | None = None) -> dict[str, Any]:
     """The configuration of any DuckDB that ppdm starts."""
     limits = (COMMAND_RESOURCES.get() or Resources()).given() | (resources or Resources()).given()
+    limits.pop("size_factor", None)
     return {"autoinstall_known_extensions": False, "autoload_known_extensions": False, **limits}
 
 

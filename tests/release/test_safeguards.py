@@ -95,3 +95,10 @@ def test_anonymity_alone_implies_a_table(ppdm):
     words = "--quasi", "zip,sex,age", "--k", "3"
     ppdm("release", "fixtures/people/patients.csv", *words, "--out", "o.csv")
     assert ppdm("verify", "o.csv", *words, "--json").json["anonymity"]["smallest_class"] >= 3
+
+
+@pytest.mark.parametrize("width", [1, 30])
+def test_a_size_limit_names_the_option_that_lifts_it(ppdm, width):
+    Path("big.dat").write_text(" ".join(f"{n:0{width}}" for n in range(60_000)) + "\n")
+    assert "--size-factor" in ppdm("load", "big.dat", code=2).err
+    assert ppdm("load", "big.dat", "--size-factor", "3", "--json").json["items"] == 60_000

@@ -12,6 +12,7 @@ from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import notice
 from ppdm_sql.model.options import Loading
+from ppdm_sql.model.resources import size_limit
 from ppdm_sql.model.sheet import Sheet
 
 LARGEST_BASKET = 50_000
@@ -171,10 +172,10 @@ def items_of(name: str, table: Table, unused: list[int]) -> Table:
     if unused:
         cells = table.engine.compose("formats/files/basket_cells", positions=unused)
     table, _, largest = numbered(step("baskets", table, cells=cells))
-    if largest > LARGEST_BASKET:
+    if largest > (limit := size_limit(LARGEST_BASKET)):
         raise InputError(
-            f"{name} has a basket of {largest:,} items; the limit is {LARGEST_BASKET:,}. "
-            "Each basket belongs on a line of its own."
+            f"{name} has a basket of {largest:,} items; the limit is {limit:,} unless "
+            "--size-factor lifts it. Each basket belongs on a line of its own."
         )
     return table
 

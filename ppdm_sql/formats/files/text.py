@@ -15,6 +15,7 @@ from typing import Any, TextIO
 from ppdm_sql.engine import LocalEngine, Table
 from ppdm_sql.formats.files.grid import put_all
 from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.resources import size_limit
 
 LONGEST_LINE = 1_000_000
 _CHUNK = 1 << 16
@@ -95,16 +96,17 @@ class Text:
     @classmethod
     def scan(cls, path: Path, encoding: str | None) -> "Text":
         remedy = "Give its encoding, such as --encoding cp1252 for a file from Windows."
-        head, last, quoted, nuls = "", "\n", False, 0
+        head, last, quoted, nuls, longest = "", "\n", False, 0, size_limit(LONGEST_LINE)
         with opened(path, encoding, remedy) as file:
             while chunk := file.read(_CHUNK):
-                rest = file.readline(LONGEST_LINE + 1)
+                rest = file.readline(longest + 1)
                 last = chunk + rest
                 nuls += last.count("\0") if "\0" in last else 0
-                if len(rest) > LONGEST_LINE:
+                if len(rest) > longest:
                     raise InputError(
-                        f"{path} has a line of more than {LONGEST_LINE:,} characters, which is "
-                        "the limit. Each basket or row belongs on a line of its own."
+                        f"{path} has a line of more than {longest:,} characters, which is "
+                        "the limit unless --size-factor lifts it. Each basket or row belongs on "
+                        "a line of its own."
                     )
                 head, quoted = head or last, quoted or '"' in last
             seen = file.newlines or "\n"
@@ -124,7 +126,7 @@ class Text:
                 "formats/files/lines",
                 path=literal(self.path),
                 compression="gzip" if is_gzipped(self.path) else "none",
-                longest=4 * (LONGEST_LINE + _CHUNK),
+                longest=4 * (size_limit(LONGEST_LINE) + _CHUNK),
             )
         with opened(self.path, self.encoding) as file:
             lines = (line.rstrip("\r\n") for line in file)
