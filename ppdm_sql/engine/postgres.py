@@ -105,7 +105,7 @@ class PostgresEngine(RemoteEngine):
 
     def _look_up(self, step: str, *values: Any) -> list[Row]:
         """Run a step that asks the catalogue, and so is written in PostgreSQL's own dialect."""
-        return self._run(self.compose(f"formats/remote/{step}").text, values).fetchall()
+        return list(self._run(self.compose(f"formats/remote/{step}").text, values).fetchall())
 
     def _bind(self, value: Any, bound: dict[str, Any]) -> str:
         if value is None:

@@ -267,7 +267,7 @@ def _is_path(name: str) -> bool:
 def _type_text(kind: types.DataType) -> str:
     """A nested type is kept as JSON, which spells any field's name safely."""
     is_nested = isinstance(kind, types.ArrayType | types.MapType | types.StructType)
-    return kind.json() if is_nested else kind.simpleString()
+    return str(kind.json() if is_nested else kind.simpleString())
 
 
 def _duckdb_type(kind: types.DataType, with_lists: bool = False) -> str:
