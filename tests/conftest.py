@@ -1,7 +1,10 @@
 import json
+import random
+import secrets
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -9,6 +12,7 @@ from typer.testing import CliRunner
 
 import ppdm_sql
 from ppdm_sql.cli import build_app
+from ppdm_sql.store import database
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -21,6 +25,28 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# A workspace's secret draws the margins and the dummies, so in tests it is seeded too.
+SECRETS = random.Random()
+database.secrets = SimpleNamespace(token_bytes=SECRETS.randbytes, randbelow=secrets.randbelow)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup():
+    SECRETS.seed(1)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_call():
+    SECRETS.seed(2)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker takes all tests on servers, so that only one Spark is started."""
+    for item in items:
+        if item.get_closest_marker("servers"):
+            item.add_marker(pytest.mark.xdist_group("servers"))
 
 
 @dataclass

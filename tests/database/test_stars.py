@@ -190,7 +190,7 @@ def test_the_exported_star_holds_the_release_alone(folder, ppdm):
     query = "SELECT confidence('{}', ['bread'], ['butter'])"
     assert ask("s.duckdb", query.format("s")) == ask("ppdm.duckdb", query.format("r"))
     assert ppdm("verify", "s.duckdb", *hide, "--against", "sales", "--json").json["lost_rules"]
-    ppdm("verify", "s.duckdb", "--hide", "butter => bread", *THRESHOLDS, code=1)
+    ppdm("verify", "s.duckdb", "--hide", "bread", *THRESHOLDS, code=1)
     ppdm("restore", "s.duckdb", "--key", "k", "--out", "again.csv")
     assert len(records("again.csv")) == len(records(SALES))
 
