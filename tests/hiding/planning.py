@@ -4,16 +4,16 @@ import random
 from dataclasses import dataclass
 from fractions import Fraction
 
-import duckdb
 import oracle
 
 from ppdm_sql.editing.draft import Draft
-from ppdm_sql.engine import LocalEngine
 from ppdm_sql.formats.rows import ROW_COLUMNS, Rows
 from ppdm_sql.hiding.criterion import Hiding
 from ppdm_sql.hiding.request import Request
 from ppdm_sql.model.options import Policy
+from ppdm_sql.model.resources import Resources
 from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.store.database import open_workspace
 from ppdm_sql.store.star import key
 
 
@@ -41,7 +41,7 @@ class Case:
 
     def release(self, frozen=(), threads=1, **options):
         """The baskets after planning, and the method's notes."""
-        engine = LocalEngine(duckdb.connect(config={"threads": threads}))
+        engine = open_workspace(None, resources=Resources(threads=threads))
         table = engine.put(ROW_COLUMNS, enumerate(map(list, self.baskets), 1))
         star = key(Rows(Sheet("baskets"), table))
         options = {"hide": list(map(written, self.secrets)), "min_count": self.min_count, **options}
