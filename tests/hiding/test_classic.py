@@ -2,17 +2,16 @@
 
 import logging
 
-import duckdb
 import pytest
 
 from ppdm_sql.editing.draft import Draft
-from ppdm_sql.engine import LocalEngine
 from ppdm_sql.formats.rows import ROW_COLUMNS, Rows
 from ppdm_sql.hiding.criterion import Hiding
 from ppdm_sql.hiding.request import Request
 from ppdm_sql.model.errors import PolicyError
 from ppdm_sql.model.options import Policy
 from ppdm_sql.model.sheet import Dimension, Sheet
+from ppdm_sql.store.database import open_workspace
 from ppdm_sql.store.star import key
 
 # The other methods that remove items are presets of these.
@@ -21,7 +20,7 @@ BASKETS = Sheet("baskets")
 
 
 def plan(baskets, method, *hide, frozen=(), sheet=BASKETS, dimension=None, **options):
-    engine = LocalEngine(duckdb.connect(config={"threads": 1}))
+    engine = open_workspace(None)
     table = engine.put(ROW_COLUMNS, enumerate(map(list, baskets.split()), 1))
     star = key(Rows(sheet, table, dimension))
     policy = Policy.parse({"method": method, "hide": hide, "min_count": 2, **options})
