@@ -106,11 +106,3 @@ def publish(staged: Path, path: Path) -> None:
     with staged.open("rb+") as file:
         os.fsync(file.fileno())
     staged.replace(path)
-
-
-def write_private(path: Path, content: bytes) -> None:
-    """Write a file that only its owner can read, whole or not at all."""
-    with staging(path) as staged:
-        staged.touch(mode=0o600)
-        staged.write_bytes(content)
-        publish(staged, path)
