@@ -11,7 +11,7 @@ from ppdm_sql.api.options import gather, passphrase_for
 from ppdm_sql.api.restoring import hand_back
 from ppdm_sql.api.summary import Summary
 from ppdm_sql.formats import files, remote
-from ppdm_sql.formats.destination import Outputs, check_writable, publish, staging
+from ppdm_sql.formats.destination import Outputs, check_writable, text_file
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Delivery
@@ -118,10 +118,8 @@ class Release(Data):
         else:
             stars = (dataset.star, self.star) if dataset.is_at_hand else None
             page = release_page(record, evidence.gather(self.workspace.engine, record, stars))
-        with staging(path) as staged:
-            staged.touch(mode=0o666 if public else 0o600)
-            staged.write_text(page, encoding="utf-8")
-            publish(staged, path)
+        with text_file(path, private=not public) as file:
+            file.write(page)
 
     def _outputs(
         self,

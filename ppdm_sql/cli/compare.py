@@ -69,8 +69,7 @@ def compare(
 
 def _write_page(records: list[dict[str, Any]], out: Path) -> None:
     from ppdm_sql.evaluate.report import comparison_page
-    from ppdm_sql.formats.destination import publish, staging
+    from ppdm_sql.formats.destination import text_file
 
-    with staging(out) as staged:
-        staged.write_text(comparison_page(records), encoding="utf-8")
-        publish(staged, out)
+    with text_file(out) as file:
+        file.write(comparison_page(records))

@@ -1,8 +1,7 @@
 """Printing rows as a table, CSV or JSON, to standard output or a file."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from shutil import copyfileobj
@@ -58,23 +57,13 @@ class Printer:
             check_writable(self.out, True, *(Path(one.source) for one in versions(engine, None)))
 
     def print(self, table: "Table", *, private: bool = False) -> None:
+        from ppdm_sql.formats.destination import text_file
+
         self.spare_sources(table.engine.local)
-        with self._stream(0o600 if private else 0o666) as stream:
-            {"table": _table, "csv": _csv, "json": _json}[self.format](table, stream)
-
-    @contextmanager
-    def _stream(self, mode: int) -> Iterator[TextIO]:
-        from ppdm_sql.formats.destination import publish, staging
-
         stop_progress()
-        if self.out is None:
-            yield sys.stdout
-            return
-        with staging(self.out) as staged:
-            staged.touch(mode=mode)
-            with staged.open("w", encoding="utf-8", newline="") as file:
-                yield file
-            publish(staged, self.out)
+        target = text_file(self.out, private=private) if self.out else nullcontext(sys.stdout)
+        with target as stream:
+            {"table": _table, "csv": _csv, "json": _json}[self.format](table, stream)
 
 
 def _as_text(table: "Table") -> "Table":

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, TextIO
 
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
@@ -62,6 +62,16 @@ def staging(path: Path) -> Iterator[Path]:
     """A path with the same extension in a private folder beside it, removed afterwards."""
     with private_folder(path.parent) as folder:
         yield folder / ("staged" + "".join(path.suffixes[-2:]))
+
+
+@contextmanager
+def text_file(path: Path, *, private: bool = False) -> Iterator[TextIO]:
+    """A UTF-8 file that gets its name when the block ends well. `private` is for its owner only."""
+    with staging(path) as staged:
+        staged.touch(mode=0o600 if private else 0o666)
+        with staged.open("w", encoding="utf-8", newline="") as file:
+            yield file
+        publish(staged, path)
 
 
 @contextmanager

@@ -122,17 +122,23 @@ def _settle_columns(grid: Grid, loading: Loading, lookup: bool) -> tuple[Sheet, 
         table = step("not_blank", table)
     if loading.where:
         table = meeting(table, sheet, loading.where)
-    if ignored := {sheet.column(name) for name in loading.ignore}:
-        for name in held([*loading.basket, loading.item or "", *loading.with_]):
-            if fold(name) in map(fold, ignored):
-                raise InputError(f"--ignore leaves out {name!r}, which another option needs.")
-        kept = [name for name in sheet.columns if name not in ignored]
-        if not kept:
-            raise InputError("--ignore leaves no column.")
+    if loading.ignore:
+        kept = not_ignored(sheet, loading)
         table = step("picked", table, positions=list(map(sheet.position, kept)), least=0)
         sheet = sheet.narrowed(kept)
     table, _, _ = numbered(table)
     return roles(grid.name, sheet, table, loading), table
+
+
+def not_ignored(sheet: Sheet, loading: Loading) -> list[str]:
+    """The columns that --ignore leaves. It may take none that another option names."""
+    ignored = set(map(sheet.column, loading.ignore))
+    for name in held([*loading.basket, loading.item or "", *loading.with_]):
+        if fold(name) in map(fold, ignored):
+            raise InputError(f"--ignore leaves out {name!r}, which another option needs.")
+    if not (kept := [name for name in sheet.columns if name not in ignored]):
+        raise InputError("--ignore leaves no column.")
+    return kept
 
 
 def _blank_means_absent(sheet: Sheet, table: Table, loading: Loading) -> bool:
