@@ -1,7 +1,7 @@
 """Where data comes from and goes to: files, frames, DuckDB databases and servers."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -88,14 +88,20 @@ class Source:
             return remote.read(self.engine, loading)
         if loading.dimension is None and (loading.on or loading.label):
             raise InputError("--on and --label belong to --dimension. Name the lookup table.")
-        if loading.dimension is None or isinstance(loading.dimension, Dimension):
-            return self._rows(loading).looked_up_in(loading.dimension)
+        if loading.dimension is None:
+            return self._rows(loading)
+        if isinstance(known := loading.dimension, Dimension):
+            # A release has a customer's attributes as columns of its own.
+            with_ = loading.with_ + (known.attributes if known.via else ())
+            return self._rows(replace(loading, with_=with_)).looked_up_in(known)
         if self.database and (table := _table_name(loading.dimension)):
             rows = self.database.read(loading, also_reads=[table])
             fetched = self.database.fetch(table, "--dimension")
             lookup = files.from_table(self.engine.local, fetched, dimension.AS_TABLE)
         else:
             rows, lookup = self._rows(loading), self._lookup(loading.dimension)
+        if dimension.is_joined(rows.sheet, loading):
+            return rows
         return rows.looked_up_in(dimension.build(lookup, rows.sheet, loading))
 
     def reread(self, sheet: Sheet, table: str | None, extract: bool = False) -> Rows:

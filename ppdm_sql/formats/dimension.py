@@ -36,6 +36,46 @@ def build(lookup: Rows, sheet: Sheet, loading: Loading) -> Dimension:
     return replace(dimension, rows=tuple(entries))
 
 
+def is_joined(sheet: Sheet, loading: Loading) -> bool:
+    """Whether the data has the attributes in place of their key, as a release does."""
+    if not (loading.on and loading.with_) or loading.label:
+        return False
+    own = set(map(fold, sheet.columns))
+    keys = {fold(loading.on), fold(loading.on.partition("=")[0].strip())}
+    return own >= set(map(fold, loading.with_)) and own.isdisjoint(keys)
+
+
+def joined(rows: Rows) -> Rows:
+    """The rows with a column for each attribute of their key, so that the key can stay behind."""
+    engine, sheet, dimension = rows.engine, rows.sheet, rows.dimension
+    assert dimension and dimension.via
+    names = dimension.attributes
+    entries = {
+        fold(value(dimension, row, dimension.on, sheet), sheet.case_sensitive): [
+            value(dimension, row, name, sheet) or sheet.missing for name in names
+        ]
+        for row in dimension.rows
+    }
+    slots = {"rows": rows.table, "position": sheet.position(dimension.via)}
+    known = engine.put(
+        {"spelling": "VARCHAR", "cells": "VARCHAR[]"},
+        [
+            (spelling, cells)
+            for spelling in engine.view("formats/dimension_keys", **slots).column()
+            if (cells := entries.get(fold(spelling.strip(), sheet.case_sensitive)))
+        ],
+    )
+    unknown = [sheet.missing] * len(names)
+    table = engine.make("formats/dimension_joined", known=known, unknown=unknown, **slots)
+    sheet = replace(
+        sheet,
+        columns=sheet.columns + names,
+        types=sheet.types + ("VARCHAR",) * len(names),
+        attributes=sheet.attributes + names,
+    )
+    return replace(rows, sheet=sheet, table=table, dimension=None)
+
+
 def value(dimension: Dimension, entry: Entry, column: str, sheet: Sheet) -> str:
     """A cell of the dimension without its outer spaces. A missing value is empty."""
     text = (entry[dimension.columns.index(column)] or "").strip()

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from ppdm_sql.formats.dimension import joined
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import notice
@@ -28,8 +29,8 @@ def carry(content: Content, policy: Policy) -> Carried:
     named = tables.columns(anonymity, sheet)
     wanted = set(named)
     mined = {*sheet.basket, *sheet.items, *sheet.attributes}
-    if (dimension := content.source.dimension) and dimension.via:
-        mined.add(dimension.via)
+    dimension = content.source.dimension
+    via = {dimension.via} if dimension and dimension.via else set()
     keep_all = [name.lower() for name in keep] == ["all"] and "all" not in sheet.columns
     kept = set(sheet.columns if keep_all else map(sheet.column, keep))
     if not (sheet.layout == "table" and (anonymity.k or (anonymity.noise and kept))):
@@ -39,7 +40,7 @@ def carry(content: Content, policy: Policy) -> Carried:
     # An attribute or a quasi-identifier may be the very thing that the policy is about.
     needed = {*sheet.attributes, *map(sheet.column, anonymity.quasi)}
     for column, reason in telltales.find(
-        content.star, kept - mined | named | needed, policy
+        content.star, kept - mined - via | named | needed, policy
     ).items():
         if column in needed:
             notice(f"The column {column!r} is released, and may give the edits away: {reason}.")
@@ -53,7 +54,10 @@ def carry(content: Content, policy: Policy) -> Carried:
             notice(f"The column {column!r} stays behind: {reason}.")
             kept.remove(column)
     wanted |= kept
-    carried = narrow(content, wanted, rekey=not wanted >= mined)
+    if dimension and via - wanted and sheet.layout != "table":
+        # The attributes were asked for. The key that leads to them, such as a customer, was not.
+        wanted |= set(dimension.attributes)
+    carried = narrow(content, wanted, rekey=not wanted >= mined | via)
     tables.notice_identifiers(carried.star.rows, anonymity)
     return carried
 
@@ -72,9 +76,14 @@ def _refuse_dimension_columns(source: Rows, policy: Policy) -> None:
             )
 
 
+def with_only(rows: Rows, columns: set[str]) -> Rows:
+    """The rows with these columns, of which some may be attributes in their dimension."""
+    return (rows if columns <= set(rows.sheet.columns) else joined(rows)).narrowed(columns)
+
+
 def narrow(content: Content, columns: set[str], *, rekey: bool) -> Carried:
-    star, source = content.star, content.source.narrowed(columns)
-    rows = source if star.rows is content.source else star.rows.narrowed(columns)
+    star, source = content.star, with_only(content.source, columns)
+    rows = source if star.rows is content.source else with_only(star.rows, columns)
     star = key(rows, star) if rekey else replace(star, rows=rows)
     left = tuple(column for column in content.source.sheet.columns if column not in columns)
     return Carried(source, star, left)

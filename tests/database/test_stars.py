@@ -102,7 +102,8 @@ def test_added_lines_hold_keys(folder, workspace):
 def test_a_customers_attribute_is_mined_and_never_edited(shop, ppdm):
     by_customer = ("--dimension", "customers", "--on", "customer", "--with", "sex")
     hide = ("--hide", "sex=M => 106", *THRESHOLDS)
-    ppdm("release", shop, "--table", "sales", *LONG, *by_customer, *hide, "--out", "out.csv")
+    kept = ("--keep", "customer", "--out", "out.csv")
+    ppdm("release", shop, "--table", "sales", *LONG, *by_customer, *hide, *kept)
     sexes = {row["customer"]: row["sex"] for row in records("fixtures/star/customers.csv")}
     for path, is_there in (SALES, True), ("out.csv", False):
         baskets = baskets_of(path, lambda r: {r["product_id"], f"sex={sexes[r['customer']]}"})
