@@ -9,16 +9,19 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import Any
 
+from ppdm_sql.disguise import dummy
 from ppdm_sql.disguise import stages as disguise
 from ppdm_sql.editing import overlay
 from ppdm_sql.editing.draft import FIRST_FAKE
 from ppdm_sql.engine import LocalEngine, Table
+from ppdm_sql.formats import layouts
 from ppdm_sql.formats.destination import Destination, Outputs, Staged, publish, staging
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.mining.listing import Listing
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import notice, progress
 from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.release.carry import with_only
 from ppdm_sql.release.keys import Key
 from ppdm_sql.release.pipeline import Candidate
 from ppdm_sql.release.sent import Recorded, all_sent, in_series
@@ -83,7 +86,7 @@ def hand_out(engine: LocalEngine, record: ReleaseRecord, edited: Rows) -> Rows:
 
 
 def carried_rows(record: ReleaseRecord, content: datasets.Content) -> Rows:
-    return content.source.narrowed(set(record.source_sheet["columns"]))
+    return with_only(content.source, set(record.source_sheet["columns"]))
 
 
 def edited_rows(record: ReleaseRecord, content: datasets.Content) -> Rows:
@@ -163,7 +166,8 @@ def _record(engine: LocalEngine, candidate: Candidate, verdict: Verdict) -> Rele
         policy=policy.given(),
         summary={"name": name, **verdict.summary},
     )
-    tables = {"overlays": candidate.overlay, "edits": _labelled_edits(candidate)}
+    edits = _with_dummies(_labelled_edits(candidate), candidate)
+    tables = {"overlays": candidate.overlay, "edits": edits}
     if effects := verdict.side_effects:
         tables["side_effects"] = effects.harm(verdict.vocabulary)
         thresholds = policy.frequency.thresholds()
@@ -173,6 +177,22 @@ def _record(engine: LocalEngine, candidate: Candidate, verdict: Verdict) -> Rele
                 results.save_mining(owner, kind, listed, thresholds, mined.itemsets.baskets)
     releases.save(engine, record, candidate.sections, tables)
     return record
+
+
+def _with_dummies(edits: Table, candidate: Candidate) -> Table:
+    """The `lines` view is made of the edits, and shows what the file holds."""
+    base = candidate.draft.base
+    section = next((one for one in candidate.sections if one.kind == dummy.KIND), None)
+    if section is None or base.engine is not base.engine.local:
+        return edits
+    written = base.rows.holding(candidate.overlay)
+    return base.engine.view(
+        "release/dummy_edits",
+        edits=edits,
+        mentions=layouts.mentions(written, layouts.locate(written, base.ids)),
+        dummies=section.tables["dummies"],
+        ids=base.ids,
+    )
 
 
 def _labelled_edits(candidate: Candidate) -> Table:

@@ -1,0 +1,21 @@
+"""A release's rows in the `lines` view are those of its file."""
+
+import pytest
+
+LONG = ("fixtures/star/sales.csv", "--basket", "order_id", "--item", "product_id")
+SALES = (*LONG, "--hide", "101 => 103")
+LINES = (
+    "SELECT list_sort(list(item)) AS b FROM lines WHERE dataset = '{}' GROUP BY basket ORDER BY b"
+)
+
+
+@pytest.mark.parametrize("layout", ["long", "baskets"])
+def test_a_releases_lines_hold_its_dummies(ppdm, folder, layout):
+    (folder / "b.csv").write_text("tea, jam\nbun, egg, oil\ntea, jam, egg\negg\nbun, oil\n" * 20)
+    source, read = (SALES, LONG[1:]) if layout == "long" else (("b.csv", "--hide", "tea, jam"), ())
+    how = ("--min-support", "10%", "--min-confidence", "50%", "--treatment", "dummy")
+    summary = ppdm("release", *source, *how, "--name", "r", "--out", "o.csv", "--json").json
+    assert summary["items_added"]
+    ppdm("load", "o.csv", *read)
+    release, file = (ppdm("sql", LINES.format(name), "--format", "json").json for name in "ro")
+    assert release == file
