@@ -15,7 +15,7 @@ KIND = "renumber"
 
 def plan(rows: Rows, job: Job) -> Section | None:
     sheet, anonymity = rows.sheet, job.policy.anonymity
-    if not (sheet.basket and job.moves_baskets):
+    if not (sheet.basket and rows.ordered and job.moves_baskets):
         return None
     # A column that anonymity speaks of is data, even if it helps to identify a basket.
     spared = set(map(sheet.column, anonymity.quasi + anonymity.sensitive))

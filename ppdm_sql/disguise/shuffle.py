@@ -15,7 +15,7 @@ KIND = "shuffle"
 
 
 def plan(rows: Rows, job: Job) -> Section | None:
-    if not job.moves_baskets:
+    if not (rows.ordered and job.moves_baskets):
         return None
     sheet, ids = rows.sheet, job.planned.get(renumber.KIND)
     # Rows may be sorted by a date or a class, and then a fake would be out of place among them.

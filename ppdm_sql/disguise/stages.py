@@ -1,10 +1,12 @@
 """What the release pipeline and restore ask of treatments and encodings."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ppdm_sql.disguise import (
     block,
     cipher,
+    deal,
     delete,
     dummy,
     extract,
@@ -14,7 +16,7 @@ from ppdm_sql.disguise import (
     shuffle,
 )
 from ppdm_sql.disguise.parts import Encoding, Job, Treated
-from ppdm_sql.editing import overlay
+from ppdm_sql.editing import fake_ids, overlay
 from ppdm_sql.editing.draft import Criterion, Draft
 from ppdm_sql.formats.remote import LOAD_LOCALLY
 from ppdm_sql.formats.rows import Rows
@@ -31,7 +33,7 @@ TREATMENTS = {
     block.KIND: block.TREATMENT,
 }
 
-ENCODINGS: tuple[Encoding, ...] = (cipher, renumber, fakes, jumble, shuffle)
+ENCODINGS: tuple[Encoding, ...] = (cipher, renumber, fakes, jumble, shuffle, deal)
 """In the order in which they are applied."""
 
 
@@ -42,12 +44,9 @@ def refuse_unsuitable(policy: Policy, rows: Rows) -> None:
         raise InputError("--dummy-items names the dummies of --treatment dummy. Add that option.")
     if "group_size" in disguise.given() and not disguise.outsource:
         raise InputError("--group-size belongs to --outsource. Add that option.")
-    reordering = {
-        "--outsource": disguise.outsource,
-        "--method dilute": policy.planning.method.strip().lower() == "dilute",
-        "--k": policy.anonymity.k,
-    }
-    for option, given in reordering.items():
+    if policy.planning.method.strip().lower() == "dilute":
+        fake_ids.position(rows)
+    for option, given in ("--outsource", disguise.outsource), ("--k", policy.anonymity.k):
         if given and not rows.ordered:
             raise InputError(f"{option} does not run on a database server. {LOAD_LOCALLY}")
     if refuse := TREATMENTS[disguise.treatment].refuse_unsuitable:
@@ -63,7 +62,10 @@ def criteria(policy: Policy, secret: bytes) -> list[Criterion]:
 
 
 def treat(draft: Draft, policy: Policy, secret: bytes) -> Treated:
-    return TREATMENTS[policy.disguise.treatment].treat(draft, policy, secret)
+    treated = TREATMENTS[policy.disguise.treatment].treat(draft, policy, secret)
+    if draft.base.rows.ordered or not draft.tally["baskets_added"]:
+        return treated
+    return replace(treated, overlay=deal.with_even_ids(draft.base.rows, treated.overlay))
 
 
 def encode(

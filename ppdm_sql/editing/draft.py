@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
+from ppdm_sql.editing import fake_ids
 from ppdm_sql.editing.attributes import following_lines
 from ppdm_sql.engine import LocalEngine, Table
 from ppdm_sql.formats.rows import Rows
@@ -63,6 +64,11 @@ class Draft:
             after=self.after,
             followers=list(self.base.vocabulary.followers),
         )[0]
+
+    @cached_property
+    def copy_ids(self) -> Table:
+        """(basket, id) of the fake baskets."""
+        return fake_ids.unused(self.base.rows, self.copies, FIRST_FAKE)
 
     @property
     def is_edited(self) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ppdm_sql.editing import fake_ids
 from ppdm_sql.editing.draft import FIRST_FAKE, Draft
 from ppdm_sql.editing.overlay import lay
 from ppdm_sql.engine import Sql, Table
@@ -24,10 +25,12 @@ def rows_of(draft: Draft, baskets: Table) -> Table:
     local, base = draft.local, draft.base
     sources = local.make("editing/basket_sources", edits=baskets, copies=draft.copies)
     found = local.take(base.engine.make("editing/start_rows", located=base.located, of=sources))
-    sheet = base.rows.sheet
-    id_position = sheet.position(sheet.basket[0]) if sheet.basket else 0
     return local.make(
-        "editing/number_copies", rows=found, first_fake=FIRST_FAKE, id_position=id_position
+        "editing/number_copies",
+        rows=found,
+        first_fake=FIRST_FAKE,
+        fake_ids=draft.copy_ids,
+        id_position=fake_ids.position(base.rows) if draft.tally["baskets_added"] else 0,
     )
 
 

@@ -33,6 +33,7 @@ _SPELLINGS = {
     "intdiv": "(({0}) / ({1}))",
     "element": "({0})[{1}]",
     "arraycontains": "({1} = ANY({0}))",
+    "list_position": "array_position({0}, {1})",
     "from_hex_digits": "CAST(CAST('x' || lpad({0}, 16, '0') AS bit(64)) AS bigint)",
     "md5": "(md5(convert_to({0}, 'UTF8')) COLLATE \"C\")",
     "sha2": "(encode(sha256(convert_to({0}, 'UTF8')), 'hex') COLLATE \"C\")",

@@ -203,6 +203,11 @@ def split_name(text: str) -> Name:
     return tuple(parts)
 
 
+def is_path(name: str) -> bool:
+    """Whether Spark is to take a table's name as that of a Parquet file or folder."""
+    return "/" in name or name.lower().endswith(".parquet")
+
+
 def refuse_taken(name: str, *, is_source: bool, force: bool) -> None:
     if is_source:
         raise InputError(f"{name} holds the data that is being read. Choose another name.")

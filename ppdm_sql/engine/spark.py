@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
+from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame, types
 from sqlglot import exp
 
@@ -23,6 +24,7 @@ from ppdm_sql.engine.remote import (
     Name,
     Relation,
     RemoteEngine,
+    is_path,
     refuse_taken,
     split_name,
 )
@@ -35,6 +37,7 @@ _PER_BASKET = {"row", "basket", "block"}
 
 _SPELLINGS = {
     "element": "try_element_at({0}, nullif(CAST({1} AS INT), 0))",
+    "list_position": "nullif(array_position({0}, {1}), 0)",
     "from_hex_digits": "CAST(conv({0}, 16, 10) AS BIGINT)",
     "trim_spaces": "if(octet_length({0}) = length({0}), trim({0}), btrim({0}, '" + SPACES + "'))",
     "unique_number": "(monotonically_increasing_id() + 1)",
@@ -64,6 +67,7 @@ class SparkEngine(RemoteEngine):
         self._frames: dict[str, DataFrame] = {}
         self._opened: dict[str, DataFrame] = {}
         self._source_files: set[str] = set()
+        self._source_names: set[str] = set()
         self.source_paths: list[Path] = []
         """The files and folders on this machine that have been opened for reading."""
         self._has_read = False
@@ -177,12 +181,12 @@ class SparkEngine(RemoteEngine):
 
     def open_table(self, name: str) -> Relation:
         with self.session.working() as spark:
-            if not _is_path(name):
+            if not is_path(name):
                 return self._open(spark.table(self._quoted(split_name(name))))
+            self._source_names.add(name)
             if self.session.shares_files and Path(name).exists():
                 self.source_paths.append(path := Path(name).resolve())
-                # Spark reads every path as a pattern.
-                name = re.sub(r"[\\*?[\]{}]", r"\\\g<0>", str(path))
+                name = _literal(str(path))
             return self._open(spark.read.parquet(name))
 
     def open_query(self, text: str) -> Relation:
@@ -229,9 +233,10 @@ class SparkEngine(RemoteEngine):
             if self.session.forgets_tables:
                 raise InputError(
                     "This Spark has no lasting catalogue, so a table would be gone when the "
-                    "command ends. Write --out NAME.parquet instead of --into."
+                    f"command ends. Write a Parquet folder with --into ./{parts[-1]}, or one file "
+                    f"with --out {parts[-1]}.parquet."
                 )
-            if len(parts) == 1 and beside and not _is_path(beside):
+            if len(parts) == 1 and beside and not is_path(beside):
                 parts = (*split_name(beside)[:-1], *parts)
             if not spark.catalog.tableExists(self._quoted(parts)):
                 return parts
@@ -252,6 +257,26 @@ class SparkEngine(RemoteEngine):
             mode = "overwrite" if force else "error"
             self._frame_of(table).write.saveAsTable(self._quoted(name), mode=mode)
 
+    def has_path(self, path: str) -> bool:
+        """Whether a file or folder is there, as Spark sees it."""
+        with self.session.working() as spark:
+            try:
+                spark.read.format("binaryFile").load(_literal(path)).inputFiles()
+            except AnalysisException as fault:
+                if fault.getCondition() != "PATH_NOT_FOUND":
+                    raise
+                return False
+        return True
+
+    def is_in_source(self, path: str) -> bool:
+        """Whether a path lies in a folder that was opened, as far as their names show."""
+        return any(path.startswith(f"{source.rstrip('/')}/") for source in self._source_names)
+
+    def write_folder(self, table: Table, path: str) -> None:
+        """Write a new folder of Parquet files, each by the executor that holds its rows."""
+        with self.session.working():
+            self._frame_of(table).write.parquet(path)
+
     def write_parquet(self, table: Table, path: Path) -> None:
         """Write one ordinary file, by way of a new folder beside it."""
         folder = path.resolve().with_name("parts")
@@ -260,8 +285,9 @@ class SparkEngine(RemoteEngine):
         next(folder.glob("part-*.parquet")).rename(path)
 
 
-def _is_path(name: str) -> bool:
-    return "/" in name or name.lower().endswith(".parquet")
+def _literal(path: str) -> str:
+    """Spark reads every path as a pattern."""
+    return re.sub(r"[\\*?[\]{}]", r"\\\g<0>", path)
 
 
 def _type_text(kind: types.DataType) -> str:

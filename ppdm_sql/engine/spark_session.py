@@ -46,6 +46,7 @@ class Session:
         for logger in ("SQLQueryContextLogger", "DataFrameQueryContextLogger"):
             logging.getLogger(logger).disabled = True
         warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
+        warnings.filterwarnings("ignore", "The SQL config .spark.sql.parser.escapedStringLiterals")
         with _translated():
             if isinstance(source, str):
                 source = _connect(source) if self._is_private else _start(source)

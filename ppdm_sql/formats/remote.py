@@ -1,6 +1,7 @@
 """Long tables on PostgreSQL and Spark: read where they are, and released beside the source."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,7 +18,7 @@ from ppdm_sql.model.options import Delivery, Loading, flag
 from ppdm_sql.model.sheet import Sheet
 
 if TYPE_CHECKING:
-    from ppdm_sql.engine.remote import Name, Relation, RemoteEngine
+    from ppdm_sql.engine.remote import Relation, RemoteEngine
     from ppdm_sql.engine.spark import SparkEngine
 
 __all__ = ["LOAD_LOCALLY", "connect", "destination", "is_remote", "read", "redact", "reread"]
@@ -118,30 +119,57 @@ def _rows(
 
 def destination(engine: Engine, delivery: Delivery, source_table: str | None) -> Destination | None:
     """Where the server itself writes. None leaves the writing of a file to the client."""
-    server = cast("RemoteEngine", engine)
-    if delivery.into and delivery.out:
+    from ppdm_sql.engine.remote import is_path
+
+    server, spark = cast("RemoteEngine", engine), cast("SparkEngine", engine)
+    into, out, force = delivery.into, delivery.out, delivery.force
+    if into and out:
         raise InputError("Give --into or --out, not both.")
-    if delivery.into:
-        name = server.free_name(delivery.into, source_table, delivery.force)
-        return _NewTable(server, name, delivery.force)
-    if delivery.out and server.dialect == "spark":
-        spark = cast("SparkEngine", server)
-        check_writable(delivery.out, delivery.force, *spark.source_paths)
-        if any(folder in spark.source_paths for folder in delivery.out.resolve().parents):
-            raise InputError(f"{delivery.out} would become part of the source. Write it elsewhere.")
-        if spark.session.shares_files and delivery.out.suffix.lower() == ".parquet":
-            return _ParquetFile(spark, delivery.out)
+    if into and server.dialect == "spark" and is_path(into):
+        return _folder(spark, into)
+    if into:
+        name = server.free_name(into, source_table, force)
+        return _NewTable(server, ".".join(name), lambda table: server.publish(table, name, force))
+    if out and server.dialect == "spark":
+        _check_beside_source(spark, out, force)
+        if spark.session.shares_files and out.suffix.lower() == ".parquet":
+            return _ParquetFile(spark, out)
     return None
+
+
+def _check_beside_source(spark: "SparkEngine", path: Path, force: bool) -> None:
+    check_writable(path, force, *spark.source_paths)
+    if any(folder in spark.source_paths for folder in path.resolve().parents):
+        raise InputError(f"{path} would become part of the source. Write it elsewhere.")
+
+
+def _folder(spark: "SparkEngine", name: str) -> Destination:
+    is_here = spark.session.shares_files and ":/" not in name
+    path = Path(name).expanduser()
+    if os.path.lexists(path) if is_here else spark.has_path(name):
+        # Spark's overwriting deletes a folder with whatever is in it.
+        raise InputError(
+            f"{name} exists, and not even --force replaces it with a folder. Choose another name, "
+            "or remove it yourself."
+        )
+    if is_here:
+        _check_beside_source(spark, path, force=False)
+        return _ParquetFolder(spark, path)
+    if spark.is_in_source(name):
+        raise InputError(f"{name} would become part of the source. Write it elsewhere.")
+    return _NewTable(spark, name, lambda table: spark.write_folder(table, name))
 
 
 @dataclass(frozen=True)
 class _NewTable:
+    """Verified as a scratch table, which `publish` then copies."""
+
     server: "RemoteEngine"
-    name: "Name"
-    force: bool
+    name: str
+    publish: Callable[[Table], None]
 
     def __str__(self) -> str:
-        return ".".join(self.name)
+        return self.name
 
     @contextmanager
     def stage(self, rows: Rows) -> Iterator[Staged]:
@@ -149,7 +177,7 @@ class _NewTable:
         table = _typed(server, rows).store()
         yield Staged(
             lambda: _rows(server, server.open_query(f"SELECT * FROM {table.sql.text}"), rows.sheet),
-            lambda: server.publish(table, self.name, self.force),
+            lambda: self.publish(table),
         )
 
 
@@ -164,11 +192,31 @@ class _ParquetFile:
     @contextmanager
     def stage(self, rows: Rows) -> Iterator[Staged]:
         with staging(self.path) as staged:
-            self.spark.write_parquet(_typed(self.spark, rows), staged)
+            self._write(_typed(self.spark, rows), staged)
             yield Staged(
                 lambda: reread(self.spark, str(staged.resolve()), rows.sheet),
-                lambda: publish(staged, self.path),
+                lambda: self._publish(staged),
             )
+
+    def _write(self, table: Table, staged: Path) -> None:
+        self.spark.write_parquet(table, staged)
+
+    def _publish(self, staged: Path) -> None:
+        publish(staged, self.path)
+
+
+class _ParquetFolder(_ParquetFile):
+    def _write(self, table: Table, staged: Path) -> None:
+        self.spark.write_folder(table, str(staged))
+
+    def _publish(self, staged: Path) -> None:
+        try:
+            for part in staged.glob("part-*"):
+                # Each file's bytes are on the disk before the folder has its name.
+                publish(part, part)
+            staged.rename(self.path)
+        except OSError as fault:
+            raise InputError(f"Cannot write {self.path}: {fault.strerror}.") from None
 
 
 def _typed(server: "RemoteEngine", rows: Rows) -> Table:

@@ -22,47 +22,57 @@ _MET_AT_ONCE = 4
 
 
 def plan(problem: Problem) -> Edits:
-    local, draft = problem.local, problem.draft
+    engine, local, draft = problem.engine, problem.local, problem.draft
     goals = [goal for goal in problem.goals if goal.is_open(problem.planning.hide_by)]
     # Holders of the empty antecedent, which all baskets are, serve for lowering support.
     antecedents = [(), *sorted({goal.antecedent for goal in goals} - {()})]
-    spoilers = local.make(
-        "hiding/dilute/spoilers", supporters=problem.supporters, goal_items=problem.goal_items
-    )
-    models = _models(problem, antecedents, spoilers)
-    usable = {antecedents[n] for n in local.view("hiding/dilute/served", models=models).column()}
+    models, spoilers = _models(problem, antecedents)
+    usable = {antecedents[n] for n in engine.view("hiding/dilute/served", models=models).column()}
     wanted = _needs(problem, goals, usable)
     needs = local.put(
         {"antecedent": "INTEGER", "need": "BIGINT"},
         [(antecedents.index(antecedent), need) for antecedent, need in wanted.items()],
     )
-    fakes = local.make(
-        "hiding/dilute/fakes",
+    shortlist = engine.make(
+        "hiding/dilute/shortlist",
         models=models,
+        spoilers=spoilers,
         needs=needs,
         earlier=draft.copies,
+    )
+    fakes = local.make(
+        "hiding/dilute/fakes",
+        shortlist=local.take(shortlist),
         first=FIRST_FAKE + draft.tally["baskets_added"],
     )
     edits = local.make("hiding/dilute/strikes", fakes=fakes)
     return Edits(edits, local.make("hiding/dilute/copies", fakes=fakes))
 
 
-def _models(problem: Problem, antecedents: Sequence[Keys], spoilers: Table) -> Table:
-    """(antecedent, basket, tie, strikes): the baskets to copy, and what their copies must lose."""
-    local, base = problem.local, problem.draft.base
+def _models(problem: Problem, antecedents: Sequence[Keys]) -> tuple[Table, Table]:
+    """The baskets to copy (antecedent, basket, tie), and what their copies must lose (antecedent,
+    basket, strike). Both stay on the data's engine."""
+    engine, base = problem.engine, problem.draft.base
     named = [items or (0,) for items in antecedents]
-    members = local.put(
+    members = problem.local.put(
         {"antecedent": "INTEGER", "item": "INTEGER"},
         [(number, item) for number, items in enumerate(named) for item in items],
     )
-    return local.make(
-        "hiding/dilute/models",
+    holders = engine.make(
+        "hiding/dilute/holders",
         holders=problem.baskets_holding(named),
         facts=base.facts.table,
         ids=base.ids,
-        spoilers=spoilers,
+        tie=problem.tie,
+    )
+    spoilers = engine.make(
+        "hiding/dilute/spoilers",
+        holders=holders,
+        supporters=problem.supporters,
+        goal_items=problem.goal_items,
         members=members,
     )
+    return engine.make("hiding/dilute/models", holders=holders, spoilers=spoilers), spoilers
 
 
 def _needs(problem: Problem, goals: Sequence[Goal], usable: set[Keys]) -> dict[Keys, int]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ppdm_sql.editing.draft import Draft, Edits
-from ppdm_sql.engine import Engine, LocalEngine, Table
+from ppdm_sql.engine import Engine, LocalEngine, Sql, Table
 from ppdm_sql.hiding.goals import Goal
 from ppdm_sql.mining.counting import bit_numbers
 from ppdm_sql.mining.counts import Keys, holders
@@ -60,6 +60,11 @@ class Problem:
     def local(self) -> LocalEngine:
         return self.engine.local
 
+    @property
+    def tie(self) -> Sql:
+        """The hash that breaks ties, for a step that has the baskets' ids as `ids`."""
+        return self.engine.compose("hiding/tie")
+
     @cached_property
     def goal_table(self) -> Table:
         """Local, with the columns of `_GOAL_COLUMNS`. A rule is confident while
@@ -100,9 +105,8 @@ class Problem:
         held = self.engine.make(
             "hiding/held", holders=holders(self.facts, itemsets), bits=bits, frozen=self.frozen
         )
-        return self.engine.make(
-            "hiding/supporters", held=held, facts=self.facts.table, ids=self.draft.base.ids
-        )
+        slots = {"facts": self.facts.table, "ids": self.draft.base.ids, "tie": self.tie}
+        return self.engine.make("hiding/supporters", held=held, **slots)
 
     def lines(self, baskets: Table) -> Table:
         """(basket, item), local: the present lines of a shortlist that has a `basket` column."""

@@ -6,7 +6,7 @@ WITH lengths AS (
     GROUP BY basket
 ),
 described AS (
-    SELECT lengths.basket, length, CAST('0x' || substr(md5(ids.id), 1, 15) AS BIGINT) AS tie
+    SELECT lengths.basket, length, $tie AS tie
     FROM lengths
     JOIN $ids AS ids ON ids.basket = lengths.basket
 )

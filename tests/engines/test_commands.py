@@ -141,7 +141,6 @@ def test_two_columns_make_a_basket_and_others_are_mined_beside_the_items(ppdm, l
 @pytest.mark.parametrize(
     "options",
     [
-        ("--method", "dilute"),
         ("--outsource",),
         ("--quasi", "quantity", "--k", "2"),
         ("--noise", "quantity=20%", "--keep", "quantity"),

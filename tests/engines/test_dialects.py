@@ -36,6 +36,7 @@ EXPRESSIONS = [
     "list_transform(cells, lambda cell, place: CASE WHEN place = 3 THEN 'x' ELSE cell END)",
     "list_transform(list_select(cells, $positions), lambda cell: trim(coalesce(cell, '')))",
     "array_to_string(list_transform(cells, lambda cell: coalesce(cell, '')), chr(31))",
+    "cells[list_position($positions, position)]",
     "list_concat(cells, ['more'])",
     "list_contains($texts, text)",
     "list_contains($numbers, position)",

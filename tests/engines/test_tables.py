@@ -142,6 +142,25 @@ def test_spark_writes_one_parquet_file_and_keeps_every_type(spark, connect, tmp_
     assert written.fetchall() == [(1, "tea", [1, None], {"a b": "x"}, b"\xff", wall, 1711845000)]
 
 
+@pytest.mark.parametrize("address", ["source", "address"])
+def test_into_a_path_is_a_new_parquet_folder(spark, connect, tmp_path, address):
+    source, into = tmp_path / "sales", tmp_path / "partner [1]"
+    spark.session.table(spark.create(LINES)).write.parquet(str(source))
+    rows = read(engine := connect(getattr(spark, address)), table=str(source))
+    with remote.destination(engine, Delivery(into=str(into)), None).stage(rows) as staged:
+        staged.read_back()
+        assert not into.exists()
+    assert list(tmp_path.iterdir()) == [source]
+    write(engine, rows, into=str(into))
+    for taken in (into, source, tmp_path):
+        with pytest.raises(InputError, match="exists"):
+            write(engine, rows, into=str(taken), force=True)
+    with pytest.raises(InputError, match="part of the source"):
+        write(engine, rows, into=str(source / "partner"))
+    written = duckdb.read_parquet(str(into.rename(tmp_path / "partner") / "*.parquet"))
+    assert ordered(written.fetchall()) == ordered(LINES)
+
+
 def test_spark_connect_reads_and_writes_too(spark, connect):
     table, name = spark.create(LINES), fresh("partner")
     engine = connect(f"{spark.address}/;user_id=ann")

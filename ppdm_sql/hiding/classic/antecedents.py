@@ -140,6 +140,7 @@ class _Addition:
             "hiding/classic/isl/pool",
             facts=problem.facts.table,
             ids=base.ids,
+            tie=problem.tie,
             frozen=problem.frozen,
             shortest=0 if base.rows.sheet.keeps_empty_baskets else 1,
             size=min(size, problem.facts.baskets),

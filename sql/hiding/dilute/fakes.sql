@@ -1,16 +1,14 @@
--- The new fakes. The models take turns, those that were copied least before the others.
-WITH uses AS (SELECT model AS basket, count(*) AS uses FROM $earlier AS earlier GROUP BY model),
-queued AS (
+-- The new fakes. The shortlisted models take turns.
+WITH queued AS (
     SELECT
         antecedent,
         basket,
-        strikes,
         need,
-        row_number() OVER (PARTITION BY antecedent ORDER BY coalesce(uses, 0), tie, basket) AS turn,
+        turn,
+        list_distinct(list(strike)) AS strikes,
         count(*) OVER (PARTITION BY antecedent) AS models
-    FROM $models AS models
-    JOIN $needs AS needs USING (antecedent)
-    LEFT JOIN uses USING (basket)
+    FROM $shortlist AS shortlist
+    GROUP BY antecedent, basket, need, turn
 ),
 repeated AS (SELECT *, unnest(range(turn, need + 1, models)) AS number FROM queued)
 SELECT $first - 1 + row_number() OVER (ORDER BY antecedent, number) AS basket, basket AS model, strikes

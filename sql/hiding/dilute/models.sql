@@ -1,37 +1,22 @@
--- The baskets to copy for each antecedent, with the items that a copy must lose so that it holds no
--- sensitive pattern. Those that can be copied whole come first: the others serve only without them.
-WITH lengths AS (SELECT basket, count(*) AS length FROM $facts AS facts GROUP BY basket),
-holders AS (
-    SELECT goal AS antecedent, basket, length, tie FROM $holders AS holders
-    UNION ALL
-    SELECT 0, basket, length, CAST('0x' || substr(md5(id), 1, 15) AS BIGINT)
-    FROM lengths
-    JOIN $ids AS ids USING (basket)
-),
-choices AS (
-    SELECT
-        holders.antecedent,
-        basket,
-        first(spoilers.item ORDER BY in_antecedent, spoilers.item)
-            FILTER (NOT locked AND members.item IS NULL) AS strike
-    FROM holders
-    JOIN $spoilers AS spoilers USING (basket)
-    LEFT JOIN $members AS members
-        ON members.antecedent = holders.antecedent AND members.item = spoilers.item
-    GROUP BY holders.antecedent, basket, goal
-),
-struck AS (
-    SELECT antecedent, basket, list_distinct(list(strike)) AS strikes, count(*) - count(strike) AS kept
-    FROM choices
+-- The baskets to copy for each antecedent. Those that can be copied whole come first: the ones
+-- whose copies must lose items, or keep a sensitive pattern, serve only without them.
+WITH struck AS (
+    SELECT antecedent, basket, count(DISTINCT strike) AS strikes, count(*) - count(strike) AS kept
+    FROM $spoilers AS spoilers
     GROUP BY antecedent, basket
 ),
 possible AS (
-    SELECT antecedent, basket, tie, coalesce(strikes, []) AS strikes, coalesce(kept, 0) AS kept
-    FROM holders
-    LEFT JOIN struck USING (antecedent, basket)
-    WHERE coalesce(len(strikes), 0) < length
-)
-SELECT antecedent, basket, tie, strikes
+    SELECT
+        holders.antecedent,
+        holders.basket,
+        holders.tie,
+        2 * coalesce(struck.kept, 0) + CASE WHEN struck.strikes > 0 THEN 1 ELSE 0 END AS flaws
+    FROM $holders AS holders
+    LEFT JOIN struck ON struck.antecedent = holders.antecedent AND struck.basket = holders.basket
+    WHERE coalesce(struck.strikes, 0) < holders.length
+        AND (holders.antecedent > 0 OR coalesce(struck.kept, 0) = 0)
+),
+best AS (SELECT antecedent, min(flaws) AS flaws FROM possible GROUP BY antecedent)
+SELECT possible.antecedent, possible.basket, possible.tie
 FROM possible
-QUALIFY rank() OVER (PARTITION BY antecedent ORDER BY kept, len(strikes) > 0) = 1
-    AND (antecedent > 0 OR kept = 0)
+JOIN best ON best.antecedent = possible.antecedent AND best.flaws = possible.flaws

@@ -3,7 +3,7 @@ WITH lengths AS (SELECT basket, count(*) AS length FROM $facts AS facts GROUP BY
 SELECT
     ids.basket,
     coalesce(lengths.length, 0) AS length,
-    CAST('0x' || substr(md5(ids.id), 1, 15) AS BIGINT) AS tie
+    $tie AS tie
 FROM $ids AS ids
 LEFT JOIN lengths ON lengths.basket = ids.basket
 WHERE coalesce(lengths.length, 0) >= $shortest

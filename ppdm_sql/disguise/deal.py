@@ -1,0 +1,68 @@
+"""On a server, the ids of real and fake baskets are dealt out again among them all.
+
+Renumbering would bring every id to the client, for the key. Here the release itself holds the ids,
+and the key only the secret that says who had which. Rows are written in the order of their ids, so
+a basket's place tells no more than its id does.
+"""
+
+from ppdm_sql.disguise.parts import Job, salt
+from ppdm_sql.editing import overlay
+from ppdm_sql.engine import Table
+from ppdm_sql.formats import layouts
+from ppdm_sql.formats.rows import Rows
+from ppdm_sql.model.feedback import notice
+from ppdm_sql.store.section import Section
+
+KIND = "deal"
+
+# One worker sorts each ring.
+_BASKETS_IN_A_RING = 100_000
+
+
+def with_even_ids(source: Rows, changes: Table) -> Table:
+    """The overlay, also giving all rows of a basket one spelling of its id. Spaces may differ."""
+    rows, positions = overlay.lay(source, changes, renumber=False), _positions(source)
+    if all(rows.sheet.types[at - 1] != "VARCHAR" for at in positions):
+        return changes
+    engine, local = rows.engine, rows.engine.local
+    located = layouts.locate(rows, layouts.basket_ids(rows))
+    variants = engine.make("disguise/deal/variants", located=located, positions=positions)
+    evened = local.view("disguise/deal/with_ids", rows=local.take(variants), positions=positions)
+    return overlay.stack(changes, local.view("editing/blanks/repeated", rows=evened))
+
+
+def plan(rows: Rows, job: Job) -> Section | None:
+    if rows.ordered or not job.moves_baskets:
+        return None
+    notice(
+        "The basket ids are dealt out again, so that none marks a fake. Tell the recipient not to "
+        "match them with other data."
+    )
+    rings = job.draft.facts.baskets // _BASKETS_IN_A_RING + 1
+    return Section(KIND, {"secret": salt(job.secret, KIND), "rings": rings})
+
+
+def apply(section: Section, rows: Rows) -> Rows:
+    return _move(section, rows, backwards=False)
+
+
+def undo(section: Section, rows: Rows) -> Rows:
+    return _move(section, rows, backwards=True)
+
+
+def _move(section: Section, rows: Rows, *, backwards: bool) -> Rows:
+    engine, positions = rows.engine, _positions(rows)
+    moved = engine.view(
+        "disguise/deal/move",
+        rows=rows.table,
+        lines=layouts.unkeyed(rows),
+        positions=positions,
+        secret=str(section.settings["secret"]),
+        rings=int(section.settings["rings"]),
+        backwards=backwards,
+    )
+    return rows.holding(engine.make("disguise/deal/with_ids", rows=moved, positions=positions))
+
+
+def _positions(rows: Rows) -> list[int]:
+    return [rows.sheet.position(column) for column in rows.sheet.basket]
