@@ -1,9 +1,9 @@
 """For each edited basket, an untouched one that looks the same, to hold its decoys.
 
 What gives an edited basket away is the rest of the pattern that was hidden in it, the absence of
-its victims, and its length. The rest of the pattern shows as cues: items that stand beside a victim
-far more often than chance has them. A twin shares the cues, lacks the victims, and is as near in
-size as can be. Where such baskets run out, the cues are given up one by one, the weakest first.
+its victims, and whatever made a planner pick it. The rest of the pattern shows as cues: items that
+stand beside a victim far more often than chance has them. SQL samples hosts that lack the victims
+and hold all, most or none of the cues, and `balance` chooses among them.
 """
 
 from ppdm_sql.disguise.parts import salt
@@ -12,8 +12,10 @@ from ppdm_sql.engine import Table
 
 
 def find_twins(draft: Draft, secret: bytes) -> Table:
-    """(basket, tie, size, twin), local: each real basket that lost an item, a keyed hash of its
-    id, and its twin, which is NULL once no untouched basket is left."""
+    """(basket, tie, twin), local: each real basket that lost an item, a keyed hash of its id, and
+    its twin, which is NULL once no untouched basket is left."""
+    from ppdm_sql.disguise.balance import MARKS, balance
+
     local, base = draft.local, draft.base
     engine, facts = base.engine, base.facts
     removed = local.make(
@@ -22,56 +24,39 @@ def find_twins(draft: Draft, secret: bytes) -> Table:
         copies=draft.copies,
         categories=list(base.vocabulary.with_role("category")),
     )
-    counted = engine.make("disguise/twins/supports", facts=facts.table)
+    marks = local.view("disguise/twins/marks", after=draft.after, most=MARKS)
+    counted = engine.make("disguise/twins/supports", facts=facts.table, marks=marks)
     baskets = engine.make(
         "disguise/twins/baskets",
-        facts=facts.table,
-        supports=counted,
+        looks=engine.view("disguise/twins/looks", lines=facts.table, supports=counted),
         ids=base.ids,
         edited=draft.before,
         secret=salt(secret, "twins"),
     )
     supports = local.take(counted)
-    wishes = local.make(
-        "disguise/twins/wishes",
+    askers = local.make(
+        "disguise/twins/askers",
         removed=removed,
-        after=draft.after,
-        supports=supports,
         edited=local.take(engine.view("disguise/twins/edited", baskets=baskets)),
-        total=facts.baskets,
+        looks=local.view("disguise/twins/looks", lines=draft.after, supports=supports),
     )
-    pairs = local.put({"basket": "BIGINT", "twin": "BIGINT"}, [])
-    # Nearly all find a twin of their deepest kind. The others are dearer to look for.
-    for only_deepest in (True, False):
-        waiting = local.make(
-            "disguise/twins/waiting", wishes=wishes, pairs=pairs, only_deepest=only_deepest
-        )
-        if wanted := local.value("disguise/twins/count_wishing", wishes=waiting):
-            kinds = local.make(
-                "disguise/twins/kinds", wishes=waiting, supports=supports, total=facts.baskets
-            )
-            hosts = _hosts(facts.table, baskets, kinds, pairs)
-            pairs = _paired(waiting, wanted, hosts, pairs)
-    return local.make("disguise/twins/twins", wishes=wishes, pairs=pairs)
+    shares = {"supports": supports, "total": facts.baskets}
+    wishes = local.make(
+        "disguise/twins/wishes", askers=askers, removed=removed, after=draft.after, **shares
+    )
+    kinds = local.make("disguise/twins/kinds", wishes=wishes, **shares)
+    hosts = _hosts(facts.table, baskets, kinds)
+    tables = (local.arrays("engine/everything", source=table) for table in (askers, wishes, hosts))
+    pairs = local.put_object(balance(*tables))
+    return local.make("disguise/twins/twins", askers=askers, pairs=pairs)
 
 
-def _hosts(facts: Table, baskets: Table, kinds: Table, pairs: Table) -> Table:
+def _hosts(facts: Table, baskets: Table, kinds: Table) -> Table:
     engine = facts.engine
-    telling = engine.make(
-        "disguise/twins/telling", facts=facts, baskets=baskets, kinds=kinds, pairs=pairs
-    )
+    telling = engine.make("disguise/twins/telling", facts=facts, baskets=baskets, kinds=kinds)
     searches = engine.local.view("disguise/twins/searches", kinds=kinds)
     sampled = engine.make("disguise/twins/sampled", kinds=kinds, searches=searches, telling=telling)
-    hosts = engine.make("disguise/twins/hosts", sampled=sampled, kinds=kinds, telling=telling)
+    hosts = engine.make(
+        "disguise/twins/hosts", sampled=sampled, kinds=kinds, telling=telling, baskets=baskets
+    )
     return engine.local.take(hosts)
-
-
-def _paired(wishes: Table, wanted: int, hosts: Table, pairs: Table) -> Table:
-    """Pair in rounds, because two kinds may choose the same host."""
-    paired = pairs.count()
-    enough = paired + wanted
-    while paired < enough:
-        pairs = pairs.engine.make("disguise/twins/pair", wishes=wishes, hosts=hosts, pairs=pairs)
-        if paired == (paired := pairs.count()):
-            break
-    return pairs

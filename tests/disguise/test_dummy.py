@@ -2,6 +2,7 @@ import random
 import re
 from collections import defaultdict
 from itertools import product
+from math import log
 from statistics import mean
 
 import duckdb
@@ -52,18 +53,32 @@ def test_it_is_delete_with_rare_items_added(workspace):
     assert release.dummies["swaps"] == release.dummies["decoys"] == plain.items_removed
 
 
-def test_nothing_tells_a_swap_from_a_decoy(workspace):
-    source = write("in.csv", numbered_shop(4000))
+def skewed_shop():
+    """Some items are far commoner than others, so a planner picks baskets of the rare ones."""
+    chance, items = random.Random(2), range(1, 41)
+    weights = [1 / (2 + item) for item in items]
+    baskets = [set(chance.choices(items, weights, k=chance.randint(2, 14))) for _ in range(9000)]
+    for basket in baskets[::2]:
+        basket |= chance.choice([{7, 12, 25}, {7, 12}, {7, 25}, {12, 25}])
+    return [sorted(basket) for basket in baskets]
+
+
+@pytest.mark.parametrize("shop", [lambda: numbered_shop(4000), skewed_shop])
+def test_nothing_tells_a_swap_from_a_decoy(workspace, shop):
+    source = write("in.csv", shop())
     round_trip(workspace, source, hide=["7, 12 => 25"], **RULE | {"min_support": "0.2%"})
-    table, hosts = dummies(workspace), defaultdict(list)
-    for row in read("out.csv"):
+    table, written, hosts = dummies(workspace), read("out.csv"), defaultdict(list)
+    for row in written:
         for dummy in table.keys() & set(row):
-            hosts[dummy].append(row)
+            hosts[dummy].append([item for item in row if item not in table])
     assert len(table) > 100
+    support = supports(written)
     tells = {
         "name": int,
         "count": lambda dummy: len(hosts[dummy]),
         "length": lambda dummy: mean(map(len, hosts[dummy])),
+        "commonness": lambda dummy: mean(log(support[i]) for row in hosts[dummy] for i in row),
+        "top neighbour": lambda dummy: max(supports(hosts[dummy]).values()) / len(hosts[dummy]),
         **{
             item: lambda dummy, item=item: mean(item in row for row in hosts[dummy])
             for item in map(str, range(1, 41))

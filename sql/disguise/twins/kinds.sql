@@ -1,8 +1,8 @@
 -- The kinds of twin that are wished for, each with its rarest cue first. A keyed hash puts every
--- basket in one of 1,024 buckets. Looking in `buckets` of them gives some ten candidates a wish if
+-- basket in one of 1,024 buckets. Looking in `buckets` of them gives some four candidates a wish if
 -- the items are independent, and more if they go together.
 WITH kinds AS (
-    SELECT kind, victim_1, victim_2, cue_1, cue_2, cue_3, count(*) AS demand, max(length) AS longest
+    SELECT kind, victim_1, victim_2, cue_1, cue_2, cue_3, count(*) AS demand
     FROM $wishes AS wishes
     GROUP BY ALL
 ),
@@ -30,8 +30,7 @@ SELECT
     cues[1].item AS cue_1,
     cues[2].item AS cue_2,
     cues[3].item AS cue_3,
-    longest,
-    CAST(ceil(1024 * least(1, (10 * demand + 20) / greatest(
+    CAST(ceil(1024 * least(1, (4 * demand + 20) / greatest(
         1, $total * cues[1].share * cues[2].share * cues[3].share * lacking
     ))) AS BIGINT) AS buckets
 FROM measured

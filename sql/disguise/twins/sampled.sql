@@ -1,10 +1,9 @@
 -- For each kind, the baskets with its rarest cue: all of them, or those that its searches find.
-SELECT kinds.kind, telling.basket, telling.size, telling.tie
+SELECT kinds.kind, telling.basket
 FROM $kinds AS kinds
 JOIN $telling AS telling ON telling.item = kinds.cue_1
 WHERE kinds.buckets = 1024
 UNION ALL
-SELECT searches.kind, telling.basket, telling.size, telling.tie
+SELECT searches.kind, telling.basket
 FROM $searches AS searches
-JOIN $telling AS telling ON telling.item = searches.cue_1 AND (telling.tie & 1023) = searches.bucket
-WHERE telling.length <= searches.longest
+JOIN $telling AS telling ON telling.item = searches.cue_1 AND telling.bucket = searches.bucket

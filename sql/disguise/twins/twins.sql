@@ -1,5 +1,2 @@
 -- Each edited basket, with its twin if it has one.
-SELECT basket, tie, size, twin
-FROM $wishes AS wishes
-LEFT JOIN $pairs AS pairs USING (basket)
-WHERE depth = 0
+SELECT basket, tie, twin FROM $askers AS askers LEFT JOIN $pairs AS pairs USING (asker)

@@ -1,6 +1,6 @@
 -- The kinds of twin that would do for each edited basket; the deeper, the better. At depth 0 any
--- basket does, at 1 it lacks the victims, and each further step adds a cue. Item 0 is no cue and
--- item -1 no victim.
+-- basket does, at 1 it lacks the victims, and each further step adds a cue. Of the depths with
+-- cues, only the last two are wished for. Item 0 is no cue and item -1 no victim.
 WITH swaps AS (SELECT item AS victim, count(*) AS swaps FROM $removed AS removed GROUP BY item),
 beside AS (
     SELECT basket, removed.item AS victim, after.item
@@ -22,26 +22,14 @@ strengths AS (
     GROUP BY basket, item
 ),
 cues AS (SELECT basket, list(item ORDER BY strength DESC, item)[:3] AS cues FROM strengths GROUP BY basket),
-lengths AS (
-    SELECT basket, count(*) AS length, CAST(sum(weight) AS BIGINT) AS weight
-    FROM $after AS after
-    JOIN $supports AS supports USING (item)
-    GROUP BY basket
-),
-victims AS (SELECT basket, min(item) AS low, max(item) AS high FROM $removed AS removed GROUP BY basket),
 depths AS (
-    SELECT *, unnest(range(2 + coalesce(len(cues), 0))) AS depth
-    FROM victims
-    JOIN $edited AS edited USING (basket)
+    SELECT *, 1 + coalesce(len(cues), 0) AS deepest, unnest(range(1 + deepest)) AS depth
+    FROM $askers AS askers
     LEFT JOIN cues USING (basket)
-    LEFT JOIN lengths USING (basket)
 ),
 wishes AS (
     SELECT
-        basket,
-        tie,
-        coalesce(length, 0) AS length,
-        coalesce(length * 4294967296 + weight, 0) AS size,
+        asker,
         depth,
         if(depth > 0, low, -1) AS victim_1,
         if(depth > 0, high, -1) AS victim_2,
@@ -49,5 +37,6 @@ wishes AS (
         if(depth > 2, cues[2], 0) AS cue_2,
         if(depth > 3, cues[3], 0) AS cue_3
     FROM depths
+    WHERE depth <= 1 OR depth >= deepest - 1
 )
 SELECT *, dense_rank() OVER (ORDER BY victim_1, victim_2, cue_1, cue_2, cue_3) AS kind FROM wishes
