@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from ppdm_sql.api.workspace import Workspace
 
 # These shaped the original on its way in. The released rows have been through them already.
-_ORIGINAL_ONLY = ("where", "sample", "impute", "bins", "ignore")
+_ORIGINAL_ONLY = ("where", "sample", "impute", "bins", "ignore", "skip_first", "skip_last")
 
 
 def verify(
@@ -48,7 +48,10 @@ def verify(
         notes = [f"{flag(n)} applied to the original only." for n in _ORIGINAL_ONLY if typed.get(n)]
         given, typed = _like(original.rows, given), {}
     loading = only(implied_layout(given) | given, LOAD_GROUPS)
-    loading = {n: v for n, v in loading.items() if n not in _ORIGINAL_ONLY or typed.get(n)}
+    # Skipping no row says that a doubtful one is data, which holds for the release too.
+    loading = {
+        n: v for n, v in loading.items() if n not in _ORIGINAL_ONLY or typed.get(n) or v == 0
+    }
     if all(found := [workspace.find(one) for one in data]):
         for one in filter(None, found):
             (one if isinstance(one, Dataset) else one.dataset).require_loaded_with(typed)

@@ -9,7 +9,7 @@ from ppdm_sql.model.labels import fold
 from ppdm_sql.model.options import Loading
 from ppdm_sql.model.sheet import Dimension, Sheet
 
-AS_TABLE = Loading(layout="table", header=True)
+AS_TABLE = Loading(layout="table", header=True, skip_first=0, skip_last=0)
 """How a dimension's own file or table is read."""
 
 Entry = tuple[str | None, ...]

@@ -92,7 +92,7 @@ def test_what_looks_like_a_table_is_never_read_as_baskets_unasked(tmp_path, cont
     source = saved(tmp_path / "in.txt", content)
     with pytest.raises(InputError, match="--layout"):
         read(source)
-    assert len(cells(read(source, layout="baskets"))) == content.count("\n")
+    assert len(cells(read(source, layout="baskets", skip_first=0))) == content.count("\n")
 
 
 @pytest.mark.parametrize("first", ["item1,item2", "B1,B2", "0,1", "1,2,3"])
@@ -192,8 +192,8 @@ def test_where_sees_a_basket_as_a_list():
         (b"\x01\x00\x02\x03" * 99, {}, "not text"),
         pytest.param("a" * 1_100_000, {}, "1,000,000 characters", id="long line"),
         pytest.param("1 " * 50_001, {}, "limit is 50,000", id="giant basket"),
-        ("Sales report\r\n\r\n" + "tea,jam\r\ntea\r\n" * 3, {}, "looks like a title"),
-        ("Sales,\n,\n" + "tea,jam\ntea,\n" * 3, {"layout": "baskets"}, "looks like a title"),
+        ("Corner shop\r\n\r\n" + "tea,jam\r\ntea\r\n" * 3, {}, "looks like a title"),
+        ("Shop,\n,\n" + "tea,jam\ntea,\n" * 3, {"layout": "baskets"}, "looks like a title"),
         ("TID,Item 1,Item 2\n7,tea,jam\n8,tea,\n", {}, "--ignore TID"),
         (",0,1\n0,tea,jam\n1,tea,\n", {"layout": "baskets"}, "--ignore column1"),
         ("a;b,c\na;b;c,d,e\nf\n", {}, "--separator"),

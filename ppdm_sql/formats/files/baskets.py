@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ppdm_sql.engine import Sql, Table
 from ppdm_sql.formats.files import columns
+from ppdm_sql.formats.files.furniture import around_baskets
 from ppdm_sql.formats.files.grid import NUMBER, Grid, held, numbered, step
 from ppdm_sql.formats.files.where import meeting
 from ppdm_sql.formats.rows import Rows
@@ -17,7 +18,6 @@ from ppdm_sql.model.sheet import Sheet
 
 LARGEST_BASKET = 50_000
 
-_TITLE_LINES = 4
 _NUMBERED = re.compile(r"(.*?)(\d{1,6})", re.DOTALL)
 _ITEM_WORD = re.compile(r"(?i)item|produ[ck]t|arti[ck]")
 
@@ -112,32 +112,14 @@ def _has_label_column(names: Sequence[str]) -> bool:
 def _without_header(grid: Grid, loading: Loading) -> Grid:
     found = None if loading.header is False else numbered_header(grid)
     if not (found or loading.header):
-        if loading.header is None:
-            _refuse_title(grid)
-        return grid
+        return around_baskets(grid, loading, may_have_title=loading.header is None)
     at = found[0] if found else next((n for n, row in enumerate(grid.head) if held(row)), 0)
     if not loading.header:
         notice(f"Took {grid.place(at + 1)} of {grid.name} for a header. If not, add --no-header.")
     header = grid.head[at]
     while header and not header[-1].strip():
         header = header[:-1]
-    return grid.after(at + 1).styled(header=header)
-
-
-def _refuse_title(grid: Grid) -> None:
-    """Words that stand apart at the top and never come again may be a title, or a rare basket."""
-    rows = grid.head
-    blank = [at for at, row in enumerate(rows[:-1]) if not held(row) and held(rows[at + 1])]
-    gaps = [at for at in (*grid.gaps, *blank) if at]
-    if len(gaps) != 1 or not gaps[0] <= _TITLE_LINES < len(rows) - gaps[0]:
-        return
-    above = [cell for row in rows[: gaps[0]] for cell in held(row)]
-    below = {cell for row in rows[gaps[0] :] for cell in held(row)}
-    if above and below.isdisjoint(above) and not NUMBER.fullmatch(above[0]):
-        raise InputError(
-            f"{grid.name} opens with {above[0][:40]!r} above an empty line, which looks like a "
-            "title. Remove it, or add --no-header if it is a basket."
-        )
+    return around_baskets(grid.after(at + 1), loading, may_have_title=False).styled(header=header)
 
 
 def _states_counts(grid: Grid) -> bool:

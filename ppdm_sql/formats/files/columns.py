@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ppdm_sql.engine import Table
+from ppdm_sql.formats.files.furniture import around_table
 from ppdm_sql.formats.files.grid import NUMBER, Grid, held, step
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import counted, notice
@@ -110,6 +111,9 @@ def named(grid: Grid, loading: Loading) -> Grid:
     header = first if has_header else [""] * len(first)
     body = grid.after(at + has_header if titles or has_header else 0)
     body = replace(body, table=body.table.store())
+    given = loading.columns if len(loading.columns) == len(header) else header
+    labels = [name.strip() or default_name(n) for n, name in enumerate(given, 1)]
+    body = around_table(body, labels, loading, has_header)
     while len(header) > max(usual_width(body.head), 1) and not header[-1].strip():
         header = header[:-1]
     check_widths(body, len(header))

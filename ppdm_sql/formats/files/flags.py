@@ -9,6 +9,7 @@ from ppdm_sql.model.sheet import PRESENT, Sheet
 
 _OPPOSITE = {"1": "0", "1.0": "0.0", "t": "f", "true": "false", "y": "n", "yes": "no"}
 _UNKNOWN = ("", "?", "-", "na", "nan")
+_OTHER = "\x1fother"
 
 Marks = tuple[str, str | None]
 
@@ -29,17 +30,44 @@ def _opposite(mark: str) -> str | None:
     return other.upper() if mark.isupper() else other.title()
 
 
-def find_flags(table: Table, sheet: Sheet, reserved: Collection[str] = ()) -> dict[str, Marks]:
-    """The columns, other than the reserved ones, that hold nothing but marks."""
+def amount_of(mark: str) -> int | None:
+    """1 for a mark that says present, 0 for one that says absent, and None for other text."""
+    return 1 if _plain(mark) in PRESENT else 0 if _plain(mark) in _OPPOSITE.values() else None
+
+
+def _marks(table: Table, sheet: Sheet) -> dict[str, list[str]]:
+    """Each column's marks, commonest first. `_OTHER` stands for any value that is no mark."""
     known = [*PRESENT, *_OPPOSITE.values(), *_UNKNOWN, _plain(sheet.missing)]
     noes = list(_OPPOSITE.values())
     found: dict[int, list[str]] = dict(
-        step("marks", table, width=len(sheet.columns), known=known, noes=noes).rows()
+        step("marks", table, width=len(sheet.columns), known=known, noes=noes, other=_OTHER).rows()
     )
+    return {name: found.get(at, [_OTHER]) for at, name in enumerate(sheet.columns, 1)}
+
+
+def empty_rows_are_baskets(others: Table, sheet: Sheet) -> bool:
+    """Whether, to judge by the `others`, a basket that lost all its items is an empty row."""
+    blank = spelled = flagged = False
+    for marks in _marks(others, sheet).values():
+        absent = [mark for mark in map(_plain, marks) if mark not in PRESENT]
+        if _OTHER in marks:
+            if "" not in absent:
+                return False
+            continue
+        is_used = len(absent) < len(marks)
+        flagged |= is_used
+        blank |= is_used and absent[:1] == [""]
+        spelled |= any(absent)
+    return blank or (flagged and not spelled)
+
+
+def find_flags(table: Table, sheet: Sheet, reserved: Collection[str] = ()) -> dict[str, Marks]:
+    """The columns, other than the reserved ones, that hold nothing but marks."""
+    noes = _OPPOSITE.values()
     columns = {
-        name: found[position]
-        for position, name in enumerate(sheet.columns, 1)
-        if name not in reserved and all(_plain(mark) in known for mark in found.get(position, "#"))
+        name: marks
+        for name, marks in _marks(table, sheet).items()
+        if name not in reserved and _OTHER not in marks
     }
     present = {n: [m for m in marks if _plain(m) in PRESENT] for n, marks in columns.items()}
     # A victim gets the commonest of these: a rare one would point it out.

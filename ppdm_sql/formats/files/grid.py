@@ -45,11 +45,22 @@ class Grid:
         rows = self.engine.rows("formats/files/head", source=self.table, most=_HEAD_ROWS)
         return [[cell or "" for cell in cells] for (cells,) in rows]
 
+    def ends(self, *, tail: bool) -> tuple[dict[int, list[str]], bool]:
+        """The first and, with `tail`, the last rows by their numbers, and whether that is all."""
+        rows = dict(enumerate(self.head, 1))
+        if len(rows) < _HEAD_ROWS or not tail:
+            return rows, len(rows) < _HEAD_ROWS
+        count = self.table.count()
+        last = step("between", self.table, first=count - _HEAD_ROWS + 1, last=count).rows()
+        rows |= {row: [cell or "" for cell in cells] for row, cells in last}
+        return rows, len(rows) == count
+
     def after(self, skip: int) -> "Grid":
         if not skip:
             return self
         table = step("after", self.table, skip=skip)
-        return replace(self, table=table, place=lambda row: self.place(row + skip))
+        gaps = tuple(gap - skip for gap in self.gaps if gap > skip)
+        return replace(self, table=table, gaps=gaps, place=lambda row: self.place(row + skip))
 
     def styled(self, **style: Any) -> "Grid":
         return replace(self, style={**self.style, **style})

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ppdm_sql.engine import Table
 from ppdm_sql.formats.files import baskets, columns
-from ppdm_sql.formats.files.flags import find_flags
+from ppdm_sql.formats.files.flags import empty_rows_are_baskets, find_flags
 from ppdm_sql.formats.files.grid import NUMBER, Grid, held, numbered, step
 from ppdm_sql.formats.files.where import meeting
 from ppdm_sql.formats.rows import Rows
@@ -23,6 +23,11 @@ def refuse_empty(grid: Grid) -> None:
 def settle(grid: Grid, loading: Loading, lookup: bool = False) -> Rows:
     """The rows of a `lookup` table are not baskets, so its empty ones mean nothing."""
     refuse_empty(grid)
+    if grid.columns is not None and (loading.skip_first or loading.skip_last):
+        raise InputError(
+            "--skip-first and --skip-last are for text files and workbooks. To leave out rows of "
+            f"{grid.name}, use --where."
+        )
     loading = replace(
         loading, layout=_layout(grid, loading), missing=loading.missing or grid.missing
     )
@@ -145,12 +150,9 @@ def _blank_means_absent(sheet: Sheet, table: Table, loading: Loading) -> bool:
     """Whether an empty row is a basket, as one that a release emptied, and not just a gap."""
     if sheet.layout == "table":
         return not (loading.basket or sheet.missing)
-    if sheet.layout != "flags":
+    if sheet.layout != "flags" or loading.basket:
         return False
-    flags = find_flags(step("not_blank", table), sheet)
-    return len(flags) == len(sheet.columns) and not all(
-        held([no or ""]) for _, no in flags.values()
-    )
+    return empty_rows_are_baskets(step("not_blank", table), sheet)
 
 
 def _attributes(sheet: Sheet, loading: Loading) -> tuple[str, ...]:

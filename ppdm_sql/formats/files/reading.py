@@ -40,7 +40,7 @@ def from_table(engine: LocalEngine, table: Table, loading: Loading) -> Rows:
 
 def read_table(engine: LocalEngine, source: Any, header: bool | None = None) -> Table:
     """A file or frame as named columns. Without a header they are column1, column2 and so on."""
-    loading = Loading(layout="table", header=header)
+    loading = Loading(layout="table", header=header, skip_first=0, skip_last=0)
     grid = _grid(engine, source, loading)
     if grid.listed is not None:
         raise InputError(f"{grid.name} holds baskets, where a table with columns is needed.")

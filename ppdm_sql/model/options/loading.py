@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ppdm_sql.model.options.group import Group, option
-from ppdm_sql.model.options.kinds import COLUMNS, SOURCE, SWITCH, Kind, choice, text
+from ppdm_sql.model.options.kinds import COLUMNS, SOURCE, SWITCH, Kind, choice, text, whole
 from ppdm_sql.model.sheet import LAYOUTS
 
 
@@ -27,6 +27,8 @@ class Loading(Group):
     sheet: str | None = option(text("NAME"), "The sheet to read from a workbook.")
     header: bool | None = option(SWITCH, "Whether the first line names the columns.")
     columns: tuple[str, ...] = option(COLUMNS, "Column names for a file that has none.", ())
+    skip_first: int | None = option(whole(0), "Opening rows that are no data, such as units.")
+    skip_last: int | None = option(whole(0), "Closing rows that are no data, such as totals.")
     ignore: tuple[str, ...] = option(COLUMNS, "Columns to leave out.", ())
     missing: str | None = option(text("TEXT"), "The text that stands for no value.")
     case_sensitive: bool = option(SWITCH, "Keep labels apart that differ in letter case.", False)

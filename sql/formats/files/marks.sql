@@ -1,4 +1,4 @@
--- For each column, its spellings of the known marks, commonest first. Any other value shows as '#'.
+-- For each column, its spellings of the known marks, commonest first. Any other value shows as `other`.
 -- Among equally common marks, a plain no comes first.
 WITH spread AS (
     SELECT unnest(cells) AS cell, unnest(range(1, $width + 1)) AS position FROM $source AS source
@@ -9,7 +9,7 @@ spellings AS (
 marks AS (
     SELECT
         position,
-        CASE WHEN cell IS NULL OR list_contains($known, lower(trim(cell))) THEN cell ELSE '#' END AS mark,
+        CASE WHEN cell IS NULL OR list_contains($known, lower(trim(cell))) THEN cell ELSE $other END AS mark,
         sum(uses) AS uses
     FROM spellings
     GROUP BY ALL
