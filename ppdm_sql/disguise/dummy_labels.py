@@ -9,7 +9,7 @@ from itertools import count, islice
 from pathlib import Path
 
 from ppdm_sql.engine import Sql
-from ppdm_sql.formats.files import read_text
+from ppdm_sql.formats.files import read_labels
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.draws import derive, draw
 from ppdm_sql.model.errors import InputError, PolicyError
@@ -28,8 +28,7 @@ _MOST_BATCHES = 8
 
 def read(path: Path, rows: Rows) -> list[str]:
     """The owner's labels, each once."""
-    lines = (line.strip() for line in read_text(path).split("\n"))
-    labels = list({fold(line): line for line in lines if line}.values())
+    labels = list({fold(label): label for label in read_labels(path)}.values())
     if unfit := _misfits(labels, rows):
         raise InputError(
             f"{path} has the label {min(unfit)!r}, which the item column's type "

@@ -1,6 +1,7 @@
 """Each quasi-identifier's hierarchy: from the owner's file, or made to suit its values."""
 
 from collections.abc import Callable, Sequence
+from itertools import dropwhile
 from pathlib import Path as FilePath
 
 from ppdm_sql.engine import LocalEngine
@@ -55,7 +56,8 @@ def withholding(domain: Domain, blank: str | None) -> Hierarchy:
 def _cells(engine: LocalEngine, path: str) -> Sequence[Sequence[str | None]]:
     if isinstance(path, FrameHierarchy):
         return path.lines
-    rows = files.read(engine, FilePath(path).expanduser(), Loading(layout="table", header=False))
+    loading = Loading(layout="table", header=False, skip_last=0)
+    rows = files.read(engine, FilePath(path).expanduser(), loading)
     return [cells for _, cells in sorted(rows.table.rows())]
 
 
@@ -72,6 +74,8 @@ def read_lines(engine: LocalEngine, path: str) -> Lines:
             f"The hierarchy {path} has no levels. Write one line for each value, from the value "
             "to the root, as in 'nurse;health;*'."
         )
+    # A title has no levels. If it was a value, the hierarchy is found to lack it.
+    lines = list(dropwhile(lambda line: len(line) < 2, lines))
     model = max(lines, key=len)
     for found in lines:
         if len(found) != len(model) or "" in found[1:]:

@@ -1,9 +1,10 @@
 """Titles, units and totals are no data, and data is never taken for them."""
 
 import pytest
-from formats.file_helpers import LONG, cells, read, saved, written
+from formats.file_helpers import ENGINE, LONG, cells, read, saved, written
 
 from ppdm_sql.model.errors import InputError
+from ppdm_sql.tables.hierarchy_choice import read_lines
 
 TABLE, FLAGS = {"layout": "table"}, {"layout": "flags"}
 PEOPLE = "name,town,age,pay\nAnn,York,30,10.50\nBob,Hull,40,20\nCy,York,50,30\n"
@@ -28,6 +29,9 @@ def under_header(text, row):
         (PEOPLE, PEOPLE + ",,,\nGrand total:,,,€ 60.5\n,,,\n", TABLE),
         (PEOPLE, PEOPLE + ",,120,60.50\n", TABLE),
         (PEOPLE, PEOPLE + "Sum,,120,60.50\nAverage,,40,20.17\n", TABLE),
+        (PEOPLE, PEOPLE + ",,,\n,,,\n", TABLE),
+        (LARGE, LARGE + ",,\n" * 700, TABLE),
+        (LARGE, LARGE + ",,\n" * 400 + "Total,,2000\n" + ",,\n" * 400, LONG),
         (FIRMS, FIRMS + "TOTAL,190\n", TABLE),
         (MANY, MANY + 'Total,"499,500"\n', TABLE),
         (MARKS, MARKS + "Total,3,2\n", FLAGS),
@@ -102,6 +106,16 @@ def test_in_doubt_the_user_decides(tmp_path, text, options, option):
         read(path, **options)
     kept, skipped = (cells(read(path, **options, **{option: n})) for n in (0, 1))
     assert skipped == (kept[1:] if option == "skip_first" else kept[:-1])
+
+
+def test_the_last_rows_are_found_above_any_number_of_empty_ones(tmp_path):
+    path = saved(tmp_path / "in.csv", LARGE + ",,\n" * 700)
+    assert len(cells(read(path, skip_last=2, **LONG))) == 998
+
+
+def test_a_hierarchy_may_have_a_title_and_a_value_called_total(tmp_path):
+    path = saved(tmp_path / "h.csv", "Firms;;\n;;\nShell;oil;*\nBP;oil;*\nTotal;1;*\n")
+    assert [line[0] for line in read_lines(ENGINE, str(path))] == ["Shell", "BP", "Total"]
 
 
 def test_a_workbooks_totals_are_skipped(tmp_path):

@@ -7,6 +7,7 @@ any grid its meaning, so that every type accepts the same layouts and options.
 from ppdm_sql.formats.files.description import describe
 from ppdm_sql.formats.files.frames import to_frame
 from ppdm_sql.formats.files.hide_file import read_patterns
+from ppdm_sql.formats.files.label_file import read_labels
 from ppdm_sql.formats.files.reading import from_table, read, read_table, reread
 from ppdm_sql.formats.files.text import read_text
 from ppdm_sql.formats.files.typed import to_table
@@ -17,6 +18,7 @@ __all__ = [
     "describe",
     "from_table",
     "read",
+    "read_labels",
     "read_patterns",
     "read_table",
     "read_text",

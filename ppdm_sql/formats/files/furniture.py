@@ -45,6 +45,13 @@ def around_baskets(grid: Grid, loading: Loading, may_have_title: bool) -> Grid:
     return _without(grid, Sample(), loading, titles.judge if may_have_title else None, None)
 
 
+def _ends_in_padding(sample: Sample, numbers: Sequence[int], count: int) -> bool:
+    """Whether the empty rows that end a table are a spreadsheet's, and not emptied records."""
+    if sample.layout != "table" or sample.width < 3 or not numbers or numbers[-1] == count:
+        return False
+    return sum(all(row[at] for row in sample.rows) for at in range(sample.width)) > 1
+
+
 def _without(
     grid: Grid, roles: Sample, loading: Loading, top: Judge | None, bottom: Judge | None
 ) -> Grid:
@@ -92,7 +99,10 @@ def _without(
         last = settled(bottom and bottom(replace(sample, rows=rows[first:])), "--skip-last")
     if (first or last) and first + last >= len(rows):
         raise InputError(f"--skip-first and --skip-last leave no row of {grid.name}.")
-    if last:
+    is_padded = loading.skip_last is None and _ends_in_padding(
+        sample, numbers, max(ends, default=0)
+    )
+    if last or is_padded:
         # The empty rows that set the totals apart go with them.
         grid = replace(grid, table=step("before", grid.table, first=numbers[-last - 1] + 1))
     return grid.after(numbers[first - 1]) if first else grid

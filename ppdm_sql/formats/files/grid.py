@@ -52,8 +52,11 @@ class Grid:
             return rows, len(rows) < _HEAD_ROWS
         count = self.table.count()
         last = step("between", self.table, first=count - _HEAD_ROWS + 1, last=count).rows()
+        if not all(held(cell or "" for cell in cells) for _, cells in last):
+            # Spreadsheets save empty rows by the thousand.
+            last += step("tail", step("not_blank", self.table), most=_HEAD_ROWS).rows()
         rows |= {row: [cell or "" for cell in cells] for row, cells in last}
-        return rows, len(rows) == count
+        return dict(sorted(rows.items())), min(row for row, _ in last) <= _HEAD_ROWS + 1
 
     def after(self, skip: int) -> "Grid":
         if not skip:

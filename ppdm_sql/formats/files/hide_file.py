@@ -20,8 +20,9 @@ from ppdm_sql.model.patterns import Pattern
 Entry = tuple[str, Callable[[], Pattern]]
 
 _COMMENT = re.compile(r"#+(\s|[,;]*$)")
-_CELL = re.compile(r'"((?:[^"]|"")*)"')
-_PADDING = ",;\t "
+_SEPARATOR_LINE = re.compile(r'"?sep=[,;|]?"?[,;]*')
+CELL = re.compile(r'"((?:[^"]|"")*)"')
+PADDING = ",;\t "
 _ARROW = re.compile(r"\s(?:==?>|--?>|\u2192|\u21d2)\s")
 _SIDES = (("antecedent", "consequent"), ("antecedents", "consequents"), ("lhs", "rhs"))
 _WHOLES = ("items", "itemsets", "itemset", "rules", "rule", "pattern", "patterns")
@@ -74,12 +75,20 @@ def _from_record(entry: Any) -> Pattern:
     return Pattern(labels[0] if is_rule else (), labels[-1])
 
 
-def _from_lines(path: Path, text: str) -> Iterator[Entry]:
-    lines = {
-        number: line.strip()
-        for number, line in enumerate(text.split("\n"), 1)
-        if line.strip().strip(_PADDING) and not _COMMENT.match(line.strip())
+def written_lines(text: str) -> dict[int, str]:
+    """The lines by their numbers, without empty ones, comments and Excel's `sep=;`."""
+    lines = {number: line.strip() for number, line in enumerate(text.split("\n"), 1)}
+    return {
+        number: line
+        for number, line in lines.items()
+        if line.strip(PADDING)
+        and not _COMMENT.match(line)
+        and not (number == 1 and _SEPARATOR_LINE.fullmatch(line))
     }
+
+
+def _from_lines(path: Path, text: str) -> Iterator[Entry]:
+    lines = written_lines(text)
     if not lines:
         return
     start, first = next(iter(lines.items()))
@@ -100,9 +109,9 @@ def _out_of_cells(path: Path, lines: list[str]) -> list[str]:
     line that holds a comma, so one that is bare shows that the file was typed.
     """
     saved = path.suffix.lower() in (".csv", ".tsv")
-    if saved or all(line.endswith(tuple(_PADDING)) for line in lines):
-        lines = [line.rstrip(_PADDING) for line in lines]
-    cells = [_CELL.fullmatch(line) for line in lines]
+    if saved or all(line.endswith(tuple(PADDING)) for line in lines):
+        lines = [line.rstrip(PADDING) for line in lines]
+    cells = [CELL.fullmatch(line) for line in lines]
     typed = any("," in line for line, cell in zip(lines, cells, strict=True) if not cell)
     saved = not typed and (saved or any(cell and _ARROW.search(cell[1]) for cell in cells))
 
