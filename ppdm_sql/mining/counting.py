@@ -1,11 +1,15 @@
-"""Counting a level's candidates on the data's engine, from bitmaps of the baskets."""
+"""Counting a level's candidates on the data's engine, from bitmaps of the baskets.
 
-from ppdm_sql.engine import Engine, Table
+The commonest items of a basket fit one word, its mask. Baskets with equal masks are merged and
+weighted, which makes the bitmaps short. Where all frequent items fit, that is done once. In sparse
+data it is done for each *anchor*, the rarest item of a candidate whose other items all fit.
+"""
+
+from ppdm_sql.engine import Engine, Sql, Table
 
 # From this share of set bits, intersecting every pair of bitmaps beats joining lines on baskets.
 _DENSE = 0.08
 _WORD = 63
-_POWERS = 64
 
 
 def bit_numbers(engine: Engine) -> Table:
@@ -29,7 +33,8 @@ class Counter:
         self._is_dense = self._total >= _DENSE * self.items * baskets
         self._singles = singles
         self._lines = self.engine.make("mining/ranked_lines", lines=lines, singles=singles)
-        self._powers = 1
+        self._cut = max(0, self.items - _WORD + 1)
+        self._masks = self.engine.view("mining/masks", lines=self._lines, cut=self._cut)
         self._item_bitmaps: Table | None = None
         self._bitmaps: Table | None = None
 
@@ -41,31 +46,30 @@ class Counter:
     def pairs(self) -> Table:
         if not self._is_dense:
             base = self.items + 1
+            number = Sql("INTEGER" if base**2 < 2**31 else "BIGINT")
             # Millions of counters pay only where many lines go into them.
             with self.engine.counting_into(base**2 if base**2 < self._total else 0):
-                return self._count("mining/sparse_pairs", lines=self._lines, base=base)
-        slots = {
-            "lines": self._lines,
-            "items": self.local.make("mining/ranks", singles=self._singles),
-        }
-        if self.items < _WORD:
-            self._powers = _POWERS
-            self._item_bitmaps = self.engine.make(
-                "mining/merged_bitmaps", bits=bit_numbers(self.engine), powers=_POWERS, **slots
-            )
+                return self._count(
+                    "mining/sparse_pairs", lines=self._lines, base=base, number=number
+                )
+        if self._cut:
+            bitmaps = self._unweighted(self.local.make("mining/ranks", singles=self._singles))
         else:
-            self._item_bitmaps = self.engine.make("mining/item_bitmaps", **slots)
+            bitmaps = self._weighted(
+                self.engine.view("mining/merged_baskets", masks=self._masks),
+                self.local.make("mining/all_partners", singles=self._singles),
+            )
+        self._item_bitmaps = bitmaps.store()
         return self._count("mining/dense_pairs", bitmaps=self._item_bitmaps)
 
     def candidates(self, level: Table, candidates: Table) -> Table:
         """Call it for each level in turn, from the pairs on."""
-        engine, local = self.engine, self.local
-        parents = local.make("mining/parents", level=level, candidates=candidates)
+        cut = self.items if self._item_bitmaps else self._cut
+        parents = self.local.make("mining/parents", level=level, candidates=candidates, cut=cut)
         if self._item_bitmaps is None:
-            needed = local.make("mining/needed_items", parents=parents, candidates=candidates)
-            self._item_bitmaps = engine.make("mining/item_bitmaps", lines=self._lines, items=needed)
-        below = self._bitmaps or engine.view("mining/ranks_as_itemsets", bitmaps=self._item_bitmaps)
-        self._bitmaps = extend(below, parents, self._item_bitmaps)
+            self._item_bitmaps = self._sparse_bitmaps(parents, candidates)
+        singles = self.engine.view("mining/ranks_as_itemsets", bitmaps=self._item_bitmaps)
+        self._bitmaps = extend(self._bitmaps or singles, parents, self._item_bitmaps)
         return self._count(
             "mining/count_candidates",
             bitmaps=self._bitmaps,
@@ -73,6 +77,25 @@ class Counter:
             item_bitmaps=self._item_bitmaps,
         )
 
-    def _count(self, step: str, **slots: Table | int) -> Table:
-        counts = self.engine.make(step, min_count=self.min_count, powers=self._powers, **slots)
-        return self.local.take(counts)
+    def _sparse_bitmaps(self, parents: Table, candidates: Table) -> Table:
+        triples = {"parents": parents, "candidates": candidates}
+        partners = self.local.make("mining/partners", cut=self._cut, **triples)
+        projected = self.engine.view(
+            "mining/projected_baskets", lines=self._lines, masks=self._masks, partners=partners
+        )
+        needed = self.local.make("mining/needed_items", **triples)
+        parts = [self._weighted(projected, partners), self._unweighted(needed)]
+        return self.engine.union(parts).store()
+
+    def _weighted(self, merged: Table, partners: Table) -> Table:
+        bits = bit_numbers(self.engine)
+        return self.engine.view(
+            "mining/weighted_bitmaps", merged=merged, partners=partners, bits=bits
+        )
+
+    def _unweighted(self, items: Table) -> Table:
+        bitmaps = self.engine.view("mining/item_bitmaps", lines=self._lines, items=items)
+        return self.engine.view("mining/unweighted_bitmaps", bitmaps=bitmaps)
+
+    def _count(self, step: str, **slots: Table | Sql | int) -> Table:
+        return self.local.take(self.engine.make(step, min_count=self.min_count, **slots))

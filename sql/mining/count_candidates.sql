@@ -1,11 +1,11 @@
--- The candidates that are frequent. A block's number may give its bits a weight.
+-- The candidates that are frequent. A block's number gives its bits their weight.
 WITH counted AS (
     SELECT
         candidates.parent,
         candidates.item,
         sum(
             CAST(bit_count(bitmaps.word & item_bitmaps.word) AS BIGINT)
-            << CAST(bitmaps.block % $powers AS INTEGER)
+            << CAST(bitmaps.block % 64 AS INTEGER)
         ) AS total
     FROM $bitmaps AS bitmaps
     JOIN $candidates AS candidates ON candidates.parent = bitmaps.itemset

@@ -1,9 +1,9 @@
--- The frequent pairs, from every two items' bitmaps. A block's number may give its bits a weight.
+-- The frequent pairs, from every two items' bitmaps. A block's number gives its bits their weight.
 WITH counted AS (
     SELECT
         a.item AS parent,
         b.item,
-        sum(CAST(bit_count(a.word & b.word) AS BIGINT) << CAST(a.block % $powers AS INTEGER)) AS total
+        sum(CAST(bit_count(a.word & b.word) AS BIGINT) << CAST(a.block % 64 AS INTEGER)) AS total
     FROM $bitmaps AS a
     JOIN $bitmaps AS b ON b.block = a.block AND b.item > a.item
     GROUP BY a.item, b.item

@@ -1,6 +1,7 @@
--- The items of all candidate triples. No longer itemset holds any other.
-SELECT parent AS item FROM $parents AS parents
+-- The items of the candidate triples that have no anchor. Nothing that extends them holds another.
+WITH plain AS (SELECT itemset, parent, item FROM $parents AS parents WHERE parent > 0)
+SELECT parent AS item FROM plain
 UNION
-SELECT item FROM $parents AS parents
+SELECT item FROM plain
 UNION
-SELECT item FROM $candidates AS candidates
+SELECT item FROM $candidates AS candidates WHERE parent IN (SELECT itemset FROM plain)
