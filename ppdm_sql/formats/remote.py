@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, cast
 from ppdm_sql.engine import Engine, Sql, Table
 from ppdm_sql.engine.conditions import condition
 from ppdm_sql.formats.destination import Destination, Staged, check_writable, publish, staging
-from ppdm_sql.formats.files.layout import roles
+from ppdm_sql.formats.files.layout import not_ignored, roles
 from ppdm_sql.formats.remote_address import connect, is_remote, redact
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
@@ -46,11 +46,7 @@ def read(engine: Engine, loading: Loading) -> Rows:
     else:
         raise InputError(f"Say what to read from {server.title}: either --table or --query.")
     name, whole = loading.table or "the query", _sheet(server, relation)
-    ignored = set(map(whole.column, loading.ignore))
-    for needed in filter(None, (*loading.basket, loading.item, *loading.with_)):
-        if whole.column(needed) in ignored:
-            raise InputError(f"--ignore leaves out {needed!r}, which another option needs.")
-    sheet = roles(name, whole.narrowed(set(whole.columns) - ignored), relation.table, loading)
+    sheet = roles(name, whole.narrowed(set(not_ignored(whole, loading))), relation.table, loading)
     sheet = replace(sheet, missing=loading.missing, case_sensitive=loading.case_sensitive)
     rows = _rows(server, relation, sheet, loading.where)
     if rows.table.is_empty():

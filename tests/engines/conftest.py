@@ -11,6 +11,17 @@ from ppdm_sql.engine import LocalEngine
 from ppdm_sql.formats import remote
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "smoke: one of the few tests on servers that make test runs")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("servers") and not item.get_closest_marker("smoke"):
+            item.add_marker(pytest.mark.slow)
+
+
 def require(engine):
     if lacking := servers.missing(engine):
         stop = pytest.fail if os.environ.get("PPDM_ALL_ENGINES") else pytest.skip

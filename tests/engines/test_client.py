@@ -9,6 +9,7 @@ from engines.sites import LINES, fresh
 
 import ppdm_sql
 from ppdm_sql.engine.remote import RemoteEngine
+from ppdm_sql.hiding.methods import METHODS
 
 pytestmark = pytest.mark.servers
 
@@ -39,25 +40,55 @@ def received(monkeypatch):
             engine.fetch = lambda query: sizes.append(len(rows := fetch(query))) or rows
         return translate(engine, query)
 
+    # The guided planner's fixed allowance of spare baskets would hold all of so small a table.
+    monkeypatch.setattr("ppdm_sql.hiding.guided.shortlist._SPARE_BASKETS", 100)
     monkeypatch.setattr(RemoteEngine, "hand_over", counting_hand_over)
     monkeypatch.setattr(RemoteEngine, "translate", watching_translate)
     return sizes
 
 
-@pytest.mark.parametrize("treatment", ["delete", "dummy"])
-def test_the_client_receives_no_more_when_the_baskets_grow_tenfold(postgres, received, treatment):
-    totals = []
-    for baskets in (5_000, 50_000):
-        received.clear()
-        with ppdm_sql.Workspace(":memory:") as workspace:
-            sales = workspace.load(postgres.source, table=shop(postgres, baskets), **LOAD)
-            made = sales.release(**POLICY, treatment=treatment, into=fresh("partner"))
-        assert made.items_removed == 11
-        totals.append(sum(received))
-    assert totals[1] <= 1.5 * totals[0] and totals[1] < 5_000
+def rows_received(site, received, baskets, options):
+    """For a release in which the rule's holders grow with the data, and the need does not."""
+    holders = baskets // 5
+    lines = [(n, "tea") for n in range(2 * holders - 10)] + [(n, "jam") for n in range(holders)]
+    lines += [(n, f"item{k}") for n in range(baskets) for k in (n % 2, 2 + n % 3)]
+    policy = {"hide": "tea => jam", "min_count": holders - 10, "min_confidence": "1/2", "margin": 0}
+    received.clear()
+    with ppdm_sql.Workspace(":memory:") as workspace:
+        sales = workspace.load(site.source, table=site.create(lines), **LOAD)
+        made = sales.release(**policy, **options, into=fresh("partner"))
+    assert 0 < made.items_removed + made.items_added + made.baskets_added < 50
+    return sum(received)
 
 
-def test_spark_neither_broadcasts_nor_collects_the_facts(spark, received, workspace, monkeypatch):
+def require_flat(site, received, **options):
+    few, many = (rows_received(site, received, baskets, options) for baskets in (5_000, 50_000))
+    print(f"{options}: {few} rows of 5,000 baskets, {many} of 50,000")
+    assert many <= 1.5 * few and many < 5_000
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_client_receives_no_more_when_the_baskets_grow_tenfold(postgres, received, method):
+    require_flat(postgres, received, method=method)
+
+
+def test_nor_with_dummies_when_the_baskets_grow_tenfold(postgres, received):
+    require_flat(postgres, received, treatment="dummy")
+
+
+@pytest.mark.parametrize("method", ["guided", "dilute"])
+def test_nor_from_spark_when_the_baskets_grow_tenfold(spark, received, method):
+    require_flat(spark, received, method=method)
+
+
+@pytest.mark.parametrize(
+    "policy",
+    [POLICY, {**POLICY, "min_count": None, "min_support": "2.99%", "method": "dilute"}],
+    ids=["guided", "dilute"],
+)
+def test_spark_neither_broadcasts_nor_collects_the_facts(
+    spark, received, workspace, monkeypatch, policy
+):
     from ppdm_sql.engine.spark import SparkEngine
 
     plans, frame_of = [], SparkEngine._frame
@@ -86,7 +117,8 @@ def test_spark_neither_broadcasts_nor_collects_the_facts(spark, received, worksp
     monkeypatch.setattr(SparkEngine, "drop", measure_then_drop)
     cached = set(spark.session.sparkContext._jsc.getPersistentRDDs())
     sales = workspace.load(spark.session, table=shop(spark, 2_000), **LOAD)
-    assert sales.release(**POLICY, into=fresh("partner")).items_removed == 11
+    made = sales.release(**policy, into=fresh("partner"))
+    assert (made.items_removed, made.baskets_added) in ((11, 0), (0, 7))
     workspace.close()
     assert sizes and max(sizes) < 500 and sum(received) < 1_000
     assert set(spark.session.sparkContext._jsc.getPersistentRDDs()) <= cached
@@ -142,3 +174,17 @@ def test_separate_executor_processes_make_the_same_release(ppdm, folder, spark, 
     command += ["spark:local-cluster[2,1,1024]", "--table", source, "--db", "cluster.duckdb"]
     subprocess.run([*command, *policy, "--out", "partner.parquet"], check=True, timeout=900)
     assert sorted(local.rows("partner.parquet")) == sorted(local.rows("expected.parquet"))
+
+
+def test_a_spark_of_our_own_writes_a_folder_and_no_table(ppdm, folder, spark, local):
+    """In processes of their own: the tests' Spark has a warehouse."""
+    source = shop(local, 200)
+    command = [sys.executable, "-c", "from ppdm_sql.cli import main; main()"]
+    release = [*command, "release", "spark:local", "--table", source, "--key", "k"]
+    release += ["--hide", "item0, item1", "--min-count", "50", "--margin", "0", "--no-side-effects"]
+    refused = subprocess.run([*release, "--into", "partner"], capture_output=True, text=True)
+    assert refused.returncode == 2 and "--into ./partner" in refused.stderr
+    subprocess.run([*release, "--into", "./partner"], check=True)
+    assert len(local.rows("partner/*.parquet")) == len(local.rows(source)) - 11
+    ppdm("restore", *spark.data("./partner"), "--key", "k", "--into", "./again")
+    assert sorted(local.rows("again/*.parquet")) == sorted(local.rows(source))

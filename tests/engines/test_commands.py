@@ -63,6 +63,7 @@ def release(ppdm, site, table, *options):
     return made.json, target
 
 
+@pytest.mark.smoke
 def test_the_rules_are_those_of_brute_force(ppdm, site, orders):
     found = ppdm("rules", *site.data(orders(site)), *LOAD, *THRESHOLDS, "--format", "json").json
     counts = {(frozenset(r["antecedent"]), frozenset(r["consequent"])): r["count"] for r in found}
@@ -103,6 +104,17 @@ def test_a_release_hides_verifies_and_restores(ppdm, site, orders, treatment):
     restored, writing = site.target()
     ppdm("restore", *site.data(released), "--key", "partner.key", *writing)
     assert ordered(site.rows(restored)) == ordered(ORDERS)
+
+
+@pytest.mark.smoke
+def test_a_small_release_goes_into_a_table_and_comes_back(ppdm, server):
+    lines = [(n, item) for n in range(6) for item in ("tea", "jam", "bun")]
+    (released, into), (restored, back) = server.target(), server.target()
+    policy = ("--hide", "tea, jam", "--min-count", 4, "--margin", 0, "--no-side-effects")
+    ppdm("release", *server.data(server.create(lines)), *LOAD, *policy, *into, "--key", "k")
+    assert sum({"tea", "jam"} <= held for held in baskets(server.rows(released))) == 3
+    ppdm("restore", *server.data(released), "--key", "k", *back)
+    assert ordered(server.rows(restored)) == ordered(lines)
 
 
 def test_verify_finds_the_secret_in_the_source(ppdm, site, orders):

@@ -55,6 +55,7 @@ EXPRESSIONS = [
 VALUES = {"positions": [3, 1], "texts": TEXTS[3:8], "numbers": [2, 2**40], "none": []}
 
 
+@pytest.mark.smoke
 def test_expressions_mean_what_they_mean_in_duckdb(server, connect):
     engine = connect(server.source)
     results = []

@@ -73,6 +73,7 @@ def test_copies_lose_the_same_items_over_several_rounds(ppdm, local, server):
     assert bag(server.rows(table)) == bag(local.rows(file)) > bag(lines)
 
 
+@pytest.mark.smoke
 def test_neither_id_nor_place_marks_a_fake(ppdm, postgres):
     """The rule is certain, so the fakes are the baskets without jam."""
     lines = [(n, item) for n in range(1, 401) for item in ("tea", "jam", f"own {n}")]
