@@ -47,6 +47,7 @@ class Session:
             logging.getLogger(logger).disabled = True
         warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
         warnings.filterwarnings("ignore", "The SQL config .spark.sql.parser.escapedStringLiterals")
+        warnings.filterwarnings("ignore", r"\[RETRIES_EXCEEDED\]")
         with _translated():
             if isinstance(source, str):
                 source = _connect(source) if self._is_private else _start(source)

@@ -116,7 +116,8 @@ def test_ids_that_cannot_be_made_up_are_refused(ppdm, postgres):
 
 
 @pytest.mark.parametrize("treatment", ["delete", "dummy"])
-def test_a_file_with_odd_ids_restores_with_no_server(ppdm, folder, server, treatment):
+def test_a_file_with_odd_ids_restores_with_no_server(ppdm, folder, server, treatment, monkeypatch):
+    monkeypatch.setattr("ppdm_sql.disguise.deal._BASKETS_IN_A_RING", 15)
     lines = [("ab"[n % 2], f"é{n // 2}", item) for n in range(12) for item in ("tea", "jam")]
     lines += [(" a", "é0 ", "bun"), ("a", None, "tea"), (None, "é1", "jam"), ("c", "é1", None)]
     lines += [("d", str(n), "oil") for n in range(30)]
