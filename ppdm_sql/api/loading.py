@@ -48,7 +48,7 @@ class Reading:
                 f"Unicode form, and count as the same item: {variants[0]!r}, for one. "
                 "--case-sensitive keeps letter cases apart."
             )
-        if strays := star.count_strays():
+        if strays := star.strays:
             notice(f"Not counted, for lack of a basket id or an item: {counted(strays, 'row')}.")
         return Content(self.raw, star)
 

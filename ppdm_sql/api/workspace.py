@@ -71,7 +71,9 @@ class Workspace:
         if content and not record:
             record = datasets.save(self.engine, name, content, str(reading.source), reading.options)
         assert record
-        loaded = Dataset(self, record, reading.source, content if record.remote else None)
+        if content and not record.remote:
+            content = datasets.read(self.engine, record, content.star.vocabulary)
+        loaded = Dataset(self, record, reading.source, content)
         loaded.loaded_with = reading.options
         return loaded
 

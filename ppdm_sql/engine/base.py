@@ -48,7 +48,7 @@ class Sql:
     @staticmethod
     def name(name: str) -> "Sql":
         """A column's name. A plain one is spared the import of sqlglot."""
-        if re.fullmatch(r"[a-z_]+", name):
+        if re.fullmatch(r"[\w .-]+", name):
             return Sql(f'"{name}"')
         from sqlglot import exp
 

@@ -1,5 +1,6 @@
 """DuckDB: the workspace's own engine, and the one that plans for all others."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
@@ -71,8 +72,9 @@ class LocalEngine(Engine):
 
     def put(self, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> Table:
         by_column = list(zip(*rows, strict=True)) or [()] * len(columns)
-        select = ", ".join(f'unnest(${n}::{kind}[]) AS "{n}"' for n, kind in columns.items())
-        values = dict(zip(columns, map(list, by_column), strict=True))
+        select = ", ".join(f'unnest(${n}::JSON::{kind}[]) AS "{n}"' for n, kind in columns.items())
+        # DuckDB parses JSON twice as fast as it takes over a Python list.
+        values = dict(zip(columns, map(json.dumps, by_column), strict=True))
         return self.store(Sql(f"SELECT {select}", values, step="values"))
 
     def put_object(self, source: Any) -> Table:

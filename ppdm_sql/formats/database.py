@@ -223,7 +223,7 @@ def table_name(written: str, option: str) -> Sql:
     names = [part.name for part in parts] if is_name else [written]
     if not all(names):
         raise InputError(f"{option} needs the name of a table.")
-    return Sql(".".join(typed.name_of(name).text for name in names))
+    return Sql(".".join(Sql.name(name).text for name in names))
 
 
 @contextmanager
@@ -270,9 +270,9 @@ def _as_stream(receiver: LocalEngine, relation: duckdb.DuckDBPyRelation) -> tupl
     texts, values = [], []
     for at, (name, kind) in enumerate(zip(relation.columns, relation.types, strict=True), 1):
         carrier = Sql(f"column_{at}")
-        slots = {"value": typed.name_of(name), "type": Sql("VARCHAR"), "name": carrier}
+        slots = {"value": Sql.name(name), "type": Sql("VARCHAR"), "name": carrier}
         texts.append(receiver.compose("formats/database/cast", **slots))
-        slots = {"value": carrier, "type": Sql(str(kind)), "name": typed.name_of(name)}
+        slots = {"value": carrier, "type": Sql(str(kind)), "name": Sql.name(name)}
         values.append(receiver.compose("formats/database/cast", **slots))
     return relation.project(typed.listing(texts).text).__arrow_c_stream__(), values
 

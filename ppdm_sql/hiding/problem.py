@@ -95,17 +95,18 @@ class Problem:
         """(goal, basket, length, tie) on the data's engine, for every goal."""
         return self.baskets_holding([goal.items for goal in self.goals])
 
-    def baskets_holding(self, itemsets: Sequence[Keys]) -> Table:
+    def baskets_holding(self, itemsets: Sequence[Keys], measured: Table | None = None) -> Table:
         """(goal, basket, length, tie) on the data's engine: the editable holders of each itemset.
 
         `goal` indexes `itemsets`. Break ties on `tie`, a hash of the basket's id: basket keys
-        differ between engines, and would bunch the edits at the start of the file.
+        differ between engines, and would bunch the edits at the start of the file. A length counts
+        all lines, or those in `measured`.
         """
         bits = bit_numbers(self.engine)
         held = self.engine.make(
             "hiding/held", holders=holders(self.facts, itemsets), bits=bits, frozen=self.frozen
         )
-        slots = {"facts": self.facts.table, "ids": self.draft.base.ids, "tie": self.tie}
+        slots = {"facts": measured or self.facts.table, "ids": self.draft.base.ids, "tie": self.tie}
         return self.engine.make("hiding/supporters", held=held, **slots)
 
     def lines(self, baskets: Table) -> Table:

@@ -28,12 +28,13 @@ class Mined:
 
 @dataclass(frozen=True)
 class SideEffects:
-    """Both sides must share one vocabulary. A pattern's fate is kept, lost, ghost or hidden."""
+    """Both sides are keyed by `vocabulary`. A pattern's fate is kept, lost, ghost or hidden."""
 
     before: Mined
     after: Mined
     sensitive: Collection[tuple[Keys, Keys]]
     """(antecedent, all items) of each sensitive pattern; an itemset has no antecedent."""
+    vocabulary: Vocabulary
 
     @cached_property
     def itemset_fates(self) -> Table:
@@ -69,23 +70,24 @@ class SideEffects:
             counts |= figures if fates else dict.fromkeys(figures)
         return counts
 
-    def examples(self, vocabulary: Vocabulary, most: int) -> dict[str, list[str]]:
+    def examples(self, most: int) -> dict[str, list[str]]:
         """The commonest lost and ghost patterns."""
         worst = self.before.itemsets.local.rows(
-            "mining/worst_harm", harm=self.harm(vocabulary), rules=bool(self.rule_fates), most=most
+            "mining/worst_harm", harm=self.harm, rules=bool(self.rule_fates), most=most
         )
         return {
             f"{fate}_examples": [str(Pattern(tuple(a), tuple(c))) for f, a, c in worst if f == fate]
             for fate in ("lost", "ghost")
         }
 
-    def harm(self, vocabulary: Vocabulary) -> Table:
+    @cached_property
+    def harm(self) -> Table:
         """The lost and ghost patterns by label. An itemset has an empty antecedent."""
-        local, labels = self.before.itemsets.local, vocabulary.indexed
+        local, labels = self.before.itemsets.local, self.vocabulary.indexed
         parts = [local.view("mining/harmed_itemsets", fates=self.itemset_fates, labels=labels)]
         if self.rule_fates:
             parts.append(local.view("mining/harmed_rules", fates=self.rule_fates, labels=labels))
-        return local.union(parts)
+        return local.union(parts).store()
 
     @cached_property
     def _sensitive(self) -> Table:

@@ -169,10 +169,10 @@ def _record(engine: LocalEngine, candidate: Candidate, verdict: Verdict) -> Rele
     edits = _with_dummies(_labelled_edits(candidate), candidate)
     tables = {"overlays": candidate.overlay, "edits": edits}
     if effects := verdict.side_effects:
-        tables["side_effects"] = effects.harm(verdict.vocabulary)
+        tables["side_effects"] = effects.harm
         thresholds = policy.frequency.thresholds()
         for owner, mined in (dataset.name, effects.before), (name, effects.after):
-            listing = Listing(mined.itemsets, verdict.vocabulary)
+            listing = Listing(mined.itemsets, effects.vocabulary)
             for kind, listed in listing.everything(mined.rules).items():
                 results.save_mining(owner, kind, listed, thresholds, mined.itemsets.baskets)
     releases.save(engine, record, candidate.sections, tables)

@@ -15,7 +15,6 @@ from ppdm_sql.model.options import Policy
 from ppdm_sql.release.criteria import Criteria
 from ppdm_sql.release.pipeline import Candidate
 from ppdm_sql.store.star import Star, key
-from ppdm_sql.store.vocabulary import Vocabulary
 
 _EXAMPLES = 5
 _COSTS = ("lost_rules", "ghost_rules", "rules_before", "lost_itemsets", "ghost_itemsets")
@@ -26,7 +25,6 @@ _EDITS = ("items_removed", "items_added", "baskets_changed", "baskets_added")
 class Verdict:
     summary: dict[str, Any]
     side_effects: SideEffects | None
-    vocabulary: Vocabulary
 
 
 def verify_release(candidate: Candidate, written: Rows) -> Verdict:
@@ -35,7 +33,11 @@ def verify_release(candidate: Candidate, written: Rows) -> Verdict:
     policy, draft, hiding = candidate.policy, candidate.draft, candidate.hiding
     require_faithful(written, candidate.released.digest)
     known, dimension = draft.base, draft.base.rows.dimension
-    as_read = in_clear = key(written.looked_up_in(dimension), known, store=False)
+    # The digest has shown that, unless they are encoded, no other rows differ from the base's.
+    changed = None
+    if candidate.released is candidate.edited:
+        changed = draft.local.view("editing/written_rows", overlay=candidate.overlay)
+    as_read = in_clear = key(written.looked_up_in(dimension), known, store=False, changed=changed)
     original = candidate.carried.star
     only_ciphered = policy.disguise.outsource and not candidate.criteria.all
     if only_ciphered:
@@ -67,7 +69,7 @@ def verify_release(candidate: Candidate, written: Rows) -> Verdict:
         "hardest_hit": _hardest_hit(draft),
         "left_behind": list(candidate.carried.left_behind),
     }
-    return Verdict(summary, effects, in_clear.vocabulary)
+    return Verdict(summary, effects)
 
 
 def verify_rows(
@@ -107,6 +109,7 @@ def _side_effects(
         Mined.of(before, thresholds, frequency.max_rules),
         Mined.of(after, thresholds, frequency.max_rules),
         criteria.hiding.sensitive(released.vocabulary) if criteria.hiding else (),
+        released.vocabulary,
     )
 
 
@@ -136,7 +139,7 @@ def _summary(
     }
     if effects:
         summary |= effects.counts()
-        summary |= effects.examples(released.vocabulary, _EXAMPLES)
+        summary |= effects.examples(_EXAMPLES)
     return summary
 
 

@@ -119,21 +119,17 @@ def save(
     return record
 
 
-def read(engine: LocalEngine, record: DatasetRecord) -> Content:
-    """The content of a data set that is not remote."""
+def read(
+    engine: LocalEngine, record: DatasetRecord, vocabulary: Vocabulary | None = None
+) -> Content:
+    """The content of a data set that is not remote. Whoever just saved it has its vocabulary."""
     dimension = Dimension.from_json(record.dimension) if record.dimension else None
     table = owned(engine, "store.rows", dataset=record.id)
     rows = source = Rows(Sheet.from_json(record.sheet), table, dimension).known_as(record.digest)
     if record.prepared_sheet:
         table = owned(engine, "store.prepared", dataset=record.id)
         rows = Rows(Sheet.from_json(record.prepared_sheet), table, dimension)
-    items = sorted(owned(engine, "store.items", dataset=record.id).rows())
-    vocabulary = Vocabulary(
-        tuple(label for _, label, _ in items),
-        tuple(role for *_, role in items),
-        frozenset(map(tuple, record.implies["pairs"])),
-        rows.sheet.case_sensitive,
-    )
+    vocabulary = vocabulary or _vocabulary(engine, record, rows.sheet)
     ids = owned(engine, "store.baskets", dataset=record.id)
     star = Star(
         rows,
@@ -143,6 +139,16 @@ def read(engine: LocalEngine, record: DatasetRecord) -> Content:
         Facts(owned(engine, "store.facts", dataset=record.id), record.baskets, vocabulary.implies),
     )
     return Content(source, star)
+
+
+def _vocabulary(engine: LocalEngine, record: DatasetRecord, sheet: Sheet) -> Vocabulary:
+    items = sorted(owned(engine, "store.items", dataset=record.id).rows())
+    return Vocabulary(
+        tuple(label for _, label, _ in items),
+        tuple(role for *_, role in items),
+        frozenset(map(tuple, record.implies["pairs"])),
+        sheet.case_sensitive,
+    )
 
 
 def known_items(star: Star, name: str | None) -> Vocabulary:

@@ -44,6 +44,8 @@ class Star:
     facts: Facts
     variants: tuple[str, ...] = ()
     """Spellings that became another's item by folding."""
+    strays: int = 0
+    """The rows of a long table that lack a basket id or an item, if it was keyed afresh."""
 
     @property
     def engine(self) -> Engine:
@@ -54,27 +56,29 @@ class Star:
         """(row, basket, cells)"""
         return layouts.locate(self.rows, self.ids)
 
-    def count_strays(self) -> int:
-        """How many rows of a long table lack a basket id or an item."""
-        if self.rows.sheet.layout != "long":
-            return 0
-        mentions = layouts.mentions(self.rows, layouts.unkeyed(self.rows))
-        return int(self.engine.value("store/strays", rows=self.rows.table, mentions=mentions))
 
-
-def key(rows: Rows, known: Vocabulary | Star | None = None, *, store: bool = True) -> Star:
+def key(
+    rows: Rows,
+    known: Vocabulary | Star | None = None,
+    *,
+    store: bool = True,
+    changed: Table | None = None,
+) -> Star:
     """Key the rows. Items of a `known` vocabulary keep their keys, so results can be compared.
 
-    With a star of the same data, only the spellings that it lacks come to the client.
+    With a star of the same data, only the spellings that it lacks come to the client. If the rows
+    are that star's but for some that are `changed`, only those are searched for spellings.
     Without `store` the facts are left as a query, for a caller who reads few of them.
     """
     engine, sheet = rows.engine, rows.sheet
     ids = layouts.basket_ids(rows)
     mentions = layouts.mentions(rows, layouts.locate(rows, ids), placed=False)
-    unkeyed = layouts.mentions(rows, layouts.unkeyed(rows), placed=False)
+    searched = rows.holding(engine.take(changed)) if changed else rows
+    unkeyed = layouts.mentions(rows, layouts.unkeyed(searched), placed=False)
     counted = engine.view("store/spellings", mentions=unkeyed)
-    earlier = []
+    earlier, were_named = [], True
     if isinstance(known, Star):
+        were_named = not changed or known.facts.baskets == known.rows.table.count()
         earlier, known = [engine.take(known.spellings)], known.vocabulary
         counted = engine.view("store/new_spellings", counted=counted, known=earlier[0])
     seen = counted.rows()
@@ -85,14 +89,17 @@ def key(rows: Rows, known: Vocabulary | Star | None = None, *, store: bool = Tru
     if store:
         is_large = engine is engine.local and sum(n for *_, n in seen) > 4 * _LINES_AT_A_TIME
         lines = facts = (_facts_in_ranges(lines.store()) if is_large else facts).store()
-    all_named = sheet.layout == "baskets" and len({s for s, _ in meanings}) == len(seen)
-    if sheet.keeps_empty_baskets or all_named:
+    all_named = were_named and len({s for s, _ in meanings}) == len(seen)
+    if sheet.keeps_empty_baskets or (sheet.layout == "baskets" and all_named):
         baskets = rows.table.count()
     else:
         baskets = engine.value("store/count_baskets", lines=lines)
     keyed = Facts(facts, baskets, vocabulary.implies, None if store else lines)
     variants = set() if rows.dimension else {s.strip() for s, _ in meanings} - {*vocabulary.labels}
-    return Star(rows, vocabulary, spellings, ids, keyed, tuple(sorted(variants)))
+    strays = 0
+    if sheet.layout == "long" and not earlier:
+        strays = rows.table.count() - sum(n for _, role, n in seen if role == "item")
+    return Star(rows, vocabulary, spellings, ids, keyed, tuple(sorted(variants)), strays)
 
 
 def _facts_in_ranges(lines: Table) -> Table:

@@ -106,14 +106,16 @@ def learn(
     vocabulary = (known or Vocabulary(case_sensitive=sheet.case_sensitive)).extended(
         named for meaning in meanings.values() for named in meaning
     )
-    keys = {
-        spelling: {key for label, _ in meaning if (key := vocabulary.find(label))}
+    keyed = dict.fromkeys(
+        (spelling, key)
         for spelling, meaning in meanings.items()
-    }
+        for label, _ in meaning
+        if (key := vocabulary.find(label))
+    )
     if dimension:
         implies = _implications(entries, vocabulary, bool(dimension.via))
         vocabulary = Vocabulary(vocabulary.labels, vocabulary.roles, implies, sheet.case_sensitive)
-    return vocabulary, [(spelling, key) for spelling, own in keys.items() for key in own]
+    return vocabulary, list(keyed)
 
 
 def dimension_labels(dimension: Dimension, sheet: Sheet) -> list[str]:

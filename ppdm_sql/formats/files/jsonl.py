@@ -5,7 +5,7 @@ from pathlib import Path
 
 import duckdb
 
-from ppdm_sql.engine import LocalEngine, Table
+from ppdm_sql.engine import LocalEngine, Sql, Table
 from ppdm_sql.formats.files import typed
 from ppdm_sql.formats.files.grid import Grid, step
 from ppdm_sql.formats.files.kinds import extension
@@ -76,7 +76,7 @@ def _table(engine: LocalEngine, path: Path, encoding: str | None) -> tuple[Table
                 f"formats/files/{fragment}",
                 pointer=pointer,
                 type=typed.type_of(records, kind),
-                name=typed.name_of(key or "column1"),
+                name=Sql.name(key or "column1"),
             )
         )
     try:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import duckdb
 
-from ppdm_sql.engine import LocalEngine, Table
+from ppdm_sql.engine import LocalEngine, Sql, Table
 from ppdm_sql.formats.files import typed
 from ppdm_sql.formats.files.grid import Grid
 from ppdm_sql.formats.files.text import literal
@@ -27,7 +27,7 @@ def _table(engine: LocalEngine, path: Path) -> Table:
         table = engine.view("formats/files/parquet", path=literal(path))
         # pandas stores the row labels of a filtered frame as a column of this name.
         names = [n for n in typed.types_of(table) if not n.startswith("__index_level_")]
-        return typed.selected(table, map(typed.name_of, names)).store()
+        return typed.selected(table, map(Sql.name, names)).store()
     except (duckdb.Error, UnicodeError) as fault:
         if isinstance(fault, duckdb.OutOfMemoryException | duckdb.InterruptException):
             raise

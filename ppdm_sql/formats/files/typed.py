@@ -14,12 +14,6 @@ from ppdm_sql.model.sheet import Sheet
 _ZONED = "TIMESTAMP WITH TIME ZONE"
 
 
-def name_of(column: str) -> Sql:
-    from sqlglot import exp
-
-    return Sql.of(exp.to_identifier(column, quoted=True))
-
-
 def listing(parts: Iterable[Sql]) -> Sql:
     parts = list(parts)
     values = {name: value for part in parts for name, value in part.values.items()}
@@ -70,10 +64,10 @@ def to_grid(name: str, kind: str, table: Table, loading: Loading) -> Grid:
         style |= {"list": listed, "list_type": types.pop(listed)}
         if any(nested in style["list_type"][:-2] for nested in ("[]", "STRUCT(", "MAP(")):
             raise InputError(f"The lists in {name} hold nested values. Each item must be a label.")
-        items = _fragment(table, "as_texts", value=name_of(listed))
+        items = _fragment(table, "as_texts", value=Sql.name(listed))
         if behind := [c for c in types if fold(c) not in map(fold, loading.ignore)]:
             notice(f"Each list in {listed!r} is a basket. Left behind: {', '.join(behind)}.")
-    cells = listing(_as_text(table, name_of(column), types[column]) for column in types)
+    cells = listing(_as_text(table, Sql.name(column), types[column]) for column in types)
     stored = step("cells_of", table, cells=cells, items=items).store()
     return Grid(name, step("in_order", stored), style, tuple(types), tuple(types.values()), listed)
 
@@ -83,11 +77,11 @@ def regrid(name: str, table: Table, sheet: Sheet) -> Grid:
     first = {fold(column): kind for column, kind in zip(sheet.columns, sheet.types, strict=True)}
     values = []
     for column, kind in types_of(table).items():
-        value, was = name_of(column), first.get(fold(column), kind)
+        value, was = Sql.name(column), first.get(fold(column), kind)
         if kind != was and "VARCHAR" not in (kind, was):
             slots = {"value": value, "was": type_of(table, was), "now": type_of(table, kind)}
             value = _fragment(table, "as_before", text=_as_text(table, value, kind), **slots)
-        values.append(_fragment(table, "aliased", value=value, name=name_of(column)))
+        values.append(_fragment(table, "aliased", value=value, name=Sql.name(column)))
     layout = None if sheet.layout == "baskets" else sheet.layout
     return to_grid(name, "table", selected(table, values), Loading(layout))
 
@@ -109,7 +103,7 @@ def to_table(rows: Rows, retype: Callable[[str], str] = str) -> Table:
             name: _fragment(table, "as_type", value=_cell(table, at), type=type_of(table, kind))
             for at, (name, kind) in enumerate(zip(sheet.columns, kinds, strict=True), 1)
         }
-    values = (_fragment(table, "aliased", value=v, name=name_of(n)) for n, v in columns.items())
+    values = (_fragment(table, "aliased", value=v, name=Sql.name(n)) for n, v in columns.items())
     return step("select_in_order", table, values=listing(values))
 
 

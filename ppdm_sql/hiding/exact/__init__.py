@@ -56,6 +56,7 @@ def _side_effects(problem: Problem, edits: Edits) -> int:
         Mined.of(problem.baseline, thresholds, frequency.max_rules),
         Mined.of(after, thresholds, frequency.max_rules),
         [(goal.antecedent, goal.items) for goal in problem.goals],
+        problem.draft.base.vocabulary,
     ).counts()
     return sum(counts[f"{fate}_{_kind(problem)}"] or 0 for fate in ("lost", "ghost"))
 

@@ -1,14 +1,13 @@
 """The itemsets that hiding some aims could touch, before any basket is looked at."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from ppdm_sql.engine import Table
 from ppdm_sql.hiding.guided.aims import Aim
 from ppdm_sql.hiding.problem import Problem
 from ppdm_sql.mining.counts import Keys
-from ppdm_sql.store.star import Facts
 
 # Dense data has more itemsets than are worth watching. The effort of indexing one is its size,
 # times up to _DENSITY_WEIGHT as it occurs in more of the baskets.
@@ -90,5 +89,4 @@ class Survey:
         lines = problem.engine.view(
             "hiding/guided/relevant_lines", facts=problem.facts.table, items=self.items
         )
-        projected = replace(problem, facts=Facts(lines, problem.facts.baskets))
-        return projected.baskets_holding([aim.goal.items for aim in self.aims])
+        return problem.baskets_holding([aim.goal.items for aim in self.aims], lines)
