@@ -44,16 +44,17 @@ def mentions(rows: Rows, located: Table, *, placed: bool = True) -> Table:
     fields += [(c, "value", "attribute") for c in sheet.attributes if c not in sheet.items]
     if rows.dimension and rows.dimension.via in sheet.columns:
         fields.append((str(rows.dimension.via), "value", "key"))
+    slots = {"located": located, "missing": sheet.missing or "", "blocked": sheet.blocked or ""}
+    if reading == "label" and len(fields) == 1:
+        return engine.view("formats/line_mentions", position=sheet.position(fields[0][0]), **slots)
     return engine.view(
         "formats/column_mentions",
-        located=located,
         fields=engine.put(
             {"position": "INTEGER", "name": "VARCHAR", "reading": "VARCHAR", "role": "VARCHAR"},
             [(sheet.position(field[0]), *field) for field in fields],
         ),
         present=list(PRESENT),
-        missing=sheet.missing or "",
-        blocked=sheet.blocked or "",
+        **slots,
     )
 
 

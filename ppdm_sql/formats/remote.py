@@ -28,7 +28,10 @@ LOAD_LOCALLY = (
     "and give ppdm that file."
 )
 
-_LOCAL_OPTIONS = ("separator", "header", "columns", "dimension", "on", "label")
+_LOCAL_OPTIONS = (
+    *("separator", "header", "columns", "skip_first", "skip_last"),
+    *("dimension", "on", "label"),
+)
 
 
 def read(engine: Engine, loading: Loading) -> Rows:

@@ -12,9 +12,9 @@ _DENSE = 0.08
 _WORD = 63
 
 
-def bit_numbers(engine: Engine) -> Table:
-    """(bit): 0 to 62."""
-    return engine.put({"bit": "INTEGER"}, [(bit,) for bit in range(_WORD)])
+def bit_numbers(engine: Engine, count: int = _WORD) -> Table:
+    """(bit), from 0."""
+    return engine.put({"bit": "INTEGER"}, [(bit,) for bit in range(count)])
 
 
 def extend(bitmaps: Table, level: Table, item_bitmaps: Table) -> Table:
@@ -88,7 +88,7 @@ class Counter:
         return self.engine.union(parts).store()
 
     def _weighted(self, merged: Table, partners: Table) -> Table:
-        bits = bit_numbers(self.engine)
+        bits = bit_numbers(self.engine, self._total.bit_length())
         return self.engine.view(
             "mining/weighted_bitmaps", merged=merged, partners=partners, bits=bits
         )
