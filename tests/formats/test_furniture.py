@@ -15,6 +15,8 @@ LINES = "receipt,item,qty\n1,tea,2\n1,jam,1\n2,tea,4\n"
 LARGE = "receipt,item,qty\n" + "".join(f"{n},tea,2\n" for n in range(1000))
 MANY = "name,pay\n" + "".join(f"p{n},{n}\n" for n in range(1000))
 BASKETS = "tea,whole milk\ntea\njam,bun,tea\nbun\njam,tea\ntea\n"
+SPACED = "tea jam\ntea\njam bun tea\nbun\n"
+COUNTS = "kids,cars\n" + "1,2\n1,1\n" * 4
 CODES = "1 2 3\n2\n1 3\n4 2\n"
 
 
@@ -50,6 +52,8 @@ def under_header(text, row):
         (BASKETS, "Sales report\n" + BASKETS, {}),
         (BASKETS, "Sales report\n\n" + BASKETS, {}),
         (BASKETS, "Baskets, March 2024\nExported 2024-04-01\n" + BASKETS, {}),
+        (SPACED, "Sales report\n" + SPACED, {}),
+        (COUNTS, COUNTS + "8,12\n", TABLE),
         (CODES, "Transactions of the corner shop\n" + CODES, {}),
     ],
     ids=lambda value: value[-24:] if isinstance(value, str) else "",
@@ -83,6 +87,17 @@ def test_what_is_surely_no_data_is_skipped(tmp_path, clean, untidy, options):
         ("id,tea,jam\n0,x,\n1,x,x\n2,x,\n3,,\n", FLAGS),
         ("receipt,item\n1,tea\n1,jam\n2,tea\n4,\n", LONG),
         ("POST\n" + CODES, {}),
+        ("POST 2001 23\n" + CODES, {}),
+        ("85123A,2001,DOT\n" + CODES.replace(" ", ","), {}),
+        ("printed mug,calendar 2024\n" + BASKETS, {}),
+        ("printed mug,gift baskets\n" + BASKETS, {}),
+        ("home,orders,receipts\n" + BASKETS, {}),
+        ("kids,cars\n0,1\n1,0\n1,1\n2,2\n", TABLE),
+        ("tea,jam\n1,0\n1,0\n0,1\n2,1\n", FLAGS),
+        ("quality,price\ngood,3\npoor,4\naverage,7\n", TABLE),
+        ("rating\ngood\npoor\naverage\n", TABLE),
+        ("source,medium\n(direct),(not set)\ngoogle,cpc\nbing,cpc\n", TABLE),
+        (under_header(PEOPLE, "-,-,-,-"), TABLE),
     ],
 )
 def test_data_that_resembles_it_is_kept(tmp_path, text, options):
@@ -96,7 +111,11 @@ def test_data_that_resembles_it_is_kept(tmp_path, text, options):
         (FIRMS + "Total,100\n", TABLE, "skip_last"),
         (PEOPLE + ",,,60.50\n", TABLE, "skip_last"),
         (under_header(PEOPLE, "first,home,completed,gross"), TABLE, "skip_first"),
+        (FIRMS + "Average,63.3\n", TABLE, "skip_last"),
+        (COUNTS + "1,1\n" * 700 + "999,999\n", TABLE, "skip_last"),
         ("Corner shop sales\n" + BASKETS, {}, "skip_first"),
+        ("gift baskets 2024\n" + BASKETS, {}, "skip_first"),
+        ("orders,reports\n" + BASKETS, {}, "skip_first"),
         ("Corner shop\n\n" + BASKETS, {}, "skip_first"),
     ],
 )
@@ -121,6 +140,11 @@ def test_a_hierarchy_may_have_a_title_and_a_value_called_total(tmp_path):
 def test_a_workbooks_totals_are_skipped(tmp_path):
     rows = read(saved(tmp_path / "in.csv", FIRMS + "Total,190\n"), skip_last=0, **TABLE)
     assert len(cells(read(written(rows, tmp_path / "in.xlsx"), **TABLE))) == 3
+
+
+def test_a_last_row_that_is_a_sum_by_chance_is_verified(ppdm, folder):
+    saved(folder / "in.csv", "kids,cars\n0,1\n0,1\n1,0\n1,0\n2,2\n")
+    ppdm("verify", "in.csv", "--layout", "table", "--quasi", "kids,cars", "--k", 2, code=1)
 
 
 def test_skipped_rows_are_neither_released_nor_skipped_again(ppdm, folder):

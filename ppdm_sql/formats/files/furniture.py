@@ -42,7 +42,8 @@ def around_table(body: Grid, names: Sequence[str], loading: Loading, has_header:
 
 
 def around_baskets(grid: Grid, loading: Loading, may_have_title: bool) -> Grid:
-    return _without(grid, Sample(), loading, titles.judge if may_have_title else None, None)
+    roles = Sample(is_spaced=grid.style.get("separator") == " ")
+    return _without(grid, roles, loading, titles.judge if may_have_title else None, None)
 
 
 def _ends_in_padding(sample: Sample, numbers: Sequence[int], count: int) -> bool:

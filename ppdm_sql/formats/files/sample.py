@@ -31,6 +31,8 @@ class Sample:
     is_whole: bool = True
     gaps: tuple[int, ...] = ()
     """How many rows stand above each empty line."""
+    is_spaced: bool = False
+    """Whether spaces separate the cells, so that each word of a title is one."""
     width: int = 0
     layout: str = "baskets"
     missing: str | None = None

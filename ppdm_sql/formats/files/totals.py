@@ -4,12 +4,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
+from statistics import mean
 
 from ppdm_sql.formats.files.flags import amount_of
 from ppdm_sql.formats.files.sample import Doubt, Sample, amounts, is_amount
 
 _MOST_ROWS = 5
 _FEWEST_SUMMED = 3
+# A number up to this many times its column's largest may be the sum by chance.
+_BY_CHANCE = 3
+_AVERAGE = re.compile("(?i)average|mean")
 _LABEL = re.compile(
     r"(?i)\W*(?:(?:grand|sub|overall|column)[ -]?)?"
     r"(?:total(?:s|e|es|t)?|totaal|sum(?:s|me|a|ma)?|somme|gesamt(?:summe|ergebnis)?|average|mean"
@@ -25,6 +29,8 @@ def judge(sample: Sample) -> Doubt | None:
     if not count:
         return _unlabelled(sample) if len(sample.rows) > _FEWEST_SUMMED else None
     above, closing = replace(sample, rows=sample.rows[:-count]), sample.rows[-count:]
+    if all(_is_a_grade(row, above) for row in closing):
+        return None
     for row in closing:
         at = next(at for at, cell in enumerate(row) if cell)
         # Subtotals or a company of that name: either way the last row is one of many.
@@ -59,10 +65,35 @@ def _unlabelled(sample: Sample) -> Doubt | None:
         return None
     if not (sums := [at for at in _sums(row, above) if at not in sample.basket]):
         return None
-    is_sure = len(sums) > 1 or above.is_flag(sums[0])
-    if is_sure or (sample.layout != "flags" and _lacks_values(row, above)):
+    are_flags, has_gaps = above.is_flag(sums[0]), _lacks_values(row, above)
+    if not (has_gaps or any(_stands_out(above, at) for at in sums)):
+        return None
+    if are_flags or len(sums) > 1 or (sample.layout != "flags" and has_gaps):
+        is_sure = are_flags or (len(sums) > 1 and (has_gaps or sample.is_whole))
         return Doubt(1, "totals", "it holds nothing but what may be a column's sum", is_sure)
     return None
+
+
+def _stands_out(above: Sample, at: int) -> bool:
+    """Whether the column's sum is unlike its values: far larger, or a number below ticks."""
+    parts = _parts(above, at)
+    return sum(parts) > _BY_CHANCE * max(parts) or not any(map(is_amount, above.values(at)))
+
+
+def _is_a_grade(row: Sequence[str], above: Sample) -> bool:
+    """Whether Average opens a full row as Good or Poor would, beside no column's mean."""
+    if not _AVERAGE.search("".join(row)) or _lacks_values(row, above) or _lacks_key(row, above):
+        return False
+    return not any(
+        not above.is_whole or _is_rounded(x, mean(_parts(above, at)))
+        for at in range(above.width)
+        if above.is_measure(at) and _parts(above, at)
+        for x in amounts(row[at])
+    )
+
+
+def _is_rounded(stated: Decimal, exact: Decimal) -> bool:
+    return 2 * abs(stated - exact) <= Decimal(10) ** int(stated.as_tuple().exponent)
 
 
 def _sums(row: Sequence[str], above: Sample) -> list[int]:
@@ -109,7 +140,7 @@ def _is_like_the_others(row: Sequence[str], above: Sample) -> bool:
     """Whether a name such as Total opens a full row whose numbers are too small to be sums."""
     first = next(at for at, cell in enumerate(row) if cell)
     measures = [at for at in range(above.width) if row[at] and above.is_measure(at)]
-    if first in measures or _lacks_values(row, above) or re.search("(?i)average|mean", row[first]):
+    if first in measures or _lacks_values(row, above) or _AVERAGE.search(row[first]):
         return False
     return all(
         x <= max(_parts(above, at), default=0) for at in measures for x in amounts(row[at])[:1]

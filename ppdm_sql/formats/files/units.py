@@ -37,7 +37,10 @@ def judge(sample: Sample) -> Doubt | None:
     bracketed = len(said) > 1 and all(
         row[at][0] in "([" and not any(x[0] in "([" for x in below.values(at)) for at in said
     )
-    if bracketed or (set(odd) & set(units) and units == said):
+    # Brackets alone are no sign: (direct) and (not set) are values.
+    if (bracketed and any(map(below.is_measure, said))) or (
+        set(odd) & set(units) and units == said
+    ):
         return Doubt(1, "a row of units", "", True)
     if len(odd) > 1 or set(odd) & set(units):
         return Doubt(1, "a row of units", "it has words where the others have numbers", False)
@@ -45,13 +48,8 @@ def judge(sample: Sample) -> Doubt | None:
 
 
 def _rule(sample: Sample, below: Sample, filled: list[int]) -> Doubt | None:
-    """Dashes underline a header or stand for no unit, unless the data uses them too."""
+    """Dashes underline a header, unless the data uses them too. A single one is an empty cell."""
     marks = {sample.rows[0][at] for at in filled}
-    if any(marks.intersection(row) for row in below.rows):
+    if max(map(len, marks)) == 1 or any(marks.intersection(row) for row in below.rows):
         return None
-    if marks == {"-"} and sample.layout == "flags":
-        # A basket that a release emptied may be the only one to show how absent is spelled.
-        spelled = {mark for at in filled if below.is_flag(at) for mark in below.values(at)}
-        if len(spelled) < 2:
-            return None
     return Doubt(1, "a row of units", "", True)
