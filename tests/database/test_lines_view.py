@@ -1,5 +1,6 @@
 """A release's rows in the `lines` view are those of its file."""
 
+import duckdb
 import pytest
 
 LONG = ("fixtures/star/sales.csv", "--basket", "order_id", "--item", "product_id")
@@ -19,3 +20,12 @@ def test_a_releases_lines_hold_its_dummies(ppdm, folder, layout):
     ppdm("load", "o.csv", *read)
     release, file = (ppdm("sql", LINES.format(name), "--format", "json").json for name in "ro")
     assert release == file
+
+
+def test_a_release_of_data_on_a_server_has_no_lines(ppdm):
+    ppdm("release", *SALES, "--min-support", "10%", "--min-confidence", "50%", "--method", "dilute")
+    added = "SELECT count(*) FROM vault.edits WHERE present"
+    with duckdb.connect("ppdm.duckdb") as workspace:
+        workspace.execute("UPDATE store.datasets SET remote = true; DELETE FROM store.facts")
+        assert workspace.execute(added).fetchall() != [(0,)]
+        assert workspace.execute("FROM lines").fetchall() == []

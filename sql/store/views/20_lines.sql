@@ -1,5 +1,5 @@
 -- One row for each item of each basket, in every data set and release. Rows of flags or of a table
--- may share an id and are still separate baskets.
+-- may share an id and are still separate baskets. A server keeps its lines, and its releases' too.
 CREATE OR REPLACE VIEW main.lines AS
 WITH named AS NOT MATERIALIZED (
     SELECT
@@ -31,6 +31,7 @@ UNION ALL
 SELECT releases.name, coalesce(named.name, basket_text(edits.basket)), item
 FROM vault.edits
 JOIN store.releases ON releases.id = edits.release
+JOIN store.datasets ON datasets.id = releases.dataset AND NOT datasets.remote
 LEFT JOIN named ON named.dataset = releases.dataset AND named.basket = edits.basket_key
 WHERE present;
 
