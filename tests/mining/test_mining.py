@@ -171,3 +171,17 @@ def test_repeats_count_once_when_the_facts_are_made_in_ranges(workspace, monkeyp
     data = workspace.load(baskets)
     assert data.lines == sum(len(set(basket)) for basket in baskets)
     assert mined(data.itemsets(min_support=0.05)) == oracle.frequent(baskets, "1/20")
+
+
+@pytest.mark.parametrize("items", [62, 63, 64, 65, 70, 200])
+def test_anchored_and_plain_bitmaps_in_one_mining_equal_brute_force(workspace, items):
+    """Triples of rare items need plain bitmaps. One rare item with common ones is an anchor."""
+    rng = random.Random(items)
+    labels = [f"i{n}" for n in range(items)]
+    common, rare = labels[:60], labels[60:]
+    baskets = [rng.sample(common, 3) for _ in range(400)] + [common[:4]] * 130
+    for at, label in enumerate(rare):
+        baskets += [[label, *rng.sample(common, 2)]] * rng.randint(3, 4)
+        baskets += [[*rare[at : at + 3], rng.choice(common)]] * 3
+    found = workspace.load(baskets).itemsets(min_count=3)
+    assert mined(found) == oracle.frequent(baskets, Fraction(3, len(baskets)))
