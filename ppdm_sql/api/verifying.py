@@ -52,6 +52,9 @@ def verify(
     loading = {
         n: v for n, v in loading.items() if n not in _ORIGINAL_ONLY or typed.get(n) or v == 0
     }
+    if policy.anonymity.k and not any(map(remote.is_remote, data)):
+        # One row decides anonymity, and a row that only looks like totals ships all the same.
+        loading = {"skip_first": 0, "skip_last": 0} | loading
     if all(found := [workspace.find(one) for one in data]):
         for one in filter(None, found):
             (one if isinstance(one, Dataset) else one.dataset).require_loaded_with(typed)

@@ -142,9 +142,11 @@ def test_a_workbooks_totals_are_skipped(tmp_path):
     assert len(cells(read(written(rows, tmp_path / "in.xlsx"), **TABLE))) == 3
 
 
-def test_a_last_row_that_is_a_sum_by_chance_is_verified(ppdm, folder):
-    saved(folder / "in.csv", "kids,cars\n0,1\n0,1\n1,0\n1,0\n2,2\n")
-    ppdm("verify", "in.csv", "--layout", "table", "--quasi", "kids,cars", "--k", 2, code=1)
+def test_anonymity_is_verified_on_a_row_that_looks_like_totals(ppdm, folder):
+    saved(folder / "in.csv", "name,age\nAnn,10\nAnn,10\nBob,15\nBob,15\nSuma,50\n")
+    words = ("verify", "in.csv", "--layout", "table", "--quasi", "name,age", "--k", 2)
+    ppdm(*words, code=1)
+    ppdm(*words, "--skip-last", 1)
 
 
 def test_skipped_rows_are_neither_released_nor_skipped_again(ppdm, folder):
