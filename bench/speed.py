@@ -7,6 +7,7 @@ each in a fresh folder with no workspace, unless the row's name says otherwise.
 """
 
 import argparse
+import compileall
 import os
 import shlex
 import subprocess
@@ -15,7 +16,6 @@ import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
@@ -154,19 +154,23 @@ def run(command: str, folder: str) -> tuple[float, float, str]:
         return seconds, usage.ru_maxrss / 1024, printed.read()
 
 
-@cache
-def measure(job: Job, runs: int) -> tuple[float, float]:
+def once(job: Job) -> tuple[float, float]:
     for name in job.needs:
         if not Path(os.environ["M"], name).exists():
             run(recipe(name), os.environ["M"])
-    times, peaks = [], []
-    while len(times) < runs and sum(times) < 30:
-        with tempfile.TemporaryDirectory() as folder:
-            run(job.before, folder)
-            seconds, peak, printed = run(job.timed, folder)
-        times.append(float(printed.split()[-1]) if job.times_itself else seconds)
-        peaks.append(peak)
-    return median(times), max(peaks)
+    with tempfile.TemporaryDirectory() as folder:
+        run(job.before, folder)
+        seconds, peak, printed = run(job.timed, folder)
+    return float(printed.split()[-1]) if job.times_itself else seconds, peak
+
+
+def measure(jobs: list[Job], runs: int) -> list[tuple[float, float]]:
+    """The jobs take turns, so that a slow minute of the machine slows them alike."""
+    rounds, start = [], time.perf_counter()
+    while len(rounds) < runs and time.perf_counter() - start < 60:
+        rounds.append([once(job) for job in jobs])
+    by_job = (zip(*results, strict=True) for results in zip(*rounds, strict=True))
+    return [(median(times), max(peaks)) for times, peaks in by_job]
 
 
 def main() -> None:
@@ -183,14 +187,16 @@ def main() -> None:
     places["JAR"] = Path(spmf.origin).with_name("binaries") / "spmf.jar"
     os.environ.update({name: str(path.resolve()) for name, path in places.items()})
     os.environ.pop("PPDM_DB", None)
+    # An installed package has its bytecode, as the peers do.
+    compileall.compile_dir(Path(__file__).parents[1] / "ppdm_sql", quiet=1)
     print("| work | seconds | MiB | beside | seconds | MiB | time ratio |")
     print("|---|--:|--:|---|--:|--:|--:|")
     for name, ours, peer in rows():
         if not args.words or any(word in name for word in args.words):
-            seconds, peak = measure(ours, args.runs)
+            (seconds, peak), *beside = measure([ours, peer] if peer else [ours], args.runs)
             cells = [name, f"{seconds:.2f}", f"{peak:.0f}", "", "", "", ""]
             if peer:
-                theirs, their_peak = measure(peer, args.runs)
+                ((theirs, their_peak),) = beside
                 cells[3:] = (
                     peer.label,
                     f"{theirs:.2f}",

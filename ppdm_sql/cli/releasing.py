@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
+from threading import Thread
 from typing import Annotated
 
 import typer
@@ -53,6 +55,8 @@ def release(
 
     wanted = call.check(*POLICY_GROUPS, Delivery, *LOAD_GROUPS)
     workspace = call.workspace()
+    # Python has nothing else to do while DuckDB reads the data.
+    Thread(target=import_module, args=["numpy"]).start()
     with workspace.undoing_loads():
         if workspace.find(data) is None:
             call.options |= implied_layout(wanted)

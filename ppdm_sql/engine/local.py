@@ -59,6 +59,16 @@ class LocalEngine(Engine):
         yield
         self.run("engine/array_groups", bits=_USUAL_BITS)
 
+    @contextmanager
+    def in_any_order(self) -> Iterator[None]:
+        """Rows that are appended in order leave row groups part full, which are written again."""
+        self.run("engine/keep_order", kept=False)
+        try:
+            yield
+        finally:
+            with suppress(duckdb.Error):
+                self.run("engine/keep_order", kept=True)
+
     def fetch(self, query: Sql) -> list[Row]:
         return self.execute(query).fetchall()
 

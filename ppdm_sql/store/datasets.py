@@ -111,7 +111,7 @@ def save(
             ),
             "store.facts": star.facts.table,
         } | ({"store.prepared": star.rows.table} if is_prepared else {})
-    with engine.transaction():
+    with engine.in_any_order(), engine.transaction():
         for target, table in parts.items():
             append(engine, target, table, dataset=record.id)
         append(engine, "store.datasets", **vars(record))

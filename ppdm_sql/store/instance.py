@@ -17,7 +17,7 @@ from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.resources import COMMAND_RESOURCES, Resources
 
 # Trying these takes much of the time that storing rows does.
-_SLOW_COMPRESSION = "fsst,dict_fsst,zstd,dictionary,roaring"
+_SLOW_COMPRESSION = "fsst,dict_fsst,zstd,dictionary,roaring,rle"
 
 
 def settings(resources: Resources | None = None) -> dict[str, Any]:

@@ -10,7 +10,8 @@ from ppdm_sql.store.vocabulary import Vocabulary, learn
 
 SPELLING_COLUMNS = {"spelling": "VARCHAR", "item": "INTEGER"}
 
-_LINES_AT_A_TIME = 500_000
+_LINES_AT_A_TIME = 125_000
+_MOST_RANGES = 40
 
 
 @dataclass(frozen=True)
@@ -87,8 +88,9 @@ def key(
     lines = engine.view("store/lines", mentions=mentions, spellings=spellings)
     facts = engine.view("store/facts", lines=lines)
     if store:
-        is_large = engine is engine.local and sum(n for *_, n in seen) > 4 * _LINES_AT_A_TIME
-        lines = facts = (_facts_in_ranges(lines.store()) if is_large else facts).store()
+        if engine is engine.local and sum(n for *_, n in seen) > _LINES_AT_A_TIME:
+            facts = _without_repeats(lines.store(), in_order=sheet.layout == "baskets")
+        lines = facts = facts.store()
     all_named = were_named and len({s for s, _ in meanings}) == len(seen)
     if sheet.keeps_empty_baskets or (sheet.layout == "baskets" and all_named):
         baskets = rows.table.count()
@@ -102,13 +104,20 @@ def key(
     return Star(rows, vocabulary, spellings, ids, keyed, tuple(sorted(variants)), strays)
 
 
-def _facts_in_ranges(lines: Table) -> Table:
-    """Finding the repeats is twice as quick while the hash table fits the processor's cache."""
+def _without_repeats(lines: Table, *, in_order: bool) -> Table:
+    """Finding repeats is far quicker while the hash table fits the processor's cache, so they are
+    sought in ranges of baskets. Unless the lines are in order, each range costs a whole scan."""
     engine = lines.engine
     total, last = engine.rows("store/extent", lines=lines)[0]
-    width = 1 + last * _LINES_AT_A_TIME // max(1, total)
-    ranges = (
+    count = 1 + total // _LINES_AT_A_TIME
+    width = 1 + last // min(count, _MOST_RANGES * (10 if in_order else 1))
+    ranges = [
         engine.view("store/basket_range", lines=lines, first=first, width=width)
         for first in range(0, last + 1, width)
-    )
-    return engine.union([engine.view("store/facts", lines=part) for part in ranges])
+    ]
+    tests = [engine.view("store/repeating", lines=part, number=n) for n, part in enumerate(ranges)]
+    if not (repeating := engine.union(tests).column()):
+        return lines
+    for number in repeating:
+        ranges[number] = engine.view("store/facts", lines=ranges[number])
+    return engine.union(ranges)

@@ -12,7 +12,7 @@ def append(engine: LocalEngine, target: str, source: Table | None = None, /, **o
     """Add the rows of `source` with the owner's values beside them, or those values as one row."""
     values = {name: _stored(value) for name, value in owner.items()}
     one_row = Sql(", ".join(f'${name} AS "{name}"' for name in values), values)
-    slots = {"target": _name(target), "owner": engine.view("store/values", values=one_row)}
+    slots = {"target": _name(target), "owner": one_row}
     if source is None:
         engine.run("store/append_values", **slots)
     else:

@@ -1,2 +1,2 @@
 -- Add one row to a table of the workspace.
-INSERT INTO $target BY NAME SELECT * FROM $owner AS owner
+INSERT INTO $target BY NAME SELECT $owner

@@ -52,6 +52,10 @@ def test_golden_keys_restore(name):
     assert restore(name, passphrase="golden key") == [row[:width] for row in read(SOURCES[name])]
 
 
+def test_a_servers_golden_key_restores_its_rows_in_no_order():
+    assert sorted(restore("dilute-server")) == sorted(read(SALES))
+
+
 def test_golden_keys_decode_and_restore_extracts(workspace):
     answer = workspace.load(GOLDEN / "outsource.csv").itemsets(min_count=5)
     truth = workspace.load(SHOP).itemsets(min_count=5)

@@ -160,13 +160,9 @@ def write(rows: Rows, path: Path) -> None:
 
 def _joined(table: Table, style: Mapping[str, Any], quoting: str | None, words: bool) -> Table:
     separator, spaced = style["separator"], bool(style.get("spaced"))
-    suspect = r'["\r\n\x{feff}]'
-    special = rf"{suspect}|\x{{{ord(separator):x}}}"
+    special = rf'["\r\n\x{{feff}}\x{{{ord(separator):x}}}]'
     if separator == " ":
-        suspect, special = (
-            r'["\r\n\t\x{feff}]' + ("" if words else "|^ | $|  "),
-            special + r"|\t|^$",
-        )
+        special += r"|\t|^$"
     if spaced:
         special += "|^ "
     joint = separator + " " * spaced
@@ -177,7 +173,7 @@ def _joined(table: Table, style: Mapping[str, Any], quoting: str | None, words: 
         joint=joint,
         trailing=separator if style.get("trailing") else "",
         plain=quoting in (None, "needed") and not spaced,
-        suspect=suspect,
+        strict_spaces=separator == " " and not words,
         special="" if quoting == "all" else special,
         lone=r"[,;\t]|^\s*$",
         text=quoting == "text",

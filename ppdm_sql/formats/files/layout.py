@@ -131,7 +131,9 @@ def _settle_columns(grid: Grid, loading: Loading, lookup: bool) -> tuple[Sheet, 
         kept = not_ignored(sheet, loading)
         table = step("picked", table, positions=list(map(sheet.position, kept)), least=0)
         sheet = sheet.narrowed(kept)
-    table, _, _ = numbered(table)
+    # A typed source is already stored and numbered.
+    if not (typed and table is grid.table):
+        table, _, _ = numbered(table)
     return roles(grid.name, sheet, table, loading), table
 
 

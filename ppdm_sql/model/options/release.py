@@ -22,6 +22,9 @@ class Scope(Group):
 @dataclass(frozen=True)
 class Delivery(Group):
     out: Path | None = option(FILE, "The file to write; its extension picks the type.")
-    into: str | None = option(text("TABLE"), "The new table to write beside the source table.")
+    into: str | None = option(
+        text("TABLE"),
+        "The new table to write beside the source table. On Spark, a path names a Parquet folder.",
+    )
     key: Path | None = option(FILE, "The secret key that restores the original.")
     force: bool = option(SWITCH, "Overwrite what exists, except the source.", False)

@@ -1,2 +1,0 @@
--- One row of given values.
-SELECT $values
