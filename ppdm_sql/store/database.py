@@ -103,6 +103,7 @@ def _open(engine: LocalEngine, instance: Instance, file: Path, read_only: bool) 
         engine.run("store/opening/detach")
         _attach(engine, file, read_only=False)
         instance.writes_to(file)
+        engine.run("store/opening/compression")
         _migrate(engine, version if version == FORMAT else _version(engine, file))
 
 

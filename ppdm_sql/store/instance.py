@@ -16,9 +16,6 @@ from ppdm_sql.formats.destination import private_folder
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.resources import COMMAND_RESOURCES, Resources
 
-# Trying these takes much of the time that storing rows does.
-_SLOW_COMPRESSION = "fsst,dict_fsst,zstd,dictionary,roaring,rle"
-
 
 def settings(resources: Resources | None = None) -> dict[str, Any]:
     """The configuration of any DuckDB that ppdm starts."""
@@ -53,10 +50,7 @@ class Instance:
         self._held = ExitStack()
         self.close = weakref.finalize(self, self._held.close)
         spill = self._held.enter_context(private_folder(spill_in or Path(tempfile.gettempdir())))
-        config = settings(resources) | {
-            "temp_directory": str(spill),
-            "disabled_compression_methods": _SLOW_COMPRESSION,
-        }
+        config = settings(resources) | {"temp_directory": str(spill)}
         self.connection = self._held.enter_context(duckdb.connect(config=config))
 
     def writes_to(self, path: Path) -> None:
