@@ -57,7 +57,7 @@ def plan(rows: Rows, job: Job) -> Section | None:
         "disguise/cipher/codes",
         uses=uses,
         facts=star.facts.table,
-        labels=list(star.vocabulary.labels) or [""],
+        items=star.vocabulary.table(engine.local),
         secret=salt(job.secret, KIND),
     )
     spellings = engine.make("disguise/cipher/spellings", uses=uses, codes=codes)
@@ -92,8 +92,9 @@ def apply(section: Section, rows: Rows) -> Rows:
             "disguise/cipher/apply_long", rows=rows.table, lines=lines, position=position
         )
     elif sheet.layout == "baskets":
-        table = engine.make("disguise/cipher/apply_baskets", lines=lines)
-        if section.tables["originals"].count():
+        all_regular = section.tables["originals"].is_empty()
+        table = engine.make("disguise/cipher/apply_baskets", lines=lines, all_regular=all_regular)
+        if not all_regular:
             table = engine.make("disguise/cipher/close_gaps", rows=table)
     else:
         positions = [sheet.position(column) for column in sheet.basket]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
-from ppdm_sql.engine import Engine, Table
+from ppdm_sql.engine import Engine, Sql, Table
 from ppdm_sql.model.sheet import Dimension, Sheet
 
 ROW_COLUMNS = {"row": "BIGINT", "cells": "VARCHAR[]"}
@@ -54,9 +54,10 @@ class Rows:
         return known[self.ordered]
 
     def fresh_digest(self) -> str:
-        return _spelled(
-            self.engine.rows("formats/digest", rows=self.table, ordered=self.ordered)[0]
-        )
+        engine, has_nulls = self.engine, self.sheet.layout != "baskets"
+        cells = engine.compose("formats/without_nulls") if has_nulls else Sql("cells")
+        slots = {"rows": self.table, "cells": cells, "ordered": self.ordered}
+        return _spelled(engine.rows("formats/digest", **slots)[0])
 
     def known_as(self, digest: str) -> "Rows":
         """These rows, spared the pass that would work out their digest."""

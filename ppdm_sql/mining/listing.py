@@ -45,17 +45,17 @@ class Listing:
     def measured(self, rules: Table) -> Table:
         """The columns of `of_rules` in no order, with `antecedent_keys` and `consequent_keys`."""
         lift = self.selection.min_lift or Fraction(0)
-        return self.itemsets.local.view(
+        keyed = self.itemsets.local.view(
             "mining/measure_rules",
             rules=rules,
             chosen=self._chosen(),
             itemsets=self.itemsets.table,
-            labels=self.labels,
             baskets=self.itemsets.baskets,
             lift_top=lift.numerator,
             lift_bottom=lift.denominator,
             targets=self._targets(),
         )
+        return self.itemsets.local.view("mining/labelled_sides", patterns=keyed, labels=self.labels)
 
     def _chosen(self) -> Table:
         if not (self.selection.closed or self.selection.maximal):

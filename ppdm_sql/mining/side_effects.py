@@ -84,10 +84,10 @@ class SideEffects:
     def harm(self) -> Table:
         """The lost and ghost patterns by label. An itemset has an empty antecedent."""
         local, labels = self.before.itemsets.local, self.vocabulary.indexed
-        parts = [local.view("mining/harmed_itemsets", fates=self.itemset_fates, labels=labels)]
+        parts = [local.view("mining/harmed_itemsets", fates=self.itemset_fates)]
         if self.rule_fates:
-            parts.append(local.view("mining/harmed_rules", fates=self.rule_fates, labels=labels))
-        return local.union(parts).store()
+            parts.append(local.view("mining/harmed_rules", fates=self.rule_fates))
+        return local.make("mining/labelled_sides", patterns=local.union(parts), labels=labels)
 
     @cached_property
     def _sensitive(self) -> Table:

@@ -3,7 +3,7 @@ WITH hashes AS (
     SELECT md5(
         CASE WHEN $ordered THEN CAST(row AS VARCHAR) ELSE '' END
         || chr(30)
-        || array_to_string(list_transform(cells, lambda cell: coalesce(cell, '')), chr(31))
+        || array_to_string($cells, chr(31))
     ) AS hash
     FROM $rows AS source
 )

@@ -1,7 +1,7 @@
--- Rules with their labels and measures. Lift is compared exactly, in whole numbers.
+-- Rules with their measures. Lift is compared exactly, in whole numbers.
 SELECT
-    list_select($labels, antecedents.items) AS antecedent,
-    list_select($labels, consequents.items) AS consequent,
+    antecedents.items AS antecedent,
+    consequents.items AS consequent,
     rules.count,
     rules.count / $baskets AS support,
     rules.count / antecedent_count AS confidence,

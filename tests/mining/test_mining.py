@@ -164,10 +164,13 @@ def test_the_public_data_gives_its_known_counts(workspace, shared, file, support
     assert len(data.rules(min_support=support, min_confidence="20%")) == rules
 
 
-def test_repeats_count_once_when_the_facts_are_made_in_ranges(workspace, monkeypatch):
+@pytest.mark.parametrize("repeating", [range(60), [0, 31, 59], []], ids=["all", "few", "none"])
+def test_repeats_count_once_when_the_facts_are_made_in_ranges(workspace, monkeypatch, repeating):
     monkeypatch.setattr("ppdm_sql.store.star._LINES_AT_A_TIME", 7)
     rng = random.Random(1)
-    baskets = [rng.choices("abcdefg", k=rng.randint(1, 6)) for _ in range(60)]
+    baskets = [rng.sample("abcdefg", rng.randint(1, 6)) for _ in range(60)]
+    for at in repeating:
+        baskets[at].append(baskets[at][0])
     data = workspace.load(baskets)
     assert data.lines == sum(len(set(basket)) for basket in baskets)
     assert mined(data.itemsets(min_support=0.05)) == oracle.frequent(baskets, "1/20")

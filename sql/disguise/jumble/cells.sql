@@ -17,7 +17,7 @@ ordered AS (
         list_grade_up(list_transform(
             cells,
             lambda _, position:
-                CAST('0x' || stream[4 * position - 3 : 4 * position] AS BIGINT) << 32 | position
+                CAST('0x' || substr(stream, 4 * position - 3, 4) AS BIGINT) << 32 | position
         )) AS positions
     FROM streams
 )

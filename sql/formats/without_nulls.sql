@@ -1,0 +1,2 @@
+-- A row's cells, with an empty text for each NULL.
+list_transform(cells, lambda cell: coalesce(cell, ''))
