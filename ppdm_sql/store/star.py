@@ -86,6 +86,9 @@ def key(
     vocabulary, meanings = learn(seen, sheet, rows.dimension, known)
     spellings = engine.union([engine.put(SPELLING_COLUMNS, meanings), *earlier]).store()
     lines = engine.view("store/lines", mentions=mentions, spellings=spellings)
+    if sheet.layout == "long" and not store:
+        # They are read twice, and finding each one's basket is the dear part.
+        lines = lines.store()
     facts = engine.view("store/facts", lines=lines)
     if store:
         if engine is engine.local and sum(n for *_, n in seen) > _LINES_AT_A_TIME:

@@ -115,5 +115,8 @@ def _columns_again(grid: Grid, sheet: Sheet, extract: bool) -> Rows:
         )
     kinds = tuple(grid.types[at - 1] if grid.types else "VARCHAR" for at in places.values())
     sheet = replace(sheet, columns=sheet.columns + extra, types=sheet.types + kinds)
-    table = step("picked", grid.table, positions=[*own, *places.values()], least=len(names))
+    positions = [*own, *places.values()]
+    if grid.columns is not None and positions == list(range(1, len(grid.columns) + 1)):
+        return Rows(sheet, grid.table)
+    table = step("picked", grid.table, positions=positions, least=len(names))
     return Rows(sheet, numbered(table)[0])
