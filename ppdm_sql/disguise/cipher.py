@@ -97,7 +97,7 @@ def apply(section: Section, rows: Rows) -> Rows:
         if not all_regular:
             table = engine.make("disguise/cipher/close_gaps", rows=table)
     else:
-        positions = [sheet.position(column) for column in sheet.basket]
+        positions = sheet.basket_positions
         baskets = engine.view(
             "disguise/cipher/flagged_codes", rows=rows.table, lines=lines, positions=positions
         )

@@ -21,7 +21,7 @@ _BASKETS_IN_A_RING = 100_000
 
 def with_even_ids(source: Rows, changes: Table) -> Table:
     """The overlay, also giving all rows of a basket one spelling of its id. Spaces may differ."""
-    rows, positions = overlay.lay(source, changes, renumber=False), _positions(source)
+    rows, positions = overlay.lay(source, changes, renumber=False), source.sheet.basket_positions
     if all(rows.sheet.types[at - 1] != "VARCHAR" for at in positions):
         return changes
     engine, local = rows.engine, rows.engine.local
@@ -51,7 +51,7 @@ def undo(section: Section, rows: Rows) -> Rows:
 
 
 def _move(section: Section, rows: Rows, *, backwards: bool) -> Rows:
-    engine, positions = rows.engine, _positions(rows)
+    engine, positions = rows.engine, rows.sheet.basket_positions
     moved = engine.view(
         "disguise/deal/move",
         rows=rows.table,
@@ -62,7 +62,3 @@ def _move(section: Section, rows: Rows, *, backwards: bool) -> Rows:
         backwards=backwards,
     )
     return rows.holding(engine.make("disguise/deal/with_ids", rows=moved, positions=positions))
-
-
-def _positions(rows: Rows) -> list[int]:
-    return [rows.sheet.position(column) for column in rows.sheet.basket]

@@ -14,7 +14,7 @@ def restore(section: Section, extract: Rows) -> Rows:
     table = local.make(
         "disguise/dummy/extract_lines",
         position=sheet.position(sheet.items[0]),
-        ids=[sheet.position(column) for column in sheet.basket],
+        ids=sheet.basket_positions,
         released_ids=[released[column] for column in sheet.basket],
         sources=[released.get(column, 0) for column in sheet.columns],
         **slots,

@@ -19,7 +19,7 @@ _WHOLE_PART = re.compile(r"([^0-9]*)([0-9]{0,30})(.*)")
 def position(rows: Rows) -> int:
     """The column in which a fake's id differs from its model's, or 0 if baskets have no ids."""
     sheet = rows.sheet
-    positions = [sheet.position(column) for column in sheet.basket]
+    positions = sheet.basket_positions
     if rows.ordered:
         return positions[0] if positions else 0
     for kind in _PREFERRED:

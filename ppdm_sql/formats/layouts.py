@@ -61,7 +61,7 @@ def mentions(rows: Rows, located: Table, *, placed: bool = True) -> Table:
 def _identified(rows: Rows) -> Table:
     if not rows.sheet.basket:
         return rows.engine.view("formats/numbered_ids", rows=rows.table)
-    positions = [rows.sheet.position(column) for column in rows.sheet.basket]
+    positions = rows.sheet.basket_positions
     missing = rows.sheet.missing or ""
     step = "formats/column_ids" if positions[1:] else "formats/column_id"
     places = {"positions": positions, "position": positions[0]}

@@ -232,5 +232,5 @@ def _typed(server: "RemoteEngine", rows: Rows) -> Table:
         "formats/remote/write",
         rows=rows.table,
         columns=server.typed(columns),
-        basket=[sheet.position(column) for column in sheet.basket],
+        basket=sheet.basket_positions,
     )

@@ -41,7 +41,7 @@ class Rows:
         local = self.engine.local
         table = local.take(self.table)
         if not self.ordered:
-            basket = [self.sheet.position(column) for column in self.sheet.basket]
+            basket = self.sheet.basket_positions
             table = local.make("formats/remote/content_order", rows=table, basket=basket)
         return replace(self, table=table, ordered=True)
 

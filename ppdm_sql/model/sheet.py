@@ -53,6 +53,10 @@ class Sheet:
         hint = suggestion(name, self.columns) or f" The columns are {', '.join(self.columns)}."
         raise InputError(f"There is no column {name!r}.{hint}")
 
+    @property
+    def basket_positions(self) -> list[int]:
+        return [self.position(column) for column in self.basket]
+
     def position(self, name: str) -> int:
         """The column's place in `cells`, from 1 as SQL counts."""
         return self.columns.index(self.column(name)) + 1

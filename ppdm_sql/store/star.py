@@ -77,9 +77,10 @@ def key(
     searched = rows.holding(engine.take(changed)) if changed else rows
     unkeyed = layouts.mentions(rows, layouts.unkeyed(searched), placed=False)
     counted = engine.view("store/spellings", mentions=unkeyed)
-    earlier, were_named = [], True
+    earlier, all_named = [], sheet.layout == "baskets"
     if isinstance(known, Star):
-        were_named = not changed or known.facts.baskets == known.rows.table.count()
+        if all_named and changed:
+            all_named = known.facts.baskets == known.rows.table.count()
         earlier, known = [engine.take(known.spellings)], known.vocabulary
         counted = engine.view("store/new_spellings", counted=counted, known=earlier[0])
     seen = counted.rows()
@@ -94,8 +95,8 @@ def key(
         if engine is engine.local and sum(n for *_, n in seen) > _LINES_AT_A_TIME:
             facts = _without_repeats(lines.store(), in_order=sheet.layout == "baskets")
         lines = facts = facts.store()
-    all_named = were_named and len({s for s, _ in meanings}) == len(seen)
-    if sheet.keeps_empty_baskets or (sheet.layout == "baskets" and all_named):
+    all_named = all_named and len({s for s, _ in meanings}) == len(seen)
+    if sheet.keeps_empty_baskets or all_named:
         baskets = rows.table.count()
     else:
         baskets = engine.value("store/count_baskets", lines=lines)

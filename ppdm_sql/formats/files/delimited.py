@@ -160,9 +160,13 @@ def write(rows: Rows, path: Path) -> None:
 
 def _joined(table: Table, style: Mapping[str, Any], quoting: str | None, words: bool) -> Table:
     separator, spaced = style["separator"], bool(style.get("spaced"))
-    special = rf'["\r\n\x{{feff}}\x{{{ord(separator):x}}}]'
+    suspect = r'["\r\n\x{feff}]'
+    special = rf"{suspect}|\x{{{ord(separator):x}}}"
     if separator == " ":
-        special += r"|\t|^$"
+        suspect, special = (
+            r'["\r\n\t\x{feff}]' + ("" if words else "|^ | $|  "),
+            special + r"|\t|^$",
+        )
     if spaced:
         special += "|^ "
     joint = separator + " " * spaced
@@ -173,7 +177,7 @@ def _joined(table: Table, style: Mapping[str, Any], quoting: str | None, words: 
         joint=joint,
         trailing=separator if style.get("trailing") else "",
         plain=quoting in (None, "needed") and not spaced,
-        strict_spaces=separator == " " and not words,
+        suspect=suspect,
         special="" if quoting == "all" else special,
         lone=r"[,;\t]|^\s*$",
         text=quoting == "text",

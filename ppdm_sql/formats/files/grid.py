@@ -51,12 +51,11 @@ class Grid:
         if len(rows) < _HEAD_ROWS or not tail:
             return rows, len(rows) < _HEAD_ROWS
         count = self.table.count()
-        last = step("between", self.table, first=count - _HEAD_ROWS + 1, last=count).rows()
-        if not all(held(cell or "" for cell in cells) for _, cells in last):
+        last = _texts(step("between", self.table, first=count - _HEAD_ROWS + 1, last=count))
+        if not all(map(held, last.values())):
             # Spreadsheets save empty rows by the thousand.
-            last += step("tail", step("not_blank", self.table), most=_HEAD_ROWS).rows()
-        rows |= {row: [cell or "" for cell in cells] for row, cells in last}
-        return dict(sorted(rows.items())), min(row for row, _ in last) <= _HEAD_ROWS + 1
+            last |= _texts(step("tail", step("not_blank", self.table), most=_HEAD_ROWS))
+        return dict(sorted((rows | last).items())), min(last) <= _HEAD_ROWS + 1
 
     def after(self, skip: int) -> "Grid":
         if not skip:
@@ -73,6 +72,11 @@ def step(name: str, source: Table, /, **slots: Any) -> Table:
     """A step of this package over `source`, as a view. `$filled` tests a `cell` in any of them."""
     filled = source.engine.compose("formats/files/filled")
     return source.engine.view(f"formats/files/{name}", source=source, filled=filled, **slots)
+
+
+def _texts(table: Table) -> dict[int, list[str]]:
+    """The rows by their numbers, with an empty text for each NULL."""
+    return {row: [cell or "" for cell in cells] for row, cells in table.rows()}
 
 
 def held(cells: Iterable[str]) -> list[str]:

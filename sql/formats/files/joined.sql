@@ -10,10 +10,7 @@ SELECT
             AND len(cells) > 1
             AND strlen(line) - strlen(replace(line, $separator, '')) = len(cells) - 1
             AND list_count(cells) = len(cells)
-            AND NOT (contains(line, '"') OR contains(line, chr(10)) OR contains(line, chr(13)))
-            AND NOT (contains(line, chr(9)) AND $separator = ' ')
-            AND NOT contains(line, chr(65279))
-            AND NOT ($strict_spaces AND regexp_matches(line, '^ | $|  '))
+            AND NOT regexp_matches(line, $suspect)
             THEN line
         ELSE array_to_string(
             list_transform(cells, lambda cell: CASE
