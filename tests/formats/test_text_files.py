@@ -42,7 +42,7 @@ def test_a_clean_basket_file_is_written_again_byte_for_byte(tmp_path, content):
         "# Week 12\n\ntea  jam bun\n tea\njam 007\n",
         "sep=;\ntea;jam;bun\ntea\njam;007\n",
         'tea, "jam",bun\ntea\njam,007\n',
-        gzip.compress(b"tea,jam,bun\ntea\njam,007\n"),
+        gzip.compress(b"tea,jam,bun\ntea\njam,007\n", mtime=0),
     ],
 )
 def test_an_untidy_basket_file_gives_the_same_baskets(tmp_path, content):
@@ -188,7 +188,7 @@ def test_where_sees_a_basket_as_a_list():
         ("receipt,item\n1,tea\n", LONG | {"ignore": "item"}, "--ignore"),
         ("a,b\nred,green\n", {"layout": "flags"}, "only flags"),
         ("café,tea\ntea\n".encode("cp1252"), {}, "--encoding cp1252"),
-        (gzip.compress(b"tea,jam\n" * 50)[:-9], {}, "incomplete gzip"),
+        (gzip.compress(b"tea,jam\n" * 50, mtime=0)[:-9], {}, "incomplete gzip"),
         (b"\x01\x00\x02\x03" * 99, {}, "not text"),
         pytest.param("a" * 1_100_000, {}, "1,000,000 characters", id="long line"),
         pytest.param("1 " * 50_001, {}, "limit is 50,000", id="giant basket"),
