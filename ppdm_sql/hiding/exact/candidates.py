@@ -87,7 +87,7 @@ def _affordable(board: Board, start: Flags) -> Ints:
     urgency = np.full(len(start), np.inf)
     np.minimum.at(urgency, links.move[order], depth)
     moves = np.lexsort((urgency, ~start))
-    hits = np.diff(board.move_start)
+    hits = board.move_hits
     moves = moves[np.cumsum(hits[moves]) <= max(_MOST_HITS, 2 * hits[start].sum())]
     moves = moves[np.argsort(board.move_lot[moves], kind="stable")]
     return np.sort(moves[ahead(board.move_lot[moves], np.ones_like(moves)) < MOVES_PER_LOT])

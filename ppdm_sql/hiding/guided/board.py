@@ -18,6 +18,8 @@ Flags = NDArray[np.bool_]
 STEP = 1024
 """What one removal does for a goal at best. Needs and progress are whole numbers of this scale."""
 
+_ROW = 8
+
 
 @dataclass(frozen=True)
 class Patterns:
@@ -95,8 +97,8 @@ class Board:
         return self.lot_size[self.move_lot]
 
     @cached_property
-    def hit_itemset(self) -> Ints:
-        return self.cell_itemset[self.hit_cell]
+    def move_hits(self) -> Ints:
+        return np.diff(self.move_start)
 
     @cached_property
     def may_empty(self) -> Flags:
@@ -106,10 +108,28 @@ class Board:
 
     def hits_of(self, moves: Ints) -> tuple[Ints, Ints]:
         """The places in `hit_cell` of these moves, and where each move starts among them."""
-        first = self.move_start[moves]
-        lengths = self.move_start[moves + 1] - first
-        starts = np.cumsum(lengths) - lengths
-        return np.repeat(first - starts, lengths) + np.arange(lengths.sum()), starts
+        return _spans(self.move_start[moves], self.move_hits[moves])
+
+    def padded_cells(self, moves: Ints) -> tuple[Ints, Ints]:
+        """The cells that these moves hit, and where each move starts among them. It is quicker than
+        `hits_of`, since it copies whole rows. The cell after the last one fills those up."""
+        rows, first, lengths = self._hit_rows
+        places, starts = _spans(first[moves], lengths[moves])
+        return rows.take(places, axis=0).ravel(), starts * _ROW
+
+    @cached_property
+    def _hit_rows(self) -> tuple[Ints, Ints, Ints]:
+        lengths = -(-self.move_hits // _ROW)
+        first = np.cumsum(lengths) - lengths
+        rows = np.full((lengths.sum(), _ROW), len(self.cell_size))
+        rows.ravel()[_spans(first * _ROW, self.move_hits)[0]] = self.hit_cell
+        return rows, first, lengths
+
+
+def _spans(first: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """The numbers of these ranges end to end, and where each range starts among them."""
+    starts = np.cumsum(lengths) - lengths
+    return np.repeat(first - starts, lengths) + np.arange(lengths.sum()), starts
 
 
 def totals(groups: Ints, values: Ints, size: int) -> Ints:

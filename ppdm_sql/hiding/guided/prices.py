@@ -91,5 +91,5 @@ def _even_spread(tally: Tally) -> Floats:
     choice = np.maximum(totals(goal, board.move_size[move], len(board.goals)), 1)
     share = np.maximum(tally.needs().min(axis=0), 0) * STEP // choice
     by_move = totals(move, share[goal], len(board.move_lot)) * board.move_size
-    by_hit = np.repeat(by_move, np.diff(board.move_start))
-    return totals(board.hit_itemset, by_hit, len(board.headroom)) / STEP**2
+    by_hit = np.repeat(by_move, board.move_hits)
+    return totals(board.cell_itemset[board.hit_cell], by_hit, len(board.headroom)) / STEP**2

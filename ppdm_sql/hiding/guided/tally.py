@@ -10,6 +10,8 @@ UNIT = 2**20
 """The price of one broken pattern. Prices are whole numbers, so sums do not depend on order."""
 
 _EMPTYING = UNIT << 16
+# A cell with this many hits stays lowered whichever one move is taken or undone.
+_FREE = 2
 
 
 class Score(NamedTuple):
@@ -49,29 +51,20 @@ class Tally:
 
     def reset(self, taken: Flags) -> None:
         board, moves = self.board, np.flatnonzero(taken)
-        cells = board.hit_cell[self._hits_of(moves)[0]]
         self.taken = taken.copy()
-        self.hits = np.bincount(cells, minlength=len(board.cell_size)).astype(np.int16)
+        self.hits = np.bincount(self._cells_of(moves), minlength=len(board.cell_size))
         self.lowered = self._sizes(np.flatnonzero(self.hits))
         self.gone = np.bincount(board.move_lot[moves], minlength=len(board.lot_size))
+        self._charges = np.append(self._charge(board.cell_itemset, self.hits), _FREE)
+        """By cell, and for the padding: its place in the tariff that `costs` draws up."""
 
     def take(self, moves: Ints) -> None:
         """No two of the moves may share a lot."""
-        cells = self.board.hit_cell[self._hits_of(moves)[0]]
-        hits = self.hits[cells]
-        self.hits[cells] = hits + 1
-        self.lowered = self.lowered + self._sizes(cells[hits == 0])
-        self.taken[moves] = True
-        self.gone[self.board.move_lot[moves]] += 1
+        self._shift(moves, 1)
 
     def undo(self, moves: Ints) -> None:
         """No two of the moves may share a lot."""
-        cells = self.board.hit_cell[self._hits_of(moves)[0]]
-        hits = self.hits[cells]
-        self.hits[cells] = hits - 1
-        self.lowered = self.lowered - self._sizes(cells[hits == 1])
-        self.taken[moves] = False
-        self.gone[self.board.move_lot[moves]] -= 1
+        self._shift(moves, -1)
 
     def needs(self) -> Ints:
         """By way and then goal: the progress that is still missing. One way is enough."""
@@ -83,9 +76,11 @@ class Tally:
     def costs(self, prices: Ints, moves: Ints, *, taken: bool) -> Ints:
         """What each move costs a basket, given the other moves that its lot has taken."""
         board = self.board
-        places, starts = self._hits_of(moves)
-        paid = prices[board.hit_itemset[places]]
-        paid *= self.hits[board.hit_cell[places]] == taken
+        cells, starts = board.padded_cells(moves)
+        self.work += int(board.move_hits[moves].sum())
+        tariff = np.zeros((len(prices), _FREE + 1), np.int64)
+        tariff[:, int(taken)] = prices
+        paid = tariff.take(self._charges.take(cells))
         lots = board.move_lot[moves]
         empties = self.gone[lots] + (not taken) >= board.lot_length[lots]
         costs: Ints = np.add.reduceat(paid, starts) + empties * _EMPTYING
@@ -105,10 +100,23 @@ class Tally:
             int(self.gone @ board.lot_size),
         )
 
-    def _hits_of(self, moves: Ints) -> tuple[Ints, Ints]:
-        places, starts = self.board.hits_of(moves)
+    def _shift(self, moves: Ints, by: int) -> None:
+        board, cells = self.board, self._cells_of(moves)
+        hits = self.hits[cells] + by
+        self.hits[cells] = hits
+        self._charges[cells] = self._charge(board.cell_itemset[cells], hits)
+        self.lowered = self.lowered + by * self._sizes(cells[hits == (by > 0)])
+        self.taken[moves] = by > 0
+        self.gone[board.move_lot[moves]] += by
+
+    @staticmethod
+    def _charge(itemsets: Ints, hits: Ints) -> Ints:
+        return itemsets * (_FREE + 1) + np.minimum(hits, _FREE)
+
+    def _cells_of(self, moves: Ints) -> Ints:
+        places, _ = self.board.hits_of(moves)
         self.work += len(places)
-        return places, starts
+        return self.board.hit_cell[places]
 
     def _sizes(self, cells: Ints) -> Ints:
         board = self.board
