@@ -1,5 +1,6 @@
 """The `ppdm` command: parse, call the API, print."""
 
+import atexit
 import gc
 import sys
 from importlib import import_module
@@ -31,6 +32,8 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8")
     # A command makes many objects that live to its end, and few cycles.
     gc.set_threshold(100_000)
+    # Otherwise Python searches them all for cycles as it exits, several times over.
+    atexit.register(gc.freeze)
     app = build_app()
     # Typer prepares the options of every command that it knows, which takes longer than a listing.
     called = [one for one in app.registered_commands if [one.name] == sys.argv[1:2]]

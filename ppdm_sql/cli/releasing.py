@@ -55,9 +55,9 @@ def release(
 
     wanted = call.check(*POLICY_GROUPS, Delivery, *LOAD_GROUPS)
     workspace = call.workspace()
-    if Secrets.parse(wanted).is_set:
-        # The planner needs it, and Python has nothing else to do while DuckDB reads the data.
-        Thread(target=import_module, args=["numpy"]).start()
+    # Python has nothing else to do while DuckDB reads the data.
+    later = ["ppdm_sql.api.release", *["ppdm_sql.hiding.guided"] * Secrets.parse(wanted).is_set]
+    Thread(target=lambda: list(map(import_module, later))).start()
     with workspace.undoing_loads():
         if workspace.find(data) is None:
             call.options |= implied_layout(wanted)
