@@ -5,11 +5,15 @@ weighted, which makes the bitmaps short. Where all frequent items fit, that is d
 data it is done for each *anchor*, the rarest item of a candidate whose other items all fit.
 """
 
+from itertools import pairwise
+
 from ppdm_sql.engine import Engine, Sql, Table
 
 # From this share of set bits, intersecting every pair of bitmaps beats joining lines on baskets.
 _DENSE = 0.08
 _WORD = 63
+_BANDS, _BANDED_FROM = 4, 200_000
+_COUNTERS_PER_LINE = 3
 
 
 def bit_numbers(engine: Engine, count: int = _WORD) -> Table:
@@ -45,13 +49,7 @@ class Counter:
 
     def pairs(self) -> Table:
         if not self._is_dense:
-            base = self.items + 1
-            number = Sql("INTEGER" if base**2 < 2**31 else "BIGINT")
-            # Millions of counters pay only where many lines go into them.
-            with self.engine.counting_into(base**2 if base**2 < self._total else 0):
-                return self._count(
-                    "mining/sparse_pairs", lines=self._lines, base=base, number=number
-                )
+            return self._sparse_pairs()
         if self._cut:
             bitmaps = self._unweighted(self.local.make("mining/ranks", singles=self._singles))
         else:
@@ -77,6 +75,22 @@ class Counter:
             item_bitmaps=self._item_bitmaps,
         )
 
+    def _sparse_pairs(self) -> Table:
+        """Band by band, a join passes over fewer lines, and its counters fit the cache."""
+        bands = _BANDS if self.engine is self.local and self._total > _BANDED_FROM else 1
+        lasts = self.local.view(
+            "mining/bands", singles=self._singles, bands=bands, lines=self._total
+        )
+        parts, keys = [], 0
+        for before, last in pairwise([0, *lasts.column()]):
+            keys = max(keys, (last - before) * last)
+            number = Sql("INTEGER" if keys < 2**31 else "BIGINT")
+            slots = {"first": before + 1, "last": last, "number": number, "lines": self._lines}
+            parts.append(self.engine.view("mining/sparse_pairs", min_count=self.min_count, **slots))
+        # Millions of counters pay only where many lines go into them.
+        with self.engine.counting_into(keys if keys < _COUNTERS_PER_LINE * self._total else 0):
+            return self.local.take(self.engine.union(parts).store())
+
     def _sparse_bitmaps(self, parents: Table, candidates: Table) -> Table:
         triples = {"parents": parents, "candidates": candidates}
         partners = self.local.make("mining/partners", cut=self._cut, **triples)
@@ -97,5 +111,5 @@ class Counter:
         bitmaps = self.engine.view("mining/item_bitmaps", lines=self._lines, items=items)
         return self.engine.view("mining/unweighted_bitmaps", bitmaps=bitmaps)
 
-    def _count(self, step: str, **slots: Table | Sql | int) -> Table:
+    def _count(self, step: str, **slots: Table) -> Table:
         return self.local.take(self.engine.make(step, min_count=self.min_count, **slots))

@@ -2,5 +2,5 @@
 SELECT members.number, bitmaps.block, bit_and(bitmaps.word) AS word
 FROM $members AS members
 JOIN $bitmaps AS bitmaps ON bitmaps.item = members.item
-GROUP BY members.number, bitmaps.block
-HAVING count(*) = max(members.size) AND bit_and(bitmaps.word) <> 0
+GROUP BY members.number, members.size, bitmaps.block
+HAVING count(*) = members.size AND bit_and(bitmaps.word) <> 0

@@ -14,5 +14,5 @@ probes AS (
 SELECT number, block, bit_and(word) AS word
 FROM probes
 JOIN $bitmaps AS bitmaps USING (item, block)
-GROUP BY number, block
-HAVING count(*) = max(size) AND bit_and(word) <> 0
+GROUP BY number, size, block
+HAVING count(*) = size AND bit_and(word) <> 0
