@@ -113,7 +113,8 @@ def undo(section: Section, rows: Rows) -> Rows:
 
 def check(section: Section, released: Star, policy: Policy) -> Finding:
     settings, size = section.settings, policy.disguise.group_size
-    [(smallest, lines)] = released.engine.rows("disguise/fakes/crowds", facts=released.facts.table)
+    facts = released.facts.stored()
+    [(smallest, lines)] = released.engine.rows("disguise/fakes/crowds", facts=facts)
     real = settings["baskets"]
     fakes = released.facts.baskets - real
     lengths = settings["lines"] / real, (lines - settings["lines"]) / (fakes or 1)

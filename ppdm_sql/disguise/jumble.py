@@ -1,6 +1,7 @@
 """The items of each basket in a keyed order. A sorted file would give away the codes' order."""
 
 from ppdm_sql.disguise.parts import Job, salt
+from ppdm_sql.formats.packed import pack
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.store.section import Section
 
@@ -25,6 +26,11 @@ def _reorder(section: Section, rows: Rows, *, backwards: bool) -> Rows:
     sheet = rows.sheet
     slots = {"rows": rows.table, "secret": section.settings["secret"], "backwards": backwards}
     if sheet.layout == "baskets":
-        return rows.holding(rows.engine.make("disguise/jumble/cells", **slots))
+        table = rows.engine.view("disguise/jumble/cells", **slots)
+        separator = sheet.style.get("separator")
+        # The cells are codes, which hold nothing but digits.
+        if separator and not (backwards or separator.isdigit()):
+            table = pack(table, separator)
+        return rows.holding(table.store())
     position = sheet.position(sheet.basket[0])
     return rows.holding(rows.engine.make("disguise/jumble/lines", position=position, **slots))

@@ -8,6 +8,7 @@ and take the places that score highest. The real ones fill the rest, by score or
 from ppdm_sql.disguise import renumber
 from ppdm_sql.disguise.parts import Job, salt
 from ppdm_sql.engine import Table
+from ppdm_sql.formats.packed import moved
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.store.section import Section
 
@@ -50,14 +51,19 @@ def places(section: Section, baskets: Table, *, backwards: bool = False) -> Tabl
 
 def _move(section: Section, rows: Rows, *, backwards: bool) -> Rows:
     engine, positions = rows.engine, section.settings["positions"]
-    source = rows.table.store()
-    if rows.sheet.layout == "long":
-        lines = engine.view("disguise/shuffle/lines", rows=source, position=positions[0])
-        spans = engine.make("disguise/shuffle/spans", lines=lines)
-        moves = places(section, spans, backwards=backwards)
-        moved = engine.view("disguise/shuffle/move_lines", lines=lines, spans=spans, moves=moves)
-    else:
-        moves = places(section, source, backwards=backwards)
-        moved = engine.view("disguise/shuffle/move_rows", rows=source, moves=moves)
-    step = "numbered" if positions else "unnumbered"
-    return rows.holding(engine.make(f"disguise/shuffle/{step}", moved=moved, positions=positions))
+
+    def move(table: Table) -> Table:
+        source = table.store()
+        if rows.sheet.layout == "long":
+            lines = engine.view("disguise/shuffle/lines", rows=source, position=positions[0])
+            spans = engine.make("disguise/shuffle/spans", lines=lines)
+            moves = places(section, spans, backwards=backwards)
+            done = engine.view("disguise/shuffle/move_lines", lines=lines, spans=spans, moves=moves)
+        else:
+            moves = places(section, source, backwards=backwards)
+            done = engine.view("disguise/shuffle/move_rows", rows=source, moves=moves)
+        step = "numbered" if positions else "unnumbered"
+        return engine.make(f"disguise/shuffle/{step}", moved=done, positions=positions)
+
+    # Only rows with ids have cells to look into.
+    return rows.holding(move(rows.table) if positions else moved(move, rows.table))

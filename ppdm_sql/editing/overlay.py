@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from ppdm_sql.editing import blanks
 from ppdm_sql.engine import Table
+from ppdm_sql.formats.packed import moved
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.store.section import Section
 
@@ -26,12 +27,17 @@ def stack(lower: Table, upper: Table) -> Table:
 def lay(rows: Rows, overlay: Table, *, renumber: bool = True) -> Rows:
     """The rows under the overlay. Unless told not to, ordered rows count from 1 again."""
     engine = rows.engine
-    laid = engine.view("editing/lay", rows=rows.table, overlay=overlay)
     moves = renumber and rows.ordered
-    if moves and engine.value("editing/moves_rows", overlay=overlay, last=rows.table.count()):
-        return rows.holding(engine.make("editing/renumber", laid=laid))
-    result = rows.holding(engine.view("editing/unanchored", laid=laid))
-    if not renumber:
+    moves = moves and engine.value("editing/moves_rows", overlay=overlay, last=rows.table.count())
+
+    def under(table: Table, top: Table) -> Table:
+        laid = engine.view("editing/lay", rows=table, overlay=top)
+        if moves:
+            return engine.make("editing/renumber", laid=laid)
+        return engine.view("editing/unanchored", laid=laid)
+
+    result = rows.holding(moved(under, rows.table, overlay))
+    if moves or not renumber:
         return result
     replaced = engine.view("editing/replaced_rows", rows=rows.table, overlay=overlay)
     written = overlay.engine.view("editing/written_rows", overlay=overlay)
@@ -68,5 +74,11 @@ def undo(section: Section, released: Rows) -> Rows:
             slots[name] = blanks.as_usual(slots[name], section.settings["nulls"])
     if not released.ordered:
         return released.holding(released.engine.make("editing/undo_unordered", **slots))
-    last = int(section.settings["rows"])
-    return released.holding(released.engine.make("editing/undo", last=last, **slots))
+    engine, last, additions = released.engine, int(section.settings["rows"]), slots["additions"]
+
+    def back(rows: Table, originals: Table) -> Table:
+        return engine.make(
+            "editing/undo", rows=rows, originals=originals, additions=additions, last=last
+        )
+
+    return released.holding(moved(back, slots["rows"], slots["originals"]))

@@ -78,14 +78,16 @@ class Table:
         return self.engine.rows("engine/everything", source=self)
 
     def count(self) -> int:
-        return int(self.engine.value("engine/count", source=self))
+        known = self.engine.size(self)
+        return int(self.engine.value("engine/count", source=self)) if known is None else known
 
     def column(self) -> list[Any]:
         """The values of a table that has one column."""
         return [value for (value,) in self.rows()]
 
     def is_empty(self) -> bool:
-        return not self.engine.rows("engine/any", source=self)
+        known = self.engine.size(self)
+        return not (self.engine.rows("engine/any", source=self) if known is None else known)
 
 
 class Engine(ABC):
@@ -125,6 +127,10 @@ class Engine(ABC):
     def counting_into(self, keys: int) -> Iterator[None]:
         """A hint for the steps within: they group very many rows by a number below `keys`."""
         yield
+
+    def size(self, table: Table) -> int | None:
+        """The number of rows, if it is known without asking the database."""
+        return None
 
     def compose(self, step: str, /, **slots: Any) -> Sql:
         values: dict[str, Any] = {}

@@ -22,6 +22,7 @@ class LocalEngine(Engine):
         super().__init__()
         self.connection = connection
         self.local = self
+        self._sizes: dict[str, int] = {}
 
     def execute(self, statement: Sql) -> duckdb.DuckDBPyConnection:
         # Values stay out of the log: they may name a sensitive pattern.
@@ -73,19 +74,28 @@ class LocalEngine(Engine):
         return self.execute(query).fetchall()
 
     def create(self, name: str, query: Sql) -> None:
-        self.execute(
-            Sql(f"CREATE TEMP TABLE {name} AS\n{query.text}", query.values, step=query.step)
-        )
+        text = f"CREATE TEMP TABLE {name} AS\n{query.text}"
+        [(self._sizes[name],)] = self.fetch(Sql(text, query.values, step=query.step))
+
+    def extend(self, table: Table, more: Table) -> None:
+        """Add rows to a scratch table that nothing has read yet."""
+        self._sizes[table.sql.text] += self.value("engine/extend", target=table, source=more)
+
+    def size(self, table: Table) -> int | None:
+        return self._sizes.get(table.sql.text)
 
     def drop(self, name: str) -> None:
+        self._sizes.pop(name, None)
         self.connection.execute(f"DROP TABLE IF EXISTS temp.{name}")
 
     def put(self, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> Table:
         by_column = list(zip(*rows, strict=True)) or [()] * len(columns)
-        select = ", ".join(f'unnest(${n}::JSON::{kind}[]) AS "{n}"' for n, kind in columns.items())
-        # DuckDB parses JSON twice as fast as it takes over a Python list.
+        # DuckDB parses JSON faster than it takes over a Python list, and far faster from a
+        # subquery's column than from a constant, which it would parse while it plans.
         values = dict(zip(columns, map(json.dumps, by_column), strict=True))
-        return self.store(Sql(f"SELECT {select}", values, step="values"))
+        texts = ", ".join(f'${name} AS "{name}"' for name in columns)
+        lists = ", ".join(f'unnest(j."{n}"::JSON::{t}[]) AS "{n}"' for n, t in columns.items())
+        return self.store(Sql(f"SELECT {lists} FROM (SELECT {texts}) AS j", values, step="values"))
 
     def put_object(self, source: Any) -> Table:
         """A scratch table of what DuckDB can scan: a dict of NumPy arrays, or a frame."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 from ppdm_sql.engine import Engine, Sql, Table
+from ppdm_sql.formats.packed import Packed, are_equal
 from ppdm_sql.model.sheet import Dimension, Sheet
 
 ROW_COLUMNS = {"row": "BIGINT", "cells": "VARCHAR[]"}
@@ -54,10 +55,18 @@ class Rows:
         return known[self.ordered]
 
     def fresh_digest(self) -> str:
-        engine, has_nulls = self.engine, self.sheet.layout != "baskets"
-        cells = engine.compose("formats/without_nulls") if has_nulls else Sql("cells")
-        slots = {"rows": self.table, "cells": cells, "ordered": self.ordered}
+        engine, table, cells = self.engine, self.table, Sql("cells")
+        if isinstance(table, Packed):
+            cells = engine.compose("formats/packed/rejoined", separator=table.separator)
+            table = table.texts
+        elif self.sheet.layout != "baskets":
+            cells = engine.compose("formats/without_nulls")
+        slots = {"rows": table, "cells": cells, "ordered": self.ordered}
         return _spelled(engine.rows("formats/digest", **slots)[0])
+
+    def matches(self, other: "Rows") -> bool:
+        """Whether the two would have the same digest."""
+        return are_equal(self.table, other.table) or self.digest == other.digest
 
     def known_as(self, digest: str) -> "Rows":
         """These rows, spared the pass that would work out their digest."""

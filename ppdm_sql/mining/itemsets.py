@@ -86,7 +86,7 @@ class _Miner:
 
     def run(self) -> Itemsets:
         progress("Counting items")
-        lines = self.facts.table.store() if self.facts.with_repeats else self.facts.table
+        lines = self.facts.stored()
         counts = self.engine.make("mining/item_counts", lines=lines, min_count=self.min_count)
         singles = self.local.make("mining/singles", counts=self.local.take(counts))
         if self._add(singles):

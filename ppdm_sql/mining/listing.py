@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 from ppdm_sql.engine import Table
 from ppdm_sql.mining.itemsets import Itemsets
@@ -19,9 +20,9 @@ class Listing:
     vocabulary: Vocabulary
     selection: Selection = Selection()  # noqa: RUF009 (frozen)
 
-    @property
-    def labels(self) -> list[str]:
-        return self.vocabulary.indexed
+    @cached_property
+    def labels(self) -> Table:
+        return self.vocabulary.indexed(self.itemsets.local)
 
     def everything(self, rules: Table | None) -> dict[str, Table]:
         """The listed `itemsets` and, if there are any to list, the `rules`."""
@@ -45,7 +46,7 @@ class Listing:
     def measured(self, rules: Table) -> Table:
         """The columns of `of_rules` in no order, with `antecedent_keys` and `consequent_keys`."""
         lift = self.selection.min_lift or Fraction(0)
-        keyed = self.itemsets.local.view(
+        keyed = self.itemsets.local.make(
             "mining/measure_rules",
             rules=rules,
             chosen=self._chosen(),
@@ -60,7 +61,7 @@ class Listing:
     def _chosen(self) -> Table:
         if not (self.selection.closed or self.selection.maximal):
             return self.itemsets.table
-        return self.itemsets.local.view(
+        return self.itemsets.local.make(
             "mining/unextended",
             itemsets=self.itemsets.table,
             subsets=self.itemsets.subsets,

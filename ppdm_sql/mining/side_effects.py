@@ -83,11 +83,12 @@ class SideEffects:
     @cached_property
     def harm(self) -> Table:
         """The lost and ghost patterns by label. An itemset has an empty antecedent."""
-        local, labels = self.before.itemsets.local, self.vocabulary.indexed
+        local = self.before.itemsets.local
         parts = [local.view("mining/harmed_itemsets", fates=self.itemset_fates)]
         if self.rule_fates:
             parts.append(local.view("mining/harmed_rules", fates=self.rule_fates))
-        return local.make("mining/labelled_sides", patterns=local.union(parts), labels=labels)
+        patterns, labels = local.union(parts).store(), self.vocabulary.indexed(local)
+        return local.make("mining/labelled_sides", patterns=patterns, labels=labels)
 
     @cached_property
     def _sensitive(self) -> Table:

@@ -71,7 +71,7 @@ def export(
             _check_series(engine, record)
             rows = disguise.replay(releases.sections(engine, record), edited)
             staged = stack.enter_context(_staged(rows, outputs.destination))
-            require_faithful(staged.read_back(), record.released_digest)
+            require_faithful(staged.read_back().digest == record.released_digest)
         with _publishing(engine, staged, outputs) as exported:
             exported.append(record)
 

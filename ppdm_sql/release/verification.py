@@ -31,7 +31,7 @@ def verify_release(candidate: Candidate, written: Rows) -> Verdict:
     """Raise PolicyError unless the rows that were read back meet the whole policy."""
     progress("Verifying")
     policy, draft, hiding = candidate.policy, candidate.draft, candidate.hiding
-    require_faithful(written, candidate.released.digest)
+    require_faithful(written.matches(candidate.released))
     known, dimension = draft.base, draft.base.rows.dimension
     # The digest has shown that, unless they are encoded, no other rows differ from the base's.
     changed = None
@@ -82,8 +82,8 @@ def verify_rows(
     return _summary(policy, finding, effects, released)
 
 
-def require_faithful(written: Rows, digest: str) -> None:
-    if written.digest != digest:
+def require_faithful(reads_back: bool) -> None:
+    if not reads_back:
         raise PolicyError(
             "The output does not read back as it was written, so it could not be restored. "
             "Choose a type that holds any text, such as .csv or .parquet."

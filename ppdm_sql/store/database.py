@@ -4,7 +4,7 @@ import os
 import re
 import secrets
 import time
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -19,8 +19,9 @@ from ppdm_sql.model.resources import Resources
 from ppdm_sql.store.instance import Instance, InstanceEngine
 from ppdm_sql.store.tables import append
 
-FORMAT = 1
-"""Each format is reached by the files of `sql/store/migrations/<number>/`, in name order."""
+FORMAT = 2
+"""Each format is reached by the files of `sql/store/migrations/<number>/`, in name order. They only
+add, so a command that changes nothing reads an older workspace as it is."""
 
 PATIENCE = 3.0
 """How many seconds to wait for another process to let go of the workspace."""
@@ -53,11 +54,11 @@ def open_workspace(
         engine = InstanceEngine(instance)
         engine.run("store/opening/use")
         return engine
-    if not file.exists():
-        _create(file)
     instance = Instance(resources, None if read_only else file.parent)
     engine = InstanceEngine(instance)
     try:
+        if not file.exists():
+            _create(engine, file)
         _open(engine, instance, file, read_only)
     except BaseException as fault:
         engine.close()
@@ -72,16 +73,15 @@ def workspace_secret(engine: LocalEngine) -> bytes:
     return bytes(engine.value("store/secret"))
 
 
-def _create(file: Path) -> None:
+def _create(engine: LocalEngine, file: Path) -> None:
     """The file gets its name once it is private and complete."""
     with staging(file) as staged:
-        with closing(scratch_engine()) as engine:
-            try:
-                _attach(engine, staged, read_only=False)
-                _migrate(engine, 0)
-                engine.run("store/opening/detach")
-            except duckdb.Error as fault:
-                raise InputError(f"Cannot create the workspace {file}: {fault}") from None
+        try:
+            _attach(engine, staged, read_only=False)
+            _migrate(engine, 0)
+            engine.run("store/opening/detach")
+        except duckdb.Error as fault:
+            raise InputError(f"Cannot create the workspace {file}: {fault}") from None
         staged.chmod(0o600)
         # Unlike renaming, linking cannot replace a workspace that another command has just made.
         with suppress(OSError):
@@ -94,11 +94,6 @@ def _open(engine: LocalEngine, instance: Instance, file: Path, read_only: bool) 
     # Opening for writing may already change a file, so it is looked at first.
     _attach(engine, file, read_only=True)
     version = _version(engine, file)
-    if read_only and version < FORMAT:
-        raise InputError(
-            f"{file} has the older format {version}. Any command that writes upgrades it, such "
-            'as: ppdm sql --write "SELECT 1"'
-        )
     if not read_only:
         engine.run("store/opening/detach")
         _attach(engine, file, read_only=False)

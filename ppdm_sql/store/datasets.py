@@ -9,6 +9,7 @@ from typing import Any
 
 from ppdm_sql.engine import LocalEngine
 from ppdm_sql.formats import layouts
+from ppdm_sql.formats.packed import Packed
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.sheet import Dimension, Sheet
 from ppdm_sql.store import results
@@ -37,6 +38,8 @@ class DatasetRecord:
     items: int
     lines: int
     loaded_at: datetime
+    separator: str | None = None
+    """Set if the source rows are stored packed."""
 
 
 @dataclass(frozen=True)
@@ -100,11 +103,15 @@ def save(
         items=len(vocabulary.labels),
         lines=star.facts.table.count(),
         loaded_at=now(),
+        separator=raw.table.separator if isinstance(raw.table, Packed) else None,
     )
     parts = {"store.items": vocabulary.table(engine)}
     if not record.remote:
+        if isinstance(raw.table, Packed):
+            parts["store.packed"] = raw.table.texts
+        else:
+            parts["store.rows"] = raw.table
         parts |= {
-            "store.rows": raw.table,
             "store.spellings": star.spellings,
             "store.baskets": engine.view(
                 "store/own_ids", ids=star.ids, spelled=bool(raw.sheet.basket)
@@ -125,6 +132,8 @@ def read(
     """The content of a data set that is not remote. Whoever just saved it has its vocabulary."""
     dimension = Dimension.from_json(record.dimension) if record.dimension else None
     table = owned(engine, "store.rows", dataset=record.id)
+    if record.separator:
+        table = Packed.of(owned(engine, "store.packed", dataset=record.id), record.separator)
     rows = source = Rows(Sheet.from_json(record.sheet), table, dimension).known_as(record.digest)
     if record.prepared_sheet:
         table = owned(engine, "store.prepared", dataset=record.id)

@@ -6,12 +6,10 @@ from typing import Any
 from ppdm_sql.engine import Engine, Table
 from ppdm_sql.formats import layouts
 from ppdm_sql.formats.rows import Rows
+from ppdm_sql.store.repeats import distinct
 from ppdm_sql.store.vocabulary import Vocabulary, learn
 
 SPELLING_COLUMNS = {"spelling": "VARCHAR", "item": "INTEGER"}
-
-_LINES_AT_A_TIME = 125_000
-_MOST_RANGES = 40
 
 
 @dataclass(frozen=True)
@@ -32,6 +30,10 @@ class Facts:
     @property
     def engine(self) -> Engine:
         return self.table.engine
+
+    def stored(self) -> Table:
+        """`table`, for a caller who reads all of it."""
+        return distinct(self.with_repeats) if self.with_repeats else self.table
 
 
 @dataclass(frozen=True)
@@ -87,14 +89,12 @@ def key(
     vocabulary, meanings = learn(seen, sheet, rows.dimension, known)
     spellings = engine.union([engine.put(SPELLING_COLUMNS, meanings), *earlier]).store()
     lines = engine.view("store/lines", mentions=mentions, spellings=spellings)
-    if sheet.layout == "long" and not store:
-        # They are read twice, and finding each one's basket is the dear part.
-        lines = lines.store()
-    facts = engine.view("store/facts", lines=lines)
     if store:
-        if engine is engine.local and sum(n for *_, n in seen) > _LINES_AT_A_TIME:
-            facts = _without_repeats(lines.store(), in_order=sheet.layout == "baskets")
-        lines = facts = facts.store()
+        lines = facts = distinct(lines, in_order=sheet.layout == "baskets")
+    else:
+        # A long table's are read twice, and finding each one's basket is the dear part.
+        lines = lines.store() if sheet.layout == "long" else lines
+        facts = engine.view("store/facts", lines=lines)
     all_named = all_named and len({s for s, _ in meanings}) == len(seen)
     if sheet.keeps_empty_baskets or all_named:
         baskets = rows.table.count()
@@ -106,22 +106,3 @@ def key(
     if sheet.layout == "long" and not earlier:
         strays = rows.table.count() - sum(n for _, role, n in seen if role == "item")
     return Star(rows, vocabulary, spellings, ids, keyed, tuple(sorted(variants)), strays)
-
-
-def _without_repeats(lines: Table, *, in_order: bool) -> Table:
-    """Finding repeats is far quicker while the hash table fits the processor's cache, so they are
-    sought in ranges of baskets. Unless the lines are in order, each range costs a whole scan."""
-    engine = lines.engine
-    total, last = engine.rows("store/extent", lines=lines)[0]
-    count = 1 + total // _LINES_AT_A_TIME
-    width = 1 + last // min(count, _MOST_RANGES * (10 if in_order else 1))
-    ranges = [
-        engine.view("store/basket_range", lines=lines, first=first, width=width)
-        for first in range(0, last + 1, width)
-    ]
-    tests = [engine.view("store/repeating", lines=part, number=n) for n, part in enumerate(ranges)]
-    if not (repeating := engine.union(tests).column()):
-        return lines
-    for number in repeating:
-        ranges[number] = engine.view("store/facts", lines=ranges[number])
-    return engine.union(ranges)

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
+from operator import itemgetter
 
 from ppdm_sql.engine import LocalEngine, Table
 from ppdm_sql.formats.dimension import value
@@ -50,13 +51,9 @@ class Vocabulary:
             )
         return self._tables[engine]
 
-    @cached_property
-    def indexed(self) -> list[str]:
-        """The labels as a parameter that SQL can index by key, and type even when there are none.
-
-        As a constant it is never copied. A list in a table would be, into every row of a join.
-        """
-        return list(self.labels) or [""]
+    def indexed(self, engine: LocalEngine) -> Table:
+        """One row, (labels): a list that SQL can index by key."""
+        return engine.put({"labels": "VARCHAR[]"}, [(self.labels,)])
 
     def find(self, label: str) -> int | None:
         return self._exact.get(label) or self._keys.get(fold(label, self.case_sensitive))
@@ -80,7 +77,7 @@ class Vocabulary:
                 new.setdefault(fold(label, self.case_sensitive), (label, role))
         if not new:
             return self
-        added, roles = zip(*sorted(new.values()), strict=True)
+        added, roles = zip(*sorted(new.values(), key=itemgetter(0)), strict=True)
         return Vocabulary(
             self.labels + added, self.roles + roles, self.implies, self.case_sensitive
         )
@@ -96,7 +93,8 @@ def learn(
     entries = _entries(dimension, sheet) if dimension else {}
     meanings: dict[str, Meaning] = defaultdict(list)
     # The commonest spelling comes first and so becomes the item's label.
-    for spelling, role, _ in sorted(spellings, key=lambda row: (-row[2], row[0])):
+    alphabetical = sorted(spellings, key=itemgetter(0))
+    for spelling, role, _ in sorted(alphabetical, key=itemgetter(2), reverse=True):
         label = spelling.strip()
         if label and label != sheet.missing:
             own = [] if role == "key" else [(label, role)]

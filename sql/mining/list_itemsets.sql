@@ -1,5 +1,6 @@
 -- Itemsets with their labels, the commonest first.
-WITH sorted AS (
-    SELECT items, count FROM $itemsets AS itemsets ORDER BY count DESC, size, items LIMIT $top
-)
-SELECT list_select($labels, items) AS items, count, count / $baskets AS support FROM sorted
+SELECT list_select(labels, itemsets.items) AS items, count, count / $baskets AS support
+FROM $itemsets AS itemsets
+CROSS JOIN $labels AS vocabulary
+ORDER BY count DESC, size, itemsets.items
+LIMIT $top

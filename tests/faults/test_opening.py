@@ -6,7 +6,6 @@ import duckdb
 import pytest
 
 from ppdm_sql import InputError, Workspace
-from ppdm_sql.store import database
 
 BASKETS = [["a", "b"], ["a", "c"]]
 
@@ -56,15 +55,6 @@ def test_an_unusable_file_is_refused_and_left_alone(ppdm, folder, name):
     for words in ["list"], ["load", "fixtures/shop.csv"]:
         assert name in ppdm(*words, "--db", name, code=2).err
     assert snapshot() == before
-
-
-def test_an_older_format_is_upgraded_only_by_a_writer(folder, monkeypatch):
-    Workspace().close()
-    monkeypatch.setattr(database, "FORMAT", database.FORMAT + 1)
-    with pytest.raises(InputError, match="older format"):
-        Workspace(read_only=True)
-    Workspace().close()
-    Workspace(read_only=True).close()
 
 
 def test_the_file_and_its_log_are_private(folder):

@@ -1,9 +1,7 @@
 """The public data sets load with their known counts, and read back after writing."""
 
 import pytest
-from formats.file_helpers import ENGINE, read, written
-
-from ppdm_sql.engine import Sql
+from formats.file_helpers import read, written
 
 BREAD = {"basket": "Transaction", "item": "Item"}
 
@@ -20,8 +18,8 @@ BREAD = {"basket": "Transaction", "item": "Item"}
 )
 def test_basket_files_need_no_options(shared, tmp_path, name, baskets, items):
     rows = read(source := shared / "data" / name)
-    labels = f"SELECT DISTINCT trim(unnest(cells)) FROM {rows.table.sql.text}"
-    assert (rows.table.count(), len(ENGINE.fetch(Sql(labels)))) == (baskets, items)
+    labels = {cell.strip() for _, cells in rows.table.rows() for cell in cells}
+    assert (rows.table.count(), len(labels)) == (baskets, items)
     assert written(rows, tmp_path / name).read_bytes() == source.read_bytes()
 
 

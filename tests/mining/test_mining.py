@@ -166,7 +166,7 @@ def test_the_public_data_gives_its_known_counts(workspace, shared, file, support
 
 @pytest.mark.parametrize("repeating", [range(60), [0, 31, 59], []], ids=["all", "few", "none"])
 def test_repeats_count_once_when_the_facts_are_made_in_ranges(workspace, monkeypatch, repeating):
-    monkeypatch.setattr("ppdm_sql.store.star._LINES_AT_A_TIME", 7)
+    monkeypatch.setattr("ppdm_sql.store.repeats._LINES_AT_A_TIME", 7)
     rng = random.Random(1)
     baskets = [rng.sample("abcdefg", rng.randint(1, 6)) for _ in range(60)]
     for at in repeating:
@@ -174,6 +174,17 @@ def test_repeats_count_once_when_the_facts_are_made_in_ranges(workspace, monkeyp
     data = workspace.load(baskets)
     assert data.lines == sum(len(set(basket)) for basket in baskets)
     assert mined(data.itemsets(min_support=0.05)) == oracle.frequent(baskets, "1/20")
+
+
+@pytest.mark.parametrize("bands", [2, 4, 500])
+def test_pairs_counted_in_bands_equal_brute_force(workspace, monkeypatch, bands):
+    monkeypatch.setattr("ppdm_sql.mining.counting._BANDED_FROM", 0)
+    monkeypatch.setattr("ppdm_sql.mining.counting._BANDS", bands)
+    rng, labels = random.Random(bands), [f"i{n}" for n in range(80)]
+    baskets = [{*rng.sample(labels, 2), rng.choice(labels[:5])} for _ in range(300)]
+    baskets += [{"rare", "rarer"}] * 2 + [{"rare"}]
+    found = mined(workspace.load(baskets).itemsets(min_count=2))
+    assert found == oracle.frequent(baskets, "2/303")
 
 
 @pytest.mark.parametrize("items", [62, 63, 64, 65, 70, 200])

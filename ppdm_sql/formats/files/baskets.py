@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from ppdm_sql.engine import Sql, Table
 from ppdm_sql.formats.files import columns
 from ppdm_sql.formats.files.furniture import around_baskets
-from ppdm_sql.formats.files.grid import NUMBER, Grid, held, numbered, step
+from ppdm_sql.formats.files.grid import NUMBER, WHITE_SPACE, Grid, held, numbered, step
 from ppdm_sql.formats.files.where import meeting
+from ppdm_sql.formats.packed import Packed, moved
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import notice
@@ -150,16 +152,28 @@ def _habits(grid: Grid) -> dict[str, bool]:
 
 def items_of(name: str, table: Table, unused: list[int]) -> Table:
     """The filled cells outside the `unused` positions, for the rows that have any."""
-    cells = Sql("cells")
+    cells, limit = Sql("cells"), size_limit(LARGEST_BASKET)
     if unused:
         cells = table.engine.compose("formats/files/basket_cells", positions=unused)
-    table, _, largest = numbered(step("baskets", table, cells=cells))
-    if largest > (limit := size_limit(LARGEST_BASKET)):
+    if isinstance(table, Packed) and not unused:
+        table = numbered(_without_blanks(table))
+    else:
+        table = numbered(step("baskets", table, cells=cells))
+    long_enough = moved(partial(step, "longer", length=limit), table)
+    if (largest := step("widest", long_enough).column()[0]) > limit:
         raise InputError(
             f"{name} has a basket of {largest:,} items; the limit is {limit:,} unless "
             "--size-factor lifts it. Each basket belongs on a line of its own."
         )
     return table
+
+
+def _without_blanks(table: Packed) -> Packed:
+    separator = table.separator
+    mark = rf"\x{{{ord(separator):x}}}"
+    blank = f"(?:^|{mark})[{WHITE_SPACE}]*(?:{mark}|$)"
+    texts = step("packed_baskets", table.texts, cells=table.cells, separator=separator, blank=blank)
+    return Packed.of(texts, separator)
 
 
 def framed(rows: Rows) -> tuple[list[str] | None, Table]:
@@ -172,7 +186,7 @@ def framed(rows: Rows) -> tuple[list[str] | None, Table]:
     header, counted = style.get("header") or None, bool(style.get("counted"))
     if not (header or counted or style.get("padded")):
         return None, rows.table
-    [(*_, width)] = step("sizes", rows.table).rows()
+    [width] = step("widest", rows.table).column()
     if header and (last := _NUMBERED.fullmatch(header[-1].strip())):
         more = (f"{last[1]}{int(last[2]) + n}" for n in range(1, width + 1))
         header = [*header, *more][: counted + max(width, 1)]

@@ -7,12 +7,14 @@ from dataclasses import replace
 from ppdm_sql.engine import Table
 from ppdm_sql.formats.files.furniture import around_table
 from ppdm_sql.formats.files.grid import NUMBER, Grid, held, step
+from ppdm_sql.formats.packed import Packed
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import counted, notice
 from ppdm_sql.model.labels import fold
 from ppdm_sql.model.options import Loading
 
 LONGEST_TITLE = 20
+_WIDEST_PACKED = 4
 
 
 def default_name(position: int) -> str:
@@ -132,10 +134,20 @@ def named(grid: Grid, loading: Loading) -> Grid:
             spelled={n: s for n, s in zip(names, spelled, strict=True) if n != s and has_header},
             trailing=grid.style["type"] == "text" and all(end == [""] for end in ends),
         ),
-        table=step("picked", table, positions=positions, least=len(header)),
+        table=picked(table, positions, len(header), loading.layout),
         columns=names,
         types=("VARCHAR",) * len(names),
     )
+
+
+def picked(table: Table, positions: list[int], width: int, layout: str | None) -> Table:
+    """The cells at these positions, of the rows that are no shorter than the table is wide."""
+    # Wider rows would lose more by being split for each use than they gain by staying packed.
+    is_plain = isinstance(table, Packed) and layout == "long" and 1 < width <= _WIDEST_PACKED
+    is_plain = is_plain and positions == list(range(1, width + 1))
+    if is_plain and step("uneven", table, width=width).is_empty():
+        return table
+    return step("picked", table, positions=positions, least=width)
 
 
 def _without_repeats(name: str, table: Table, header: list[str]) -> Table:

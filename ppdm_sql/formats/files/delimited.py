@@ -14,12 +14,13 @@ from typing import Any
 
 import duckdb
 
-from ppdm_sql.engine import LocalEngine, Table
+from ppdm_sql.engine import LocalEngine, Sql, Table
 from ppdm_sql.formats.files import dialect, spmf
 from ppdm_sql.formats.files.baskets import framed
 from ppdm_sql.formats.files.grid import NUMBER, Grid, put_rows, step
 from ppdm_sql.formats.files.kinds import extension
 from ppdm_sql.formats.files.text import LONGEST_LINE, Text, opened, write_lines
+from ppdm_sql.formats.packed import Packed
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import counted, notice
@@ -89,11 +90,15 @@ def _parse(engine: LocalEngine, text: Text, separator: str, spaced: bool, skip: 
     def place(row: int) -> str:
         return f"line {next(islice(records(), row - 1, None))[0]:,}"
 
-    table = None
+    table: Table | None = None
     if not text.quoted or (separator != " " and text.head.count('"') < text.head.count("\n")):
         lines = text.lines(engine)
-        split = "formats/files/split_words" if separator == " " else "formats/files/split"
-        table = engine.view(split, lines=lines, separator=separator, spaced=spaced, skip=skip)
+        line = Sql("line")
+        if separator == " " or spaced:
+            tidy = "formats/files/single_spaced" if separator == " " else "formats/files/unspaced"
+            line = engine.compose(tidy, separator=separator)
+        texts = engine.view("formats/files/packed_lines", lines=lines, line=line, skip=skip)
+        table = Packed.of(texts, separator)
         if text.quoted:
             table = _patched(table, step("quoted_lines", lines, skip=skip), separator, spaced)
     table = table or put_rows(engine, (cells for _, cells in records()))
@@ -170,9 +175,15 @@ def _joined(table: Table, style: Mapping[str, Any], quoting: str | None, words: 
     if spaced:
         special += "|^ "
     joint = separator + " " * spaced
-    return table.engine.view(
+    engine, cells = table.engine, Sql("cells")
+    splits_back = engine.compose("formats/files/splits_back", separator=separator)
+    if isinstance(table, Packed) and table.separator == separator:
+        cells, splits_back, table = table.cells, Sql("true"), table.texts
+    return engine.view(
         "formats/files/joined",
         source=table,
+        cells=cells,
+        splits_back=splits_back,
         separator=separator,
         joint=joint,
         trailing=separator if style.get("trailing") else "",

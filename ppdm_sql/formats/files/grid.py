@@ -4,13 +4,16 @@ import json
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from typing import Any
 
 from ppdm_sql.engine import LocalEngine, Sql, Table
+from ppdm_sql.formats.packed import Packed, moved
 
 NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+WHITE_SPACE = r"\s\pZ\x0b\x1c-\x1f\x85"
+"""What Python strips, as the inside of a character class of DuckDB's."""
 
 _HEAD_ROWS = 300
 _BATCH_ROWS = 20_000
@@ -60,7 +63,7 @@ class Grid:
     def after(self, skip: int) -> "Grid":
         if not skip:
             return self
-        table = step("after", self.table, skip=skip)
+        table = moved(partial(step, "after", skip=skip), self.table)
         gaps = tuple(gap - skip for gap in self.gaps if gap > skip)
         return replace(self, table=table, gaps=gaps, place=lambda row: self.place(row + skip))
 
@@ -70,7 +73,7 @@ class Grid:
 
 def step(name: str, source: Table, /, **slots: Any) -> Table:
     """A step of this package over `source`, as a view. `$filled` tests a `cell` in any of them."""
-    filled = source.engine.compose("formats/files/filled")
+    filled = source.engine.compose("formats/files/filled", visible=f"[^{WHITE_SPACE}]")
     return source.engine.view(f"formats/files/{name}", source=source, filled=filled, **slots)
 
 
@@ -84,14 +87,19 @@ def held(cells: Iterable[str]) -> list[str]:
     return [text for cell in cells if (text := cell.strip())]
 
 
-def numbered(table: Table) -> tuple[Table, int, int]:
-    """The rows that have cells, stored and numbered from 1; their count; the most cells in one."""
-    table = table.store()
-    [(count, last, fewest, most)] = step("sizes", table).rows()
-    if count != last or not fewest:
-        table = step("renumbered", table).store()
-        count = table.count()
-    return table, count, most
+def numbered(table: Table) -> Table:
+    """The rows that have cells, stored and numbered from 1."""
+
+    def renumber(rows: Table) -> Table:
+        stored = rows.store()
+        return step("renumbered", stored).store() if step("gaps", stored).column()[0] else stored
+
+    return moved(renumber, table)
+
+
+def without_blank_rows(table: Table) -> Table:
+    filled = step("not_blank", table)
+    return table if isinstance(table, Packed) and filled.count() == table.count() else filled
 
 
 def put_all(engine: LocalEngine, name: str, kind: str, values: Iterable[Any]) -> Table:
@@ -104,7 +112,7 @@ def put_all(engine: LocalEngine, name: str, kind: str, values: Iterable[Any]) ->
         if table is None:
             table = part.store()
         else:
-            engine.run("formats/files/append", target=table, source=part)
+            engine.extend(table, part)
     return table
 
 

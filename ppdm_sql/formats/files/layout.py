@@ -5,7 +5,7 @@ from dataclasses import replace
 from ppdm_sql.engine import Table
 from ppdm_sql.formats.files import baskets, columns
 from ppdm_sql.formats.files.flags import empty_rows_are_baskets, find_flags
-from ppdm_sql.formats.files.grid import NUMBER, Grid, held, numbered, step
+from ppdm_sql.formats.files.grid import NUMBER, Grid, held, numbered, step, without_blank_rows
 from ppdm_sql.formats.files.where import meeting
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
@@ -124,7 +124,7 @@ def _settle_columns(grid: Grid, loading: Loading, lookup: bool) -> tuple[Sheet, 
     )
     table = grid.table
     if not typed and (lookup or not _blank_means_absent(sheet, table, loading)):
-        table = step("not_blank", table)
+        table = without_blank_rows(table)
     if loading.where:
         table = meeting(table, sheet, loading.where)
     if loading.ignore:
@@ -133,7 +133,7 @@ def _settle_columns(grid: Grid, loading: Loading, lookup: bool) -> tuple[Sheet, 
         sheet = sheet.narrowed(kept)
     # A typed source is already stored and numbered.
     if not (typed and table is grid.table):
-        table, _, _ = numbered(table)
+        table = numbered(table)
     return roles(grid.name, sheet, table, loading), table
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from ppdm_sql.engine import LocalEngine, Table
 from ppdm_sql.formats.files import baskets, columns, frames, layout, typed
-from ppdm_sql.formats.files.grid import Grid, held, numbered, step
+from ppdm_sql.formats.files.grid import Grid, held, numbered
 from ppdm_sql.formats.files.kinds import extension, file_type
 from ppdm_sql.formats.files.text import check_readable
 from ppdm_sql.formats.rows import Rows
@@ -118,5 +118,4 @@ def _columns_again(grid: Grid, sheet: Sheet, extract: bool) -> Rows:
     positions = [*own, *places.values()]
     if grid.columns is not None and positions == list(range(1, len(grid.columns) + 1)):
         return Rows(sheet, grid.table)
-    table = step("picked", grid.table, positions=positions, least=len(names))
-    return Rows(sheet, numbered(table)[0])
+    return Rows(sheet, numbered(columns.picked(grid.table, positions, len(names), sheet.layout)))

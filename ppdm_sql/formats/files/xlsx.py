@@ -123,7 +123,7 @@ def reread(engine: LocalEngine, path: Path, sheet: Sheet) -> Grid:
 def write(rows: Rows, path: Path) -> None:
     sheet = rows.sheet
     header, table = framed(rows)
-    [(count, _, _, width)] = step("sizes", table).rows()
+    count, [width] = table.count(), step("widest", table).column()
     if count + bool(header) > _MOST_ROWS or width > _MOST_COLUMNS:
         raise InputError(
             f"A worksheet holds {_MOST_ROWS:,} rows of {_MOST_COLUMNS:,} columns, and these are "

@@ -2,5 +2,5 @@
 CASE
     WHEN ascii(cell) BETWEEN 33 AND 126 THEN true
     WHEN cell IS NULL OR cell = '' THEN false
-    ELSE regexp_matches(cell, '[^\s\pZ\x0b\x1c-\x1f\x85]')
+    ELSE regexp_matches(cell, $visible)
 END

@@ -6,17 +6,13 @@ WITH texts AS (
 SELECT
     row,
     CASE
-        WHEN $plain
-            AND len(cells) > 1
-            AND strlen(line) - strlen(replace(line, $separator, '')) = len(cells) - 1
-            AND list_count(cells) = len(cells)
-            AND NOT regexp_matches(line, $suspect)
+        WHEN $plain AND contains(line, $separator) AND $splits_back AND NOT regexp_matches(line, $suspect)
             THEN line
         ELSE array_to_string(
-            list_transform(cells, lambda cell: CASE
+            list_transform($cells, lambda cell: CASE
                 WHEN $words AND regexp_matches(cell, '[ \t\r\n]') THEN error($unwritable || cell)
                 WHEN regexp_matches(coalesce(cell, ''), $special)
-                    OR (len(cells) = 1 AND regexp_matches(coalesce(cell, ''), $lone))
+                    OR (len($cells) = 1 AND regexp_matches(coalesce(cell, ''), $lone))
                     OR ($text AND cell <> '' AND NOT regexp_full_match(cell, $number))
                     THEN '"' || replace(coalesce(cell, ''), '"', '""') || '"'
                 ELSE coalesce(cell, '')

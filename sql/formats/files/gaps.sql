@@ -1,0 +1,2 @@
+-- Whether a row's number is missing, or a row is empty.
+SELECT count(*) FILTER (len(cells) > 0) < coalesce(max(row), 0) AS gaps FROM $source AS source

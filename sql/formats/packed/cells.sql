@@ -1,0 +1,2 @@
+-- An expression: a packed row's cells.
+string_split(cells, $separator)

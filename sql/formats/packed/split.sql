@@ -1,0 +1,2 @@
+-- Packed rows with their cells.
+SELECT row, $cells AS cells FROM $texts AS texts

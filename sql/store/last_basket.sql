@@ -1,0 +1,2 @@
+-- The highest basket key.
+SELECT max(basket) AS last FROM $lines AS lines
