@@ -75,7 +75,9 @@ class LocalEngine(Engine):
 
     def create(self, name: str, query: Sql) -> None:
         text = f"CREATE TEMP TABLE {name} AS\n{query.text}"
-        [(self._sizes[name],)] = self.fetch(Sql(text, query.values, step=query.step))
+        # DuckDB answers with the number of rows, except for a PIVOT.
+        for (size,) in self.fetch(Sql(text, query.values, step=query.step)):
+            self._sizes[name] = size
 
     def extend(self, table: Table, more: Table) -> None:
         """Add rows to a scratch table that nothing has read yet."""

@@ -36,9 +36,10 @@ def pack(rows: Table, separator: str) -> Packed:
 
 
 def moved(move: Callable[..., Table], rows: Table, *others: Table) -> Table:
-    """The result of a `move` that numbers, picks or merges rows, and never looks into their cells.
+    """The result of a `move` that numbers, picks or merges rows, and reads no single cell.
 
-    If the rows are packed, and the `cells` of the few others can be, it works on the texts.
+    If the rows are packed, and the few others can be, it works on the texts. There `cells` is a
+    text, and its length is the number of characters.
     """
     if not isinstance(rows, Packed):
         return move(rows, *others)
@@ -52,6 +53,5 @@ def moved(move: Callable[..., Table], rows: Table, *others: Table) -> Table:
 def are_equal(one: Table, other: Table) -> bool:
     """Whether two tables are packed alike and hold the same rows."""
     if isinstance(one, Packed) and isinstance(other, Packed) and one.separator == other.separator:
-        sums = [t.engine.rows("formats/packed/checksum", texts=t.texts) for t in (one, other)]
-        return sums[0] == sums[1]
+        return not one.engine.value("formats/packed/unequal", one=one.texts, other=other.texts)
     return False

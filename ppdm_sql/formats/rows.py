@@ -65,7 +65,7 @@ class Rows:
         return _spelled(engine.rows("formats/digest", **slots)[0])
 
     def matches(self, other: "Rows") -> bool:
-        """Whether the two would have the same digest."""
+        """Whether the two would have the same digest. Packed rows are quicker to compare."""
         return are_equal(self.table, other.table) or self.digest == other.digest
 
     def known_as(self, digest: str) -> "Rows":

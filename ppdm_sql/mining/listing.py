@@ -46,7 +46,7 @@ class Listing:
     def measured(self, rules: Table) -> Table:
         """The columns of `of_rules` in no order, with `antecedent_keys` and `consequent_keys`."""
         lift = self.selection.min_lift or Fraction(0)
-        keyed = self.itemsets.local.make(
+        keyed = self.itemsets.local.view(
             "mining/measure_rules",
             rules=rules,
             chosen=self._chosen(),

@@ -87,7 +87,7 @@ class SideEffects:
         parts = [local.view("mining/harmed_itemsets", fates=self.itemset_fates)]
         if self.rule_fates:
             parts.append(local.view("mining/harmed_rules", fates=self.rule_fates))
-        patterns, labels = local.union(parts).store(), self.vocabulary.indexed(local)
+        patterns, labels = local.union(parts), self.vocabulary.indexed(local)
         return local.make("mining/labelled_sides", patterns=patterns, labels=labels)
 
     @cached_property

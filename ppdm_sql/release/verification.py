@@ -33,7 +33,7 @@ def verify_release(candidate: Candidate, written: Rows) -> Verdict:
     policy, draft, hiding = candidate.policy, candidate.draft, candidate.hiding
     require_faithful(written.matches(candidate.released))
     known, dimension = draft.base, draft.base.rows.dimension
-    # The digest has shown that, unless they are encoded, no other rows differ from the base's.
+    # So, unless they are encoded, only the overlay's rows differ from the base's.
     changed = None
     if candidate.released is candidate.edited:
         changed = draft.local.view("editing/written_rows", overlay=candidate.overlay)

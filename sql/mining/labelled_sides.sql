@@ -1,5 +1,5 @@
--- Patterns with labels in place of keys. They must be stored: in a join, each row would get a copy
--- of all the labels.
+-- Patterns with labels in place of keys. The labels are joined in a step of their own: within
+-- another join, each row would get a copy of them all.
 WITH labelled AS (
     SELECT patterns.*, list_select(vocabulary.labels, antecedent || consequent) AS labels
     FROM $patterns AS patterns

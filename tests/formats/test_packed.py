@@ -67,6 +67,8 @@ def test_other_rows_do_not_match(other):
     assert are_equal(rows.table, packed(cells(rows)).table)
     assert rows.matches(packed(cells(rows), ";")) and rows.matches(in_lists(rows))
     assert not rows.matches(packed(other))
+    # DuckDB's own hash takes these two for the same.
+    assert not packed([["aaaaaaacbbbbbbba"]]).matches(packed([["aaaaaaazbbbbbbbf"]]))
     assert not packed([["a;b"]]).matches(packed([["a", "b"]], ";"))
 
 

@@ -1,6 +1,8 @@
 import random
+import sys
 from fractions import Fraction
 from pathlib import Path
+from subprocess import check_output
 
 import oracle
 import pytest
@@ -174,6 +176,21 @@ def test_repeats_count_once_when_the_facts_are_made_in_ranges(workspace, monkeyp
     data = workspace.load(baskets)
     assert data.lines == sum(len(set(basket)) for basket in baskets)
     assert mined(data.itemsets(min_support=0.05)) == oracle.frequent(baskets, "1/20")
+
+
+def test_labels_are_not_copied_into_every_rule(folder):
+    """A copy of all labels for each of 2,048 rows would take a gigabyte."""
+    common = [f"i{n}" for n in range(8)]
+    write("b.dat", [[*common, *(f"rare{n}-{k}" for k in range(150))] for n in range(200)])
+    script = (
+        "import ppdm_sql, resource\n"
+        "data = ppdm_sql.Workspace().load('b.dat')\n"
+        "peak = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss\n"
+        "before, asked = peak(), {'min_support': 0.5, 'min_confidence': 0.5}\n"
+        "found = [data.mine('rules', **asked, **more) for more in ({}, {'closed': True})]\n"
+        "print(*(rules.count() for rules in found), peak() < 2 * before)"
+    )
+    assert check_output([sys.executable, "-c", script]).split() == [b"6050", b"254", b"True"]
 
 
 @pytest.mark.parametrize("bands", [2, 4, 500])

@@ -1,5 +1,6 @@
 -- Each row as a line. Only a line with something to quote is built cell by cell.
 -- A lone cell is also quoted where a reader could take it for several, or for a blank line.
+-- Packed rows come with `cells` joined already, and `$cells` splits them.
 WITH texts AS (
     SELECT row, cells, concat_ws($separator, cells) AS line FROM $source AS source
 )
