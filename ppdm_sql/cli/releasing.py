@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from threading import Thread
+from threading import Timer
 from typing import Annotated
 
 import typer
@@ -55,9 +55,11 @@ def release(
 
     wanted = call.check(*POLICY_GROUPS, Delivery, *LOAD_GROUPS)
     workspace = call.workspace()
-    # Python has nothing else to do while DuckDB reads the data.
+    # Once it has judged the first lines, Python has nothing to do while DuckDB reads the data.
     later = ["ppdm_sql.api.release", *["ppdm_sql.hiding.guided"] * Secrets.parse(wanted).is_set]
-    Thread(target=lambda: list(map(import_module, later))).start()
+    importer = Timer(0.1, lambda: list(map(import_module, later)))
+    call.resources.callback(importer.cancel)
+    importer.start()
     with workspace.undoing_loads():
         if workspace.find(data) is None:
             call.options |= implied_layout(wanted)

@@ -35,7 +35,7 @@ class Counter:
         self.engine, self.local, self.min_count = lines.engine, lines.engine.local, min_count
         self.items, self._total = self.local.rows("mining/density", singles=singles)[0]
         self._is_dense = self._total >= _DENSE * self.items * baskets
-        self._singles = singles
+        self._singles, self._baskets = singles, baskets
         self._lines = self.engine.make("mining/ranked_lines", lines=lines, singles=singles)
         self._cut = max(0, self.items - _WORD + 1)
         self._masks = self.engine.view("mining/masks", lines=self._lines, cut=self._cut)
@@ -99,7 +99,8 @@ class Counter:
         )
         needed = self.local.make("mining/needed_items", **triples)
         parts = [self._weighted(projected, partners), self._unweighted(needed)]
-        return self.engine.union(parts).store()
+        with self.engine.counting_into(self._baskets):
+            return self.engine.union(parts).store()
 
     def _weighted(self, merged: Table, partners: Table) -> Table:
         bits = bit_numbers(self.engine, self._total.bit_length())

@@ -7,4 +7,4 @@ WITH held AS (
 )
 SELECT goal, basket
 FROM held
-WHERE NOT EXISTS (SELECT 1 FROM $frozen AS frozen WHERE frozen.basket = held.basket)
+ANTI JOIN $frozen AS frozen ON frozen.basket = held.basket
