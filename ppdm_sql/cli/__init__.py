@@ -31,7 +31,7 @@ def main() -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     # A command makes many objects that live to its end, and few cycles.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     # Otherwise Python searches them all for cycles as it exits, several times over.
     atexit.register(gc.freeze)
     app = build_app()

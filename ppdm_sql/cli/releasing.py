@@ -57,6 +57,8 @@ def release(
     workspace = call.workspace()
     # Once it has judged the first lines, Python has nothing to do while DuckDB reads the data.
     later = ["ppdm_sql.api.release", *["ppdm_sql.hiding.guided"] * Secrets.parse(wanted).is_set]
+    # A release multiplies no large matrices, and the threads of BLAS spin when they start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     importer = Timer(0.1, lambda: list(map(import_module, later)))
     call.resources.callback(importer.cancel)
     importer.start()

@@ -41,6 +41,8 @@ def test_a_clean_basket_file_is_written_again_byte_for_byte(tmp_path, content):
         "tea,jam,bun\r\ntea\n\n  \n,,\rjam,,007\n",
         "# Week 12\n\ntea  jam bun\n tea\njam 007\n",
         "sep=;\ntea;jam;bun\ntea\njam;007\n",
+        "```csv\ntea,jam,bun\ntea\njam,007\n```\n",
+        "```\r\ntea jam bun\r\ntea\r\njam 007\r\n",
         'tea, "jam",bun\ntea\njam,007\n',
         gzip.compress(b"tea,jam,bun\ntea\njam,007\n", mtime=0),
     ],

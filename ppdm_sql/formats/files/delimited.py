@@ -27,8 +27,9 @@ from ppdm_sql.model.feedback import counted, notice
 from ppdm_sql.model.options import Loading
 from ppdm_sql.model.sheet import Sheet
 
-# Excel's `sep=;` line, and comments.
-_OPENING = re.compile(r'(?:(?:"?sep=(.)"?[,;]*|[#%](?: [^\r\n]*)?)?(?:\r\n|\r|\n))*')
+# Excel's `sep=;` line, comments, and the fence of a Markdown code block.
+_OPENING = re.compile(r'(?:(?:"?sep=(.)"?[,;]*|[#%](?: [^\r\n]*)?|```\w*)?(?:\r\n|\r|\n))*')
+_FENCE = "```"
 _STRAY_NULS = 3
 _UNWRITABLE = "ppdm cannot write: "
 
@@ -63,6 +64,10 @@ def read(engine: LocalEngine, path: Path, loading: Loading) -> Grid:
         style |= dialect.find_quoting(head, separator, spaced)
         spaced = spaced or _has_space_before_quote(text, separator)
     grid = _parse(engine, text, separator, spaced, skip).styled(**style)
+    if _FENCE in opening[0]:
+        last = grid.table.count()
+        if step("between", grid.table, first=last, last=last).rows() == [(last, [_FENCE])]:
+            grid = replace(grid, table=step("before", grid.table, first=last))
     blocks = re.split(r"(?:\r\n|\r(?!\n)|\n){2,}", head.rstrip(), maxsplit=2)[:-1]
     return replace(grid, gaps=tuple(accumulate(len(block.splitlines()) for block in blocks)))
 
