@@ -1,7 +1,8 @@
 """The commands that make, check, write and undo releases."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from threading import Timer
@@ -42,6 +43,19 @@ def asker(wanted: bool, *, new: bool = False) -> Callable[[], str] | None:
     return ask if wanted else None
 
 
+@contextmanager
+def _importing(*modules: str) -> Iterator[None]:
+    """Once it has judged a file's first lines, Python has nothing to do while DuckDB reads it."""
+    importer = Timer(0.1, lambda: list(map(import_module, modules)))
+    importer.start()
+    try:
+        yield
+    finally:
+        # Two threads that import parts of one package can deadlock.
+        importer.cancel()
+        importer.join()
+
+
 @command(
     *(*POLICY_GROUPS, Delivery, *LOAD_GROUPS),
     example="ppdm release sales.csv --hide 'curd, yogurt => milk' --min-support 1% \\\n"
@@ -55,17 +69,14 @@ def release(
 
     wanted = call.check(*POLICY_GROUPS, Delivery, *LOAD_GROUPS)
     workspace = call.workspace()
-    # Once it has judged the first lines, Python has nothing to do while DuckDB reads the data.
-    later = ["ppdm_sql.api.release", *["ppdm_sql.hiding.guided"] * Secrets.parse(wanted).is_set]
     # A release multiplies no large matrices, and the threads of BLAS spin when they start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    importer = Timer(0.1, lambda: list(map(import_module, later)))
-    call.resources.callback(importer.cancel)
-    importer.start()
+    planner = ["ppdm_sql.hiding.guided"] if Secrets.parse(wanted).is_set else []
     with workspace.undoing_loads():
         if workspace.find(data) is None:
             call.options |= implied_layout(wanted)
-        source = workspace.data(data, **call.of(*LOAD_GROUPS))
+        with _importing("ppdm_sql.api.release", *planner):
+            source = workspace.data(data, **call.of(*LOAD_GROUPS))
         made = source.release(passphrase=asker(passphrase, new=True), **call.options)
     say_findings(made.summary, as_json)
     if not (wanted.keys() & {"out", "into", "dry_run"}):
