@@ -7,6 +7,7 @@ import socket
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from types import FrameType
 
 INTERRUPTED = 130
 _GRACE = 1.0
@@ -24,11 +25,35 @@ def prompt_interrupts(announce: Callable[[], None]) -> Iterator[None]:
     earlier = signal.set_wakeup_fd(signalled.fileno())
     threading.Thread(target=_watch, args=(listening, finished, announce), daemon=True).start()
     try:
-        yield
+        with _as_keyboard_interrupt():
+            yield
     finally:
         finished.set()
         signal.set_wakeup_fd(earlier)
         signalled.close()
+
+
+@contextmanager
+def _as_keyboard_interrupt() -> Iterator[None]:
+    """Within a query, DuckDB swallows Ctrl-C and raises an error that does not tell of it."""
+    handler, pressed = signal.getsignal(signal.SIGINT), threading.Event()
+    if not callable(handler):
+        yield
+        return
+
+    def noting(number: int, frame: FrameType | None) -> None:
+        pressed.set()
+        handler(number, frame)
+
+    signal.signal(signal.SIGINT, noting)
+    try:
+        yield
+    except Exception as fault:
+        if pressed.is_set():
+            raise KeyboardInterrupt from fault
+        raise
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def _watch(

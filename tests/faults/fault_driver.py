@@ -10,6 +10,7 @@ import signal
 import sys
 from importlib import import_module
 from itertools import count
+from threading import Timer
 
 from ppdm_sql.cli import main
 
@@ -27,7 +28,8 @@ def kill_at_call(module, function, number):
 
 def stall(module, function, kind):
     def stalling(candidate, *_):
-        print("stalled", flush=True)
+        # The signal is to arrive once the work is under way.
+        Timer(0.3, print, ["stalled"], {"flush": True}).start()
         if kind == "query":
             endless = "SELECT sum(hash(range)) FROM range(1000000000000000)"
             candidate.draft.local.connection.execute(endless).fetchall()
