@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 
 from ppdm_sql.engine import Table
 from ppdm_sql.mining.itemsets import Itemsets
@@ -20,7 +19,7 @@ class Listing:
     vocabulary: Vocabulary
     selection: Selection = Selection()  # noqa: RUF009 (frozen)
 
-    @cached_property
+    @property
     def labels(self) -> Table:
         return self.vocabulary.indexed(self.itemsets.local)
 
@@ -61,6 +60,7 @@ class Listing:
     def _chosen(self) -> Table:
         if not (self.selection.closed or self.selection.maximal):
             return self.itemsets.table
+        # Stored, so that its join cannot be merged with that of the labels.
         return self.itemsets.local.make(
             "mining/unextended",
             itemsets=self.itemsets.table,

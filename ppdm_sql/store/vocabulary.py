@@ -51,9 +51,15 @@ class Vocabulary:
             )
         return self._tables[engine]
 
+    @cached_property
+    def _lists(self) -> dict[LocalEngine, Table]:
+        return {}
+
     def indexed(self, engine: LocalEngine) -> Table:
         """One row, (labels): a list that SQL can index by key."""
-        return engine.put({"labels": "VARCHAR[]"}, [(self.labels,)])
+        if engine not in self._lists:
+            self._lists[engine] = engine.put({"labels": "VARCHAR[]"}, [(self.labels,)])
+        return self._lists[engine]
 
     def find(self, label: str) -> int | None:
         return self._exact.get(label) or self._keys.get(fold(label, self.case_sensitive))
