@@ -5,7 +5,8 @@ import tomllib
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-LAYERS = "model engine formats store mining editing disguise hiding tables release evaluate api cli"
+LAYERS = """model engine formats store mining editing disguise hiding tables series release evaluate
+api cli"""
 
 
 def test_a_folder_imports_only_from_those_before_it():

@@ -23,7 +23,7 @@ def as_frame(table: Table) -> "DataFrame":
     """A DataFrame whose list cells are Python lists."""
     from pandas import DataFrame
 
-    result = table.engine.local.run("engine/everything", source=table)
+    result = table.engine.local.run("engine/base:everything", source=table)
     names = [column[0] for column in result.description]
     return DataFrame(result.fetchall(), columns=names)
 

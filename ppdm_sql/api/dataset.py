@@ -13,7 +13,7 @@ from ppdm_sql.api.sources import Source
 from ppdm_sql.formats.files import describe
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import LOAD_GROUPS, POLICY_GROUPS, Delivery, Policy, flag
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.schema import SourceSchema
 from ppdm_sql.store import datasets
 from ppdm_sql.store.datasets import Content, DatasetRecord
 from ppdm_sql.store.star import Star
@@ -63,12 +63,12 @@ class Dataset(Data):
     @property
     def summary(self) -> dict[str, Any]:
         """What was loaded, and how it was understood."""
-        record, sheet = self.record, Sheet.from_json(self.record.sheet)
+        record, schema = self.record, SourceSchema.from_json(self.record.sheet)
         names = ("name", "baskets", "items", "lines", "version", "source")
         return {name: getattr(record, name) for name in names} | {
-            "layout": sheet.layout,
-            "columns": list(sheet.columns),
-            "read_as": describe(sheet),
+            "layout": schema.layout,
+            "columns": list(schema.columns),
+            "read_as": describe(schema),
             "first_baskets": [] if record.remote else self._first_baskets(),
         }
 
@@ -127,7 +127,7 @@ class Dataset(Data):
     def _first_baskets(self) -> list[list[str]]:
         star = self.star
         found = star.engine.view(
-            "store/sample_baskets", facts=star.facts.table, baskets=_SHOWN_BASKETS
+            "api/dataset:sample_baskets", facts=star.facts.table, baskets=_SHOWN_BASKETS
         )
         return [[star.vocabulary.label(item) for item in items] for items in found.column()]
 

@@ -12,7 +12,7 @@ from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import counted, notice, progress
 from ppdm_sql.model.options import Loading, Preparation
 from ppdm_sql.store.datasets import Content
-from ppdm_sql.store.star import Star, key
+from ppdm_sql.store.star import Star, build_star
 from ppdm_sql.store.vocabulary import Vocabulary, unknown_to
 from ppdm_sql.tables import stages as tables
 
@@ -38,7 +38,7 @@ class Reading:
 
     def keyed(self, known: Vocabulary | None = None, *, allow_empty: bool = False) -> Content:
         progress("Keying the items")
-        star = key(self.prepared, known)
+        star = build_star(self.prepared, known)
         if not allow_empty and not star.vocabulary.labels:
             raise InputError(f"{self.source} holds no items. Check --layout and --missing.")
         _check_lookups(star)
@@ -59,8 +59,8 @@ def _check_lookups(star: Star) -> None:
     if dimension is None:
         return
     mentions = layouts.mentions(rows, layouts.unkeyed(rows))
-    seen = rows.engine.rows("store/spellings", mentions=mentions)
-    lacking, found = unknown_to(dimension, rows.sheet, seen)
+    seen = rows.engine.rows("store/star:spellings", mentions=mentions)
+    lacking, found = unknown_to(dimension, rows.schema, seen)
     noun = f"{dimension.via} value" if dimension.via else "item"
     if lacking and not found:
         at = dimension.columns.index(dimension.on)

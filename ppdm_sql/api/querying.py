@@ -40,8 +40,8 @@ def run_query(workspace: "Workspace", query: str, write: bool) -> Table:
 def _result(engine: LocalEngine, statement: duckdb.Statement) -> Table:
     text = unterminated(statement)
     if is_select(statement):
-        return engine.make("store/query", query=Sql(text))
+        return engine.make("api/querying:query", query=Sql(text))
     STATEMENTS.debug("-- query\n%s;", text)
     if (rows := engine.connection.sql(text)) is not None:
         return engine.put_object(rows)
-    return engine.view("store/done")
+    return engine.view("formats/database:done")

@@ -19,7 +19,7 @@ from ppdm_sql.model.options.kinds import FILE
 from ppdm_sql.release import delivery, restore
 from ppdm_sql.store.datasets import Content
 from ppdm_sql.store.releases import ReleaseRecord
-from ppdm_sql.store.star import Star, key
+from ppdm_sql.store.star import Star, build_star
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -73,7 +73,7 @@ class Release(Data):
 
     @cached_property
     def star(self) -> Star:
-        return key(self.rows, self._content().star.vocabulary)
+        return build_star(self.rows, self._content().star.vocabulary)
 
     def export(
         self, out: Any = None, *, passphrase: str | Callable[[], str] | None = None, **options: Any

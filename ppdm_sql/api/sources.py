@@ -15,7 +15,7 @@ from ppdm_sql.formats.destination import Destination, Outputs, check_writable
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Delivery, Loading
-from ppdm_sql.model.sheet import Dimension, Sheet
+from ppdm_sql.model.schema import Dimension, SourceSchema
 from ppdm_sql.release import star_file
 from ppdm_sql.store.instance import settings
 
@@ -100,16 +100,16 @@ class Source:
             lookup = files.from_table(self.engine.local, fetched, dimension.AS_TABLE)
         else:
             rows, lookup = self._rows(loading), self._lookup(loading.dimension)
-        if dimension.is_joined(rows.sheet, loading):
+        if dimension.is_joined(rows.schema, loading):
             return rows
-        return rows.looked_up_in(dimension.build(lookup, rows.sheet, loading))
+        return rows.looked_up_in(dimension.build(lookup, rows.schema, loading))
 
-    def reread(self, sheet: Sheet, table: str | None, extract: bool = False) -> Rows:
+    def reread(self, schema: SourceSchema, table: str | None, extract: bool = False) -> Rows:
         """Rows that a release wrote here."""
         if self.is_remote:
             if not table:
                 raise InputError("Name the released table with --table.")
-            return remote.reread(self.engine, table, sheet, extract)
+            return remote.reread(self.engine, table, schema, extract)
         given = self.path or self.given
         if self.database:
             given = self.database.fetch(self.loading({"table": table}).table)
@@ -117,7 +117,7 @@ class Source:
             self._refuse_table(table)
         if isinstance(given, duckdb.DuckDBPyRelation):
             given = database.fetched(self.engine.local, given)
-        return files.reread(self.engine.local, given, sheet, extract)
+        return files.reread(self.engine.local, given, schema, extract)
 
     def outputs(
         self,

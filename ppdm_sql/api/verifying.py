@@ -16,10 +16,10 @@ from ppdm_sql.model.feedback import counted
 from ppdm_sql.model.options import LOAD_GROUPS, POLICY_GROUPS, Policy, flag
 from ppdm_sql.model.patterns import Pattern, join_labels
 from ppdm_sql.release.criteria import Criteria
-from ppdm_sql.release.matching import merge
 from ppdm_sql.release.verification import verify_rows
+from ppdm_sql.series.matching import merge
 from ppdm_sql.store.datasets import known_items, versions
-from ppdm_sql.store.star import Star, key
+from ppdm_sql.store.star import Star, build_star
 from ppdm_sql.store.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -80,16 +80,16 @@ def verify(
 
 def _like(original: Rows, given: Mapping[str, Any]) -> dict[str, Any]:
     """Unless the options say otherwise, a release is read as its original was."""
-    sheet = original.sheet
+    schema = original.schema
     alike: dict[str, Any] = {
-        "layout": sheet.layout,
-        "missing": sheet.missing,
-        "case_sensitive": sheet.case_sensitive,
+        "layout": schema.layout,
+        "missing": schema.missing,
+        "case_sensitive": schema.case_sensitive,
     }
-    if sheet.layout == "long":
-        alike |= {"basket": sheet.basket, "item": sheet.items[0]}
-    if sheet.layout != "table":
-        alike |= {"with_": sheet.attributes}
+    if schema.layout == "long":
+        alike |= {"basket": schema.basket, "item": schema.items[0]}
+    if schema.layout != "table":
+        alike |= {"with_": schema.attributes}
     if given.keys() & {"layout", "basket", "item"}:
         alike = {}
     return alike | {**given} | ({"dimension": original.dimension} if original.dimension else {})
@@ -97,12 +97,12 @@ def _like(original: Rows, given: Mapping[str, Any]) -> dict[str, Any]:
 
 def _absences(name: str, star: Star, original: Star | None, named: Sequence[Pattern]) -> list[str]:
     """A file that was misread holds no sensitive item either, and must not pass for that."""
-    counts = star.engine.mapping("mining/item_counts", lines=star.facts.table, min_count=1)
+    counts = star.engine.mapping("mining/itemsets:item_counts", lines=star.facts.table, min_count=1)
     items = {label for pattern in named for label in pattern.items}
     if not (absent := sorted(i for i in items if star.vocabulary.find(i) not in counts)):
         return []
-    if star.rows.sheet.layout in ("baskets", "long") and not star.rows.dimension:
-        loaded = star.engine.local.rows("store/known_labels", name=None)
+    if star.rows.schema.layout in ("baskets", "long") and not star.rows.dimension:
+        loaded = star.engine.local.rows("store/datasets:known_labels", name=None)
         known = (original.vocabulary if original else Vocabulary()).extended(loaded)
         if 2 * sum(not known.find(star.vocabulary.label(key)) for key in counts) > len(counts) > 0:
             raise InputError(
@@ -125,7 +125,7 @@ def _verify_merged(
         faults = criteria.check(replace(star, vocabulary=merged.vocabulary), None).faults
         summary["faults"] += [f"In {name} alone: {fault}" for fault in faults if fault not in told]
     total = counted(sum(star.facts.baskets for star in stars), "basket")
-    way = "id" if all(star.rows.sheet.basket for star in stars) else "row and content"
+    way = "id" if all(star.rows.schema.basket for star in stars) else "row and content"
     summary["notes"].append(f"Matched by {way}, the files' {total} are {summary['baskets']:,}.")
     if criteria.people:
         summary["notes"].append("Anonymity was checked in each file alone: merged they tell more.")
@@ -170,7 +170,7 @@ def _read(
     if isinstance(found, Dataset) and not found.is_at_hand:
         data, given, found = found.record.source, found.record.options, None
     if found:
-        return found.name, key(found.star.rows, known) if known else found.star
+        return found.name, build_star(found.star.rows, known) if known else found.star
     source = workspace.open_source(data)
     reading = Reading.of(source, source.applicable(given) if shares_options else given)
     name = str(data) if reading.source.path else reading.loading.table or "The data"

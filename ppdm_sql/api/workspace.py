@@ -172,7 +172,7 @@ class Workspace:
         return as_frame(run_query(self, query, write))
 
     def overview(self) -> Table:
-        return self.engine.view("store/overview")
+        return self.engine.view("store/releases:overview")
 
     def open_source(self, given: Any) -> Source:
         source = Source.open(self.engine, given)

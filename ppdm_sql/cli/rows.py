@@ -71,25 +71,25 @@ def _as_text(table: "Table") -> "Table":
     from ppdm_sql.engine import Sql
 
     local = table.engine.local
-    for name, kind, *_ in local.run("engine/no_rows", source=table).description:
+    for name, kind, *_ in local.run("engine/base:no_rows", source=table).description:
         if str(kind) == "VARCHAR[]":
             slots = {"source": table, "listed": Sql.name(name)}
-            labels = local.view("cli/distinct_labels", **slots).column()
+            labels = local.view("cli/rows:distinct_labels", **slots).column()
             plain = all(quote(label) == label for label in labels if label)
-            table = local.view("cli/join_labels", plain=plain, **slots)
+            table = local.view("cli/rows:join_labels", plain=plain, **slots)
     return table
 
 
 def _csv(table: "Table", stream: TextIO) -> None:
     with TemporaryDirectory(prefix="ppdm-") as folder:
         path = Path(folder, "rows.csv")
-        table.engine.local.run("cli/copy_csv", source=_as_text(table), path=str(path))
+        table.engine.local.run("cli/rows:copy_csv", source=_as_text(table), path=str(path))
         with path.open(encoding="utf-8", newline="") as written:
             copyfileobj(written, stream)
 
 
 def _json(table: "Table", stream: TextIO) -> None:
-    result = table.engine.local.run("cli/json_rows", source=table)
+    result = table.engine.local.run("cli/rows:json_rows", source=table)
     separator = "[\n"
     for batch in iter(lambda: result.fetchmany(_BATCH), []):
         stream.write(separator + ",\n".join(text for (text,) in batch))
@@ -98,7 +98,7 @@ def _json(table: "Table", stream: TextIO) -> None:
 
 
 def _table(table: "Table", stream: TextIO) -> None:
-    result = table.engine.local.run("engine/everything", source=_as_text(table))
+    result = table.engine.local.run("engine/base:everything", source=_as_text(table))
     names, rows = [column[0] for column in result.description], result.fetchall()
     columns = []
     for name, *values in zip(names, *rows, strict=True):

@@ -26,17 +26,17 @@ MARK = "?"
 
 
 def refuse_unsuitable(policy: Policy, rows: Rows) -> None:
-    sheet = rows.sheet
-    if sheet.layout not in ("flags", "table"):
+    schema = rows.schema
+    if schema.layout not in ("flags", "table"):
         raise InputError(
-            f"--treatment block needs the flags or table layout: the {sheet.layout} layout has no "
+            f"--treatment block needs the flags or table layout: the {schema.layout} layout has no "
             "cell for an absent item. Use --treatment dummy or delete."
         )
     used = rows.engine.value(
-        "disguise/block/mark_in_use",
+        "disguise/block:mark_in_use",
         rows=rows.table,
-        positions=[sheet.position(column) for column in sheet.items],
-        marks=[MARK, ""] if sheet.missing == MARK else [MARK],
+        positions=[schema.position(column) for column in schema.items],
+        marks=[MARK, ""] if schema.missing == MARK else [MARK],
     )
     if used:
         raise InputError(
@@ -58,7 +58,7 @@ class Decoys:
     def plan(self, draft: Draft) -> Draft:
         if (
             self.placed
-            or draft.base.rows.sheet.layout != "table"
+            or draft.base.rows.schema.layout != "table"
             or not draft.tally["items_removed"]
         ):
             return draft
@@ -66,7 +66,7 @@ class Decoys:
         local, base = draft.local, draft.base
         cells = _decoy_cells(draft, victims(draft), self.secret)
         edits = local.make(
-            "disguise/block/withheld",
+            "disguise/block:withheld",
             cells=cells,
             mentions=layouts.mentions(base.rows, rows_of(draft, cells)),
             spellings=base.spellings,
@@ -82,39 +82,39 @@ def _decoy_cells(draft: Draft, lost: Table, secret: bytes) -> Table:
     """(basket, position): the victims' columns in their twins, where these lack the victim."""
     twins = find_twins(draft, secret)
     return draft.local.make(
-        "disguise/block/decoy_cells", victims=lost, twins=twins, facts=draft.base.facts.table
+        "disguise/block:decoy_cells", victims=lost, twins=twins, facts=draft.base.facts.table
     )
 
 
 def treat(draft: Draft, policy: Policy, secret: bytes) -> Treated:
-    local, sheet = draft.local, draft.base.rows.sheet
+    local, schema = draft.local, draft.base.rows.schema
     lost = victims(draft)
-    cells = local.view("disguise/block/cells", cells=lost, mark=MARK, first_fake=FIRST_FAKE)
-    if sheet.layout == "flags":
+    cells = local.view("disguise/block:cells", cells=lost, mark=MARK, first_fake=FIRST_FAKE)
+    if schema.layout == "flags":
         decoys = _decoy_cells(draft, lost, secret)
-        marked = local.view("disguise/block/cells", cells=decoys, mark=MARK, first_fake=FIRST_FAKE)
+        marked = local.view("disguise/block:cells", cells=decoys, mark=MARK, first_fake=FIRST_FAKE)
         cells = local.union([cells, marked])
     overlay = rewrite(draft, replace(deletions(draft), cells=cells.store()))
-    return Treated(overlay, replace(sheet, blocked=MARK), (Section(KIND),))
+    return Treated(overlay, replace(schema, blocked=MARK), (Section(KIND),))
 
 
 def check(section: Section, released: Star, patterns: Sequence[Pattern]) -> Finding:
-    engine, sheet, facts = released.engine, released.rows.sheet, released.facts
-    blocked = engine.make("disguise/block/blocked", rows=released.rows.table, mark=MARK)
+    engine, schema, facts = released.engine, released.rows.schema, released.facts
+    blocked = engine.make("disguise/block:blocked", rows=released.rows.table, mark=MARK)
     # An item that was blocked in every row is not in the vocabulary of the file alone.
     labels = sorted({label for pattern in patterns for label in pattern.items})
     vocabulary = released.vocabulary.extended((label, "item") for label in labels)
     columns = engine.put(
         {"item": "INTEGER", "position": "INTEGER"},
         [
-            (vocabulary.find(label), sheet.position(column))
+            (vocabulary.find(label), schema.position(column))
             for label in labels
-            for column in sheet.items
-            if (label == column if sheet.layout == "flags" else label.startswith(f"{column}="))
+            for column in schema.items
+            if (label == column if schema.layout == "flags" else label.startswith(f"{column}="))
         ],
     )
     possible = engine.view(
-        "disguise/block/possible", facts=facts.table, blocked=blocked, columns=columns
+        "disguise/block:possible", facts=facts.table, blocked=blocked, columns=columns
     )
     sides = [
         [tuple(sorted(vocabulary.find(x) or 0 for x in side)) for side in (p.items, p.antecedent)]

@@ -13,7 +13,7 @@ from ppdm_sql.formats import layouts
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Policy
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.schema import SourceSchema
 from ppdm_sql.store.section import Section
 
 KIND = "cipher"
@@ -26,15 +26,15 @@ _TELLING_STYLE = ("numbers", "spelled", "declared", "relation")
 
 
 def refuse_unsuitable(policy: Policy, rows: Rows) -> None:
-    sheet = rows.sheet
-    if sheet.layout == "table":
+    schema = rows.schema
+    if schema.layout == "table":
         raise InputError(
             "--outsource needs the baskets, long or flags layout: in a table, each code's column "
             "would tell what it stands for."
         )
     in_clear = {
         "--keep": policy.scope.keep,
-        "--with": sheet.attributes,
+        "--with": schema.attributes,
         "--dimension": rows.dimension,
         "--k, --quasi and --noise": policy.anonymity.given(),
         "--treatment block": policy.disguise.treatment == "block",
@@ -50,84 +50,89 @@ def refuse_unsuitable(policy: Policy, rows: Rows) -> None:
 def plan(rows: Rows, job: Job) -> Section | None:
     if not job.policy.disguise.outsource:
         return None
-    star, engine, sheet = job.star, rows.engine, rows.sheet
+    star, engine, schema = job.star, rows.engine, rows.schema
     mentions = layouts.mentions(rows, star.located)
-    uses = engine.make("disguise/cipher/uses", mentions=mentions, spellings=star.spellings)
+    uses = engine.make("disguise/cipher:uses", mentions=mentions, spellings=star.spellings)
     codes = engine.make(
-        "disguise/cipher/codes",
+        "disguise/cipher:codes",
         uses=uses,
         facts=star.facts.table,
         items=star.vocabulary.table(engine.local),
         secret=salt(job.secret, KIND),
     )
-    spellings = engine.make("disguise/cipher/spellings", uses=uses, codes=codes)
-    settings = {"sheet": sheet.to_json(), "baskets": star.facts.baskets}
+    spellings = engine.make("disguise/cipher:spellings", uses=uses, codes=codes)
+    settings = {"sheet": schema.to_json(), "baskets": star.facts.baskets}
     tables = {"cipher": codes, "cipher_spellings": spellings}
     section = Section(KIND, settings, tables)
-    lines = engine.view("disguise/cipher/lines", mentions=mentions, spellings=spellings)
-    if sheet.layout == "flags":
+    lines = engine.view("disguise/cipher:lines", mentions=mentions, spellings=spellings)
+    if schema.layout == "flags":
         irregular = overlay.difference(rows, _decipher(section, apply(section, rows)))
-    elif sheet.layout == "baskets" and engine.value(
-        "disguise/cipher/all_regular", uses=uses, codes=codes, all_named=sheet.missing is None
+    elif schema.layout == "baskets" and engine.value(
+        "disguise/cipher:all_regular", uses=uses, codes=codes, all_named=schema.missing is None
     ):
-        irregular = engine.view("disguise/cipher/no_overlay")
+        irregular = engine.view("disguise/cipher:no_overlay")
     else:
         irregular = engine.make(
-            f"disguise/cipher/irregular_{sheet.layout}", rows=rows.table, lines=lines, codes=codes
+            "disguise/cipher:irregular_long"
+            if schema.layout == "long"
+            else "disguise/cipher:irregular_baskets",
+            rows=rows.table,
+            lines=lines,
+            codes=codes,
         )
     way_back = overlay.way_back(rows, irregular)
     return Section(KIND, {**settings, **way_back.settings}, {**tables, **way_back.tables})
 
 
 def apply(section: Section, rows: Rows) -> Rows:
-    engine, sheet = rows.engine, rows.sheet
+    engine, schema = rows.engine, rows.schema
     mentions = layouts.mentions(rows, layouts.locate(rows, layouts.basket_ids(rows)))
     lines = engine.view(
-        "disguise/cipher/lines", mentions=mentions, spellings=section.tables["cipher_spellings"]
+        "disguise/cipher:lines", mentions=mentions, spellings=section.tables["cipher_spellings"]
     )
-    written = _written_sheet(sheet, section.tables["cipher"].count())
-    if sheet.layout == "long":
-        position = sheet.position(sheet.items[0])
+    written = _written_sheet(schema, section.tables["cipher"].count())
+    if schema.layout == "long":
+        position = schema.position(schema.items[0])
         table = engine.make(
-            "disguise/cipher/apply_long", rows=rows.table, lines=lines, position=position
+            "disguise/cipher:apply_long", rows=rows.table, lines=lines, position=position
         )
-    elif sheet.layout == "baskets":
+    elif schema.layout == "baskets":
         all_regular = section.tables["originals"].is_empty()
-        table = engine.make("disguise/cipher/apply_baskets", lines=lines, all_regular=all_regular)
+        table = engine.make("disguise/cipher:apply_baskets", lines=lines, all_regular=all_regular)
         if not all_regular:
-            table = engine.make("disguise/cipher/close_gaps", rows=table)
+            table = engine.make("disguise/cipher:close_gaps", rows=table)
     else:
-        positions = sheet.basket_positions
+        positions = schema.basket_positions
         baskets = engine.view(
-            "disguise/cipher/flagged_codes", rows=rows.table, lines=lines, positions=positions
+            "disguise/cipher:flagged_codes", rows=rows.table, lines=lines, positions=positions
         )
         table = as_flags(baskets, written).store()
-    return replace(rows, sheet=written, table=table)
+    return replace(rows, schema=written, table=table)
 
 
 def undo(section: Section, rows: Rows) -> Rows:
     return overlay.undo(section, _decipher(section, rows))
 
 
-def as_flags(baskets: Table, written: Sheet) -> Table:
+def as_flags(baskets: Table, written: SourceSchema) -> Table:
     """(row, ids, codes) as rows of the written sheet."""
     return baskets.engine.view(
-        "disguise/cipher/as_flags", baskets=baskets, codes=len(written.items)
+        "disguise/cipher:as_flags", baskets=baskets, codes=len(written.items)
     )
 
 
-def _written_sheet(sheet: Sheet, codes: int) -> Sheet:
-    style = {name: part for name, part in sheet.style.items() if name not in _TELLING_STYLE}
-    sheet = replace(sheet, style=style, missing=None)
-    if sheet.layout != "flags":
-        return sheet
+def _written_sheet(schema: SourceSchema, codes: int) -> SourceSchema:
+    style = {name: part for name, part in schema.style.items() if name not in _TELLING_STYLE}
+    schema = replace(schema, style=style, missing=None)
+    if schema.layout != "flags":
+        return schema
     names = tuple(f"{COLUMN_PREFIX}{code}" for code in range(1, codes + 1))
-    if clash := next((column for column in sheet.basket if column.lower() in names), None):
+    if clash := next((column for column in schema.basket if column.lower() in names), None):
         raise InputError(f"The id column {clash!r} is named like a code. Rename it with --columns.")
     return replace(
-        sheet,
-        columns=sheet.basket + names,
-        types=("BIGINT",) * len(sheet.basket) + ("INTEGER",) * codes,
+        schema,
+        columns=schema.basket + names,
+        types=("BIGINT",) * len(schema.basket) + ("INTEGER",) * codes,
         items=names,
         flags=dict.fromkeys(names, ("1", "0")),
     )
@@ -135,24 +140,24 @@ def _written_sheet(sheet: Sheet, codes: int) -> Sheet:
 
 def _decipher(section: Section, rows: Rows) -> Rows:
     """The rows with each item in its usual spelling."""
-    engine, sheet = rows.engine, Sheet.from_json(section.settings["sheet"])
+    engine, schema = rows.engine, SourceSchema.from_json(section.settings["sheet"])
     slots = {"rows": rows.table, "codes": section.tables["cipher"]}
-    if sheet.layout == "baskets":
-        table = engine.view("disguise/cipher/undo_baskets", **slots)
-    elif sheet.layout == "long":
-        position = sheet.position(sheet.items[0])
-        table = engine.view("disguise/cipher/undo_long", position=position, **slots)
+    if schema.layout == "baskets":
+        table = engine.view("disguise/cipher:undo_baskets", **slots)
+    elif schema.layout == "long":
+        position = schema.position(schema.items[0])
+        table = engine.view("disguise/cipher:undo_long", position=position, **slots)
     else:
         codes: dict[str, int] = dict(section.tables["cipher_spellings"].rows())
-        sources = {column: at for at, column in enumerate(sheet.basket, 1)}
-        sources |= {column: len(sheet.basket) + code for column, code in codes.items()}
-        marks = [sheet.flags.get(column, (None, None)) for column in sheet.columns]
+        sources = {column: at for at, column in enumerate(schema.basket, 1)}
+        sources |= {column: len(schema.basket) + code for column, code in codes.items()}
+        marks = [schema.flags.get(column, (None, None)) for column in schema.columns]
         table = engine.view(
-            "disguise/cipher/undo_flags",
+            "disguise/cipher:undo_flags",
             rows=rows.table,
-            sources=[sources.get(column, 0) for column in sheet.columns],
-            ids=len(sheet.basket),
+            sources=[sources.get(column, 0) for column in schema.columns],
+            ids=len(schema.basket),
             present=[mark for mark, _ in marks],
             absent=[mark for _, mark in marks],
         )
-    return replace(rows, sheet=sheet, table=table.store())
+    return replace(rows, schema=schema, table=table.store())

@@ -21,14 +21,14 @@ _BASKETS_IN_A_RING = 100_000
 
 def with_even_ids(source: Rows, changes: Table) -> Table:
     """The overlay, also giving all rows of a basket one spelling of its id. Spaces may differ."""
-    rows, positions = overlay.lay(source, changes, renumber=False), source.sheet.basket_positions
-    if all(rows.sheet.types[at - 1] != "VARCHAR" for at in positions):
+    rows, positions = overlay.lay(source, changes, renumber=False), source.schema.basket_positions
+    if all(rows.schema.types[at - 1] != "VARCHAR" for at in positions):
         return changes
     engine, local = rows.engine, rows.engine.local
     located = layouts.locate(rows, layouts.basket_ids(rows))
-    variants = engine.make("disguise/deal/variants", located=located, positions=positions)
-    evened = local.view("disguise/deal/with_ids", rows=local.take(variants), positions=positions)
-    return overlay.stack(changes, local.view("editing/blanks/repeated", rows=evened))
+    variants = engine.make("disguise/deal:variants", located=located, positions=positions)
+    evened = local.view("disguise/deal:with_ids", rows=local.take(variants), positions=positions)
+    return overlay.stack(changes, local.view("editing/blanks:repeated", rows=evened))
 
 
 def plan(rows: Rows, job: Job) -> Section | None:
@@ -51,9 +51,9 @@ def undo(section: Section, rows: Rows) -> Rows:
 
 
 def _move(section: Section, rows: Rows, *, backwards: bool) -> Rows:
-    engine, positions = rows.engine, rows.sheet.basket_positions
+    engine, positions = rows.engine, rows.schema.basket_positions
     moved = engine.view(
-        "disguise/deal/move",
+        "disguise/deal:move",
         rows=rows.table,
         lines=layouts.unkeyed(rows),
         positions=positions,
@@ -61,4 +61,4 @@ def _move(section: Section, rows: Rows, *, backwards: bool) -> Rows:
         rings=int(section.settings["rings"]),
         backwards=backwards,
     )
-    return rows.holding(engine.make("disguise/deal/with_ids", rows=moved, positions=positions))
+    return rows.holding(engine.make("disguise/deal:with_ids", rows=moved, positions=positions))

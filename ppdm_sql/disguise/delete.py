@@ -7,7 +7,7 @@ from ppdm_sql.model.options import Policy
 
 
 def treat(draft: Draft, policy: Policy, secret: bytes) -> Treated:
-    return Treated(rewrite(draft, deletions(draft)), draft.base.rows.sheet)
+    return Treated(rewrite(draft, deletions(draft)), draft.base.rows.schema)
 
 
 TREATMENT = Treatment(treat)

@@ -40,9 +40,9 @@ _SHARE_COLUMNS = {
 
 
 def refuse_unsuitable(policy: Policy, rows: Rows) -> None:
-    if rows.sheet.layout not in ("baskets", "long"):
+    if rows.schema.layout not in ("baskets", "long"):
         raise InputError(
-            f"--treatment dummy needs the baskets or long layout: in the {rows.sheet.layout} "
+            f"--treatment dummy needs the baskets or long layout: in the {rows.schema.layout} "
             "layout a new item is a new column or value that anyone can spot. Use --treatment "
             "block or delete."
         )
@@ -54,31 +54,31 @@ def refuse_unsuitable(policy: Policy, rows: Rows) -> None:
 
 def treat(draft: Draft, policy: Policy, secret: bytes) -> Treated:
     progress("Placing dummies")
-    local, sheet = draft.local, draft.base.rows.sheet
+    local, schema = draft.local, draft.base.rows.schema
     lost, twins = victims(draft), find_twins(draft, secret)
     # A line with other values needs a neighbour to borrow them from: its own would name the victim.
-    needs_neighbour = not set(sheet.columns) <= {*sheet.basket, *sheet.items}
+    needs_neighbour = not set(schema.columns) <= {*schema.basket, *schema.items}
     standing = draft.after if needs_neighbour else twins
-    swaps = local.make("disguise/dummy/swaps", victims=lost, twins=twins, standing=standing)
+    swaps = local.make("disguise/dummy:swaps", victims=lost, twins=twins, standing=standing)
     margin = (policy.secrets.margin or Fraction(0)) * 3 / 2
     limit = policy.frequency.thresholds().lowered(margin).min_count(draft.facts.baskets)
-    shares = _shares(local.rows("disguise/dummy/swap_counts", swaps=swaps), limit - 1, secret)
+    shares = _shares(local.rows("disguise/dummy:swap_counts", swaps=swaps), limit - 1, secret)
     labels = dummy_labels.choose(2 * len(shares), draft.base, policy.disguise.dummy_items, secret)
     named = [(*share, *labels[2 * n : 2 * n + 2]) for n, share in enumerate(shares)]
     placed = local.make(
-        "disguise/dummy/placed", swaps=swaps, shares=local.put(_SHARE_COLUMNS, named)
+        "disguise/dummy:placed", swaps=swaps, shares=local.put(_SHARE_COLUMNS, named)
     )
     rows = rows_of(draft, placed)
-    tables = {"dummies": local.make("disguise/dummy/table", placed=placed)}
-    if sheet.layout == "long":
+    tables = {"dummies": local.make("disguise/dummy:table", placed=placed)}
+    if schema.layout == "long":
         tables["swapped_rows"] = local.make(
-            "disguise/dummy/swapped_rows", placed=placed, victims=lost, rows=rows
+            "disguise/dummy:swapped_rows", placed=placed, victims=lost, rows=rows
         )
     only_swaps = not (draft.tally["items_added"] or policy.anonymity.given())
-    settings = {"limit": limit, "only_swaps": only_swaps, "columns": list(sheet.columns)}
-    settings["decoy_baskets"] = local.value("disguise/dummy/decoy_baskets", placed=placed)
+    settings = {"limit": limit, "only_swaps": only_swaps, "columns": list(schema.columns)}
+    settings["decoy_baskets"] = local.value("disguise/dummy:decoy_baskets", placed=placed)
     overlay = _written(draft, placed, rows, salt(secret, KIND))
-    return Treated(overlay, sheet, (Section(KIND, settings, tables),))
+    return Treated(overlay, schema, (Section(KIND, settings, tables),))
 
 
 def _shares(swaps: Sequence[tuple[str, int]], most: int, secret: bytes) -> list[tuple[str, int]]:
@@ -106,18 +106,18 @@ def _written(draft: Draft, placed: Table, rows: Table, secret: str) -> Table:
     """The overlay with the victims deleted, and the dummies put among what is left."""
     local, source = draft.local, draft.base.rows
     deleted = rewrite(draft, deletions(draft))
-    left = local.make("disguise/dummy/left", rows=rows, deleted=deleted, placed=placed)
-    neighbours = local.make("disguise/dummy/neighbours", mentions=layouts.mentions(source, left))
-    sorting = {"neighbours": neighbours, "sort_key": local.compose("disguise/dummy/sort_key")}
-    way = local.value("disguise/dummy/sorted_way", **sorting) if source.ordered else 0
-    places = local.make("disguise/dummy/places", placed=placed, way=way, secret=secret, **sorting)
+    left = local.make("disguise/dummy:left", rows=rows, deleted=deleted, placed=placed)
+    neighbours = local.make("disguise/dummy:neighbours", mentions=layouts.mentions(source, left))
+    sorting = {"neighbours": neighbours, "sort_key": local.compose("disguise/dummy:sort_key")}
+    way = local.value("disguise/dummy:sorted_way", **sorting) if source.ordered else 0
+    places = local.make("disguise/dummy:places", placed=placed, way=way, secret=secret, **sorting)
     slots = {"places": aligned(draft, places, "dummy"), "neighbours": neighbours}
-    if source.sheet.layout == "baskets":
-        return stack(deleted, local.view("disguise/dummy/into_baskets", **slots))
+    if source.schema.layout == "baskets":
+        return stack(deleted, local.view("disguise/dummy:into_baskets", **slots))
     lines = local.view(
-        "disguise/dummy/into_lines",
+        "disguise/dummy:into_lines",
         rows=rows,
-        position=source.sheet.position(source.sheet.items[0]),
+        position=source.schema.position(source.schema.items[0]),
         first_row=3 * FIRST_FAKE,
         ordered=source.ordered,
         **slots,

@@ -39,7 +39,7 @@ def read(path: Path, rows: Rows) -> list[str]:
 
 def choose(needed: int, base: Star, own_list: Path | None, secret: bytes) -> list[str]:
     rows = base.rows
-    real = [*base.vocabulary.labels, rows.sheet.missing or ""]
+    real = [*base.vocabulary.labels, rows.schema.missing or ""]
     models = [
         label for label, role in zip(real, base.vocabulary.roles, strict=False) if role == "item"
     ]
@@ -47,7 +47,7 @@ def choose(needed: int, base: Star, own_list: Path | None, secret: bytes) -> lis
         # The rows hold the dimension's keys, and so must the dummies.
         at = dimension.columns.index(dimension.on)
         models = sorted({(row[at] or "").strip() for row in dimension.rows} - {""})
-        real += models + dimension_labels(dimension, rows.sheet)
+        real += models + dimension_labels(dimension, rows.schema)
     taken = set(map(fold, real))
     if own_list:
         labels = _owned(needed, own_list, rows, taken)
@@ -84,11 +84,11 @@ def _invented(needed: int, inventions: Iterator[str], rows: Rows) -> list[str]:
 
 
 def _item_type(rows: Rows) -> str:
-    sheet = rows.sheet
-    if sheet.layout == "baskets":
-        kind = str(sheet.style.get("list_type", "VARCHAR[]")).rpartition("[")[0]
+    schema = rows.schema
+    if schema.layout == "baskets":
+        kind = str(schema.style.get("list_type", "VARCHAR[]")).rpartition("[")[0]
     else:
-        kind = sheet.types[sheet.position(sheet.items[0]) - 1]
+        kind = schema.types[schema.position(schema.items[0]) - 1]
     # An enum is written as text.
     return "VARCHAR" if kind.startswith("ENUM") else kind
 
@@ -99,7 +99,9 @@ def _misfits(labels: Sequence[str], rows: Rows) -> set[str]:
         return set()
     local = rows.engine.local
     parsed = Sql(str(local.connection.sqltype(kind)))
-    return set(local.view("disguise/dummy/misfits", labels=list(labels), type=parsed).column())
+    return set(
+        local.view("disguise/dummy_labels:misfits", labels=list(labels), type=parsed).column()
+    )
 
 
 def _inventions(

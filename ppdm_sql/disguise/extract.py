@@ -6,17 +6,17 @@ from ppdm_sql.store.section import Section
 
 def restore(section: Section, extract: Rows) -> Rows:
     """Each dummy becomes what it stands for, and each decoy goes."""
-    local, sheet = extract.engine.local, extract.sheet
+    local, schema = extract.engine.local, extract.schema
     slots = {"rows": local.take(extract.table), **section.tables}
-    if sheet.layout == "baskets":
-        return extract.holding(local.make("disguise/dummy/extract_baskets", **slots))
+    if schema.layout == "baskets":
+        return extract.holding(local.make("disguise/extract:extract_baskets", **slots))
     released = {column: at for at, column in enumerate(section.settings["columns"], 1)}
     table = local.make(
-        "disguise/dummy/extract_lines",
-        position=sheet.position(sheet.items[0]),
-        ids=sheet.basket_positions,
-        released_ids=[released[column] for column in sheet.basket],
-        sources=[released.get(column, 0) for column in sheet.columns],
+        "disguise/extract:extract_lines",
+        position=schema.position(schema.items[0]),
+        ids=schema.basket_positions,
+        released_ids=[released[column] for column in schema.basket],
+        sources=[released.get(column, 0) for column in schema.columns],
         **slots,
     )
     return extract.holding(table)

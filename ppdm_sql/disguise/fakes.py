@@ -32,7 +32,7 @@ def plan(rows: Rows, job: Job) -> Section | None:
     progress("Adding fake baskets")
     engine, facts, size = rows.engine, job.star.facts, job.policy.disguise.group_size
     codes = job.planned[cipher.KIND].tables["cipher"]
-    supports: dict[int, int] = dict(engine.rows("disguise/fakes/supports", codes=codes))
+    supports: dict[int, int] = dict(engine.rows("disguise/fakes:supports", codes=codes))
     if len(supports) < size:
         raise InputError(
             f"--group-size {size} needs at least {size} different items, and the data has "
@@ -47,20 +47,20 @@ def plan(rows: Rows, job: Job) -> Section | None:
         if supports[item] < top
     }
     lines = sum(supports.values())
-    reaching = engine.view("disguise/fakes/reaching", facts=facts.table).column()
+    reaching = engine.view("disguise/fakes:reaching", facts=facts.table).column()
     layers = _layers(noise, [baskets * sum(noise.values()) // lines for baskets in reaching])
     dealt = engine.put(
         dict.fromkeys(("item", "noise", "start", "stride", "width"), "BIGINT"),
         [row for layer in layers for row in _dealt(layer, job.secret)],
     )
-    recipe = engine.make("disguise/fakes/recipe", dealt=dealt, codes=codes)
+    recipe = engine.make("disguise/fakes:recipe", dealt=dealt, codes=codes)
     settings = {
         "rows": rows.table.count(),
         "baskets": facts.baskets,
         "lines": lines,
         "groups_held_whole": held_whole,
     }
-    log = engine.make("disguise/fakes/baskets", lines=lines_of(recipe))
+    log = engine.make("disguise/fakes:baskets", lines=lines_of(recipe))
     return Section(KIND, settings, {"noise": recipe}, {"fake_baskets": log})
 
 
@@ -87,34 +87,34 @@ def _dealt(layer: dict[int, int], secret: bytes) -> Iterator[tuple[int, ...]]:
 
 def lines_of(recipe: Table) -> Table:
     """(basket, code) of the fakes."""
-    return recipe.engine.view("disguise/fakes/lines", recipe=recipe)
+    return recipe.engine.view("disguise/fakes:lines", recipe=recipe)
 
 
 def apply(section: Section, rows: Rows) -> Rows:
-    engine, sheet, settings = rows.engine, rows.sheet, section.settings
+    engine, schema, settings = rows.engine, rows.schema, section.settings
     lines = lines_of(section.tables["noise"])
-    baskets = engine.view("disguise/fakes/baskets", lines=lines)
+    baskets = engine.view("disguise/fakes:baskets", lines=lines)
     slots = {"baskets": baskets, "last_row": settings["rows"], "last_id": settings["baskets"]}
-    if sheet.layout == "long":
-        is_item = [column in sheet.items for column in sheet.columns]
-        fakes = engine.view("disguise/fakes/as_long", is_item=is_item, **slots)
-    elif sheet.layout == "flags":
-        coded = engine.view("disguise/fakes/with_ids", ids=len(sheet.basket), **slots)
-        fakes = cipher.as_flags(coded, sheet)
+    if schema.layout == "long":
+        is_item = [column in schema.items for column in schema.columns]
+        fakes = engine.view("disguise/fakes:as_long", is_item=is_item, **slots)
+    elif schema.layout == "flags":
+        coded = engine.view("disguise/fakes:with_ids", ids=len(schema.basket), **slots)
+        fakes = cipher.as_flags(coded, schema)
     else:
-        fakes = engine.view("disguise/fakes/as_baskets", **slots)
+        fakes = engine.view("disguise/fakes:as_baskets", **slots)
     return rows.holding(engine.union([rows.table, fakes]))
 
 
 def undo(section: Section, rows: Rows) -> Rows:
     last = section.settings["rows"]
-    return rows.holding(rows.engine.view("disguise/fakes/real", rows=rows.table, last=last))
+    return rows.holding(rows.engine.view("disguise/fakes:real", rows=rows.table, last=last))
 
 
 def check(section: Section, released: Star, policy: Policy) -> Finding:
     settings, size = section.settings, policy.disguise.group_size
     facts = released.facts.stored()
-    [(smallest, lines)] = released.engine.rows("disguise/fakes/crowds", facts=facts)
+    [(smallest, lines)] = released.engine.rows("disguise/fakes:crowds", facts=facts)
     real = settings["baskets"]
     fakes = released.facts.baskets - real
     lengths = settings["lines"] / real, (lines - settings["lines"]) / (fakes or 1)

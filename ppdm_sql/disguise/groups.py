@@ -14,12 +14,12 @@ def form_groups(facts: Table, items: list[int], size: int) -> tuple[list[list[in
     engine = facts.engine
     groups = [list(range(start, start + size)) for start in range(0, len(items) - size + 1, size)]
     groups[-1] += range(groups[-1][-1] + 1, len(items))
-    ranked = engine.make("disguise/fakes/ranked", facts=facts, items=items)
+    ranked = engine.make("disguise/groups:ranked", facts=facts, items=items)
     unchecked, stuck = set(range(len(groups))), set[int]()
     for attempt in count():
         checking = sorted(unchecked)
         held = engine.rows(
-            "disguise/fakes/held_whole",
+            "disguise/groups:held_whole",
             lines=ranked,
             numbers=[number for number in checking for _ in groups[number]],
             ranks=[rank for number in checking for rank in groups[number]],

@@ -9,7 +9,7 @@ KIND = "jumble"
 
 
 def plan(rows: Rows, job: Job) -> Section | None:
-    if job.policy.disguise.outsource and rows.sheet.layout != "flags":
+    if job.policy.disguise.outsource and rows.schema.layout != "flags":
         return Section(KIND, {"secret": salt(job.secret, KIND)})
     return None
 
@@ -23,14 +23,14 @@ def undo(section: Section, rows: Rows) -> Rows:
 
 
 def _reorder(section: Section, rows: Rows, *, backwards: bool) -> Rows:
-    sheet = rows.sheet
+    schema = rows.schema
     slots = {"rows": rows.table, "secret": section.settings["secret"], "backwards": backwards}
-    if sheet.layout == "baskets":
-        table = rows.engine.view("disguise/jumble/cells", **slots)
-        separator = sheet.style.get("separator")
+    if schema.layout == "baskets":
+        table = rows.engine.view("disguise/jumble:cells", **slots)
+        separator = schema.style.get("separator")
         # The cells are codes, which hold nothing but digits.
         if separator and not (backwards or separator.isdigit()):
             table = pack(table, separator)
         return rows.holding(table.store())
-    position = sheet.position(sheet.basket[0])
-    return rows.holding(rows.engine.make("disguise/jumble/lines", position=position, **slots))
+    position = schema.position(schema.basket[0])
+    return rows.holding(rows.engine.make("disguise/jumble:lines", position=position, **slots))

@@ -12,16 +12,16 @@ from ppdm_sql.model.draws import derive
 from ppdm_sql.model.findings import Finding
 from ppdm_sql.model.options import Policy
 from ppdm_sql.model.patterns import Pattern
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.schema import SourceSchema
 from ppdm_sql.store.section import Section
-from ppdm_sql.store.star import Star, key
+from ppdm_sql.store.star import Star, build_star
 
 
 @dataclass(frozen=True)
 class Treated:
     overlay: Table
     """The draft's edits and fake baskets as an overlay on its base's rows."""
-    sheet: Sheet
+    schema: SourceSchema
     """How the written rows are to be read."""
     sections: tuple[Section, ...] = ()
 
@@ -51,7 +51,7 @@ class Job:
     @cached_property
     def star(self) -> Star:
         base = self.draft.base
-        return key(self.edited, base.vocabulary) if self.draft.is_edited else base
+        return build_star(self.edited, base.vocabulary) if self.draft.is_edited else base
 
     @property
     def shuffles(self) -> bool:

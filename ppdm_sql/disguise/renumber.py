@@ -14,17 +14,17 @@ KIND = "renumber"
 
 
 def plan(rows: Rows, job: Job) -> Section | None:
-    sheet, anonymity = rows.sheet, job.policy.anonymity
-    if not (sheet.basket and rows.ordered and job.moves_baskets):
+    schema, anonymity = rows.schema, job.policy.anonymity
+    if not (schema.basket and rows.ordered and job.moves_baskets):
         return None
     # A column that anonymity speaks of is data, even if it helps to identify a basket.
-    spared = set(map(sheet.column, anonymity.quasi + anonymity.sensitive))
-    columns = [column for column in sheet.basket if column not in spared]
-    if not columns and sheet.layout != "long":
+    spared = set(map(schema.column, anonymity.quasi + anonymity.sensitive))
+    columns = [column for column in schema.basket if column not in spared]
+    if not columns and schema.layout != "long":
         return None
-    positions = [sheet.position(column) for column in columns or sheet.basket]
+    positions = [schema.position(column) for column in columns or schema.basket]
     runs = rows.engine.make(
-        "disguise/renumber/runs",
+        "disguise/renumber:runs",
         rows=rows.table,
         located=layouts.locate(rows, layouts.basket_ids(rows)),
         positions=positions,
@@ -33,16 +33,16 @@ def plan(rows: Rows, job: Job) -> Section | None:
 
 
 def apply(section: Section, rows: Rows) -> Rows:
-    return rows.holding(_step("apply", section, rows))
+    return rows.holding(_step("disguise/renumber:apply", section, rows))
 
 
 def undo(section: Section, rows: Rows) -> Rows:
-    return rows.holding(_step("undo", section, rows))
+    return rows.holding(_step("disguise/renumber:undo", section, rows))
 
 
 def _step(name: str, section: Section, rows: Rows) -> Table:
     return rows.engine.make(
-        f"disguise/renumber/{name}",
+        name,
         rows=rows.table,
         runs=section.tables["basket_ids"],
         positions=section.settings["positions"],

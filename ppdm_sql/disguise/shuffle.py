@@ -18,9 +18,9 @@ KIND = "shuffle"
 def plan(rows: Rows, job: Job) -> Section | None:
     if not (rows.ordered and job.moves_baskets):
         return None
-    sheet, ids = rows.sheet, job.planned.get(renumber.KIND)
+    schema, ids = rows.schema, job.planned.get(renumber.KIND)
     # Rows may be sorted by a date or a class, and then a fake would be out of place among them.
-    bare = sheet.layout != "table" and set(sheet.columns) <= {*sheet.basket, *sheet.items}
+    bare = schema.layout != "table" and set(schema.columns) <= {*schema.basket, *schema.items}
     settings = {
         "secret": salt(job.secret, KIND),
         "moved": job.draft.tally["baskets_added"] if bare and not job.shuffles else None,
@@ -41,7 +41,7 @@ def places(section: Section, baskets: Table, *, backwards: bool = False) -> Tabl
     """(origin, target): where each of the baskets goes, both counted from 1."""
     total, moved = baskets.count(), section.settings["moved"]
     return baskets.engine.view(
-        "disguise/shuffle/places",
+        "disguise/shuffle:places",
         total=total,
         staying=0 if moved is None else total - moved,
         secret=section.settings["secret"],
@@ -54,16 +54,16 @@ def _move(section: Section, rows: Rows, *, backwards: bool) -> Rows:
 
     def move(table: Table) -> Table:
         source = table.store()
-        if rows.sheet.layout == "long":
-            lines = engine.view("disguise/shuffle/lines", rows=source, position=positions[0])
-            spans = engine.make("disguise/shuffle/spans", lines=lines)
+        if rows.schema.layout == "long":
+            lines = engine.view("disguise/shuffle:lines", rows=source, position=positions[0])
+            spans = engine.make("disguise/shuffle:spans", lines=lines)
             moves = places(section, spans, backwards=backwards)
-            done = engine.view("disguise/shuffle/move_lines", lines=lines, spans=spans, moves=moves)
+            done = engine.view("disguise/shuffle:move_lines", lines=lines, spans=spans, moves=moves)
         else:
             moves = places(section, source, backwards=backwards)
-            done = engine.view("disguise/shuffle/move_rows", rows=source, moves=moves)
-        step = "numbered" if positions else "unnumbered"
-        return engine.make(f"disguise/shuffle/{step}", moved=done, positions=positions)
+            done = engine.view("disguise/shuffle:move_rows", rows=source, moves=moves)
+        step = "disguise/shuffle:numbered" if positions else "disguise/shuffle:unnumbered"
+        return engine.make(step, moved=done, positions=positions)
 
     # Only rows with ids have cells to look into.
     return rows.holding(move(rows.table) if positions else moved(move, rows.table))

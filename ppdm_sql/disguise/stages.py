@@ -25,7 +25,7 @@ from ppdm_sql.model.findings import Finding
 from ppdm_sql.model.options import Policy
 from ppdm_sql.model.patterns import Pattern
 from ppdm_sql.store.section import Section
-from ppdm_sql.store.star import Star, key
+from ppdm_sql.store.star import Star, build_star
 
 TREATMENTS = {
     "delete": delete.TREATMENT,
@@ -104,7 +104,7 @@ def check(
         findings.append(fakes.check(padding, released, policy))
     name = policy.disguise.treatment
     if (section := by_kind.get(name)) and (verify := TREATMENTS[name].check):
-        in_clear = key(decode(sections, released.rows)) if padding else released
+        in_clear = build_star(decode(sections, released.rows)) if padding else released
         findings.append(verify(section, in_clear, patterns))
     return Finding.merged(findings)
 

@@ -8,12 +8,14 @@ from ppdm_sql.store.star import Star
 def following_lines(base: Star, lines: Table, sources: Table) -> Table:
     """The edited baskets' (basket, item) `lines`, without the attributes that no row holds now."""
     attributes = base.vocabulary.with_role("attribute")
-    if base.rows.sheet.layout != "long" or not attributes:
+    if base.rows.schema.layout != "long" or not attributes:
         return lines
     local = base.engine.local
-    rows = local.take(base.engine.make("editing/start_rows", located=base.located, of=sources))
+    rows = local.take(
+        base.engine.make("editing/attributes:start_rows", located=base.located, of=sources)
+    )
     return local.make(
-        "editing/follow_lines",
+        "editing/attributes:follow_lines",
         lines=lines,
         mentions=layouts.mentions(base.rows, rows),
         spellings=local.take(base.spellings),

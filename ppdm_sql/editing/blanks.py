@@ -11,21 +11,24 @@ _MAY_BE_EMPTY = ("VARCHAR", "BLOB", "ENUM")
 
 
 def are_distinct(source: Rows) -> bool:
-    return source.sheet.layout != "baskets" and source.sheet.style.get("type") not in _UNTYPED
+    return source.schema.layout != "baskets" and source.schema.style.get("type") not in _UNTYPED
 
 
 def survey(source: Rows) -> tuple[list[int], Table | None]:
     """The positions whose blank is usually NULL, and an overlay that repeats the exceptions."""
-    engine, types = source.engine, dict(enumerate(source.sheet.types, 1))
+    engine, types = source.engine, dict(enumerate(source.schema.types, 1))
     tests = {
-        at: [engine.compose(f"editing/blanks/{t}", at=Sql(str(at))) for t in ("null", "empty")]
+        at: [
+            engine.compose(t, at=Sql(str(at)))
+            for t in ("editing/blanks:null", "editing/blanks:empty")
+        ]
         for at, kind in types.items()
         if kind.startswith(_MAY_BE_EMPTY)
     }
     if not tests:
         return list(types), None
-    counts = (engine.compose("editing/blanks/count", test=t) for two in tests.values() for t in two)
-    [found] = engine.rows("editing/blanks/counts", rows=source.table, counts=listing(counts))
+    counts = (engine.compose("editing/blanks:count", test=t) for two in tests.values() for t in two)
+    [found] = engine.rows("editing/blanks:counts", rows=source.table, counts=listing(counts))
     empty, unusual = set(), []
     for at, nulls, empties in zip(tests, found[::2], found[1::2], strict=True):
         if empties > nulls:
@@ -35,9 +38,9 @@ def survey(source: Rows) -> tuple[list[int], Table | None]:
     positions = [at for at in types if at not in empty]
     if not unusual:
         return positions, None
-    rows = engine.make("editing/blanks/unusual", rows=source.table, tests=listing(unusual))
-    return positions, engine.local.view("editing/blanks/repeated", rows=engine.local.take(rows))
+    rows = engine.make("editing/blanks:unusual", rows=source.table, tests=listing(unusual))
+    return positions, engine.local.view("editing/blanks:repeated", rows=engine.local.take(rows))
 
 
 def as_usual(rows: Table, nulls: Sequence[int]) -> Table:
-    return rows.engine.view("editing/blanks/as_usual", rows=rows, nulls=list(map(int, nulls)))
+    return rows.engine.view("editing/blanks:as_usual", rows=rows, nulls=list(map(int, nulls)))

@@ -9,7 +9,7 @@ from ppdm_sql.editing.attributes import following_lines
 from ppdm_sql.engine import LocalEngine, Table
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.findings import Finding
-from ppdm_sql.store.star import Facts, Star, key
+from ppdm_sql.store.star import Facts, Star, build_star
 
 EDIT_COLUMNS = {"basket": "BIGINT", "item": "INTEGER", "present": "BOOLEAN"}
 COPY_COLUMNS = {"basket": "BIGINT", "model": "BIGINT"}
@@ -57,7 +57,7 @@ class Draft:
     def tally(self) -> dict[str, int]:
         """The gross counts of items and baskets that were edited, and of `baskets_emptied`."""
         return self.local.records(
-            "editing/tally",
+            "editing/draft:tally",
             edits=self.edits,
             copies=self.copies,
             before=self.before,
@@ -81,10 +81,10 @@ class Draft:
         if not self.is_edited:
             return facts
         table = facts.engine.view(
-            "editing/current_facts", facts=facts.table, before=self.before, after=self.after
+            "editing/draft:current_facts", facts=facts.table, before=self.before, after=self.after
         )
         baskets = facts.baskets + self.tally["baskets_added"]
-        if not self.base.rows.sheet.keeps_empty_baskets:
+        if not self.base.rows.schema.keeps_empty_baskets:
             baskets -= self.tally["baskets_emptied"]
         edit_of = facts, Facts(self.before, 0), Facts(self.after, 0)
         return Facts(table, baskets, facts.implies, edit_of=edit_of)
@@ -92,26 +92,28 @@ class Draft:
     def edited(self, new: Edits) -> "Draft":
         local, facts = self.local, self.base.facts
         copies = local.union([self.copies, new.copies]).store() if new.copies else self.copies
-        wishes = local.make("editing/merge_edits", old=self.edits, new=new.items)
-        sources = local.make("editing/basket_sources", edits=wishes, copies=copies)
-        start = local.take(facts.engine.make("editing/start_lines", facts=facts.table, of=sources))
-        after = local.make("editing/edited_lines", lines=start, edits=wishes)
+        wishes = local.make("editing/draft:merge_edits", old=self.edits, new=new.items)
+        sources = local.make("editing/draft:basket_sources", edits=wishes, copies=copies)
+        start = local.take(
+            facts.engine.make("editing/draft:start_lines", facts=facts.table, of=sources)
+        )
+        after = local.make("editing/draft:edited_lines", lines=start, edits=wishes)
         if categories := self.base.vocabulary.with_role("category"):
             members = [(a, b) for a, b in facts.implies if b in categories and a not in categories]
             after = local.make(
-                "editing/follow_categories",
+                "editing/draft:follow_categories",
                 lines=after,
                 edits=wishes,
                 members=local.put({"item": "INTEGER", "category": "INTEGER"}, members),
             )
         after = following_lines(self.base, after, sources)
-        edits = local.make("editing/line_changes", before=start, after=after)
-        before = local.make("editing/real_lines", lines=start, copies=copies)
+        edits = local.make("editing/draft:line_changes", before=start, after=after)
+        before = local.make("editing/draft:real_lines", lines=start, copies=copies)
         return Draft(self.base, edits, copies, before, after)
 
     def with_rows(self, rows: Rows) -> "Draft":
         """The draft over changed cells. Rows keep their numbers; new ones follow the last."""
-        fresh = Draft.of(key(rows, self.base))
+        fresh = Draft.of(build_star(rows, self.base))
         return fresh.edited(Edits(self.edits, self.copies)) if self.is_edited else fresh
 
 

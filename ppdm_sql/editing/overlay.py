@@ -17,30 +17,32 @@ KIND = "edits"
 
 def difference(before: Rows, after: Rows) -> Table:
     """The overlay between two sets of local rows that are numbered alike."""
-    return before.engine.make("editing/difference", before=before.table, after=after.table)
+    return before.engine.make("editing/overlay:difference", before=before.table, after=after.table)
 
 
 def stack(lower: Table, upper: Table) -> Table:
-    return lower.engine.make("editing/stack", lower=lower, upper=upper)
+    return lower.engine.make("editing/overlay:stack", lower=lower, upper=upper)
 
 
 def lay(rows: Rows, overlay: Table, *, renumber: bool = True) -> Rows:
     """The rows under the overlay. Unless told not to, ordered rows count from 1 again."""
     engine = rows.engine
     moves = renumber and rows.ordered
-    moves = moves and engine.value("editing/moves_rows", overlay=overlay, last=rows.table.count())
+    moves = moves and engine.value(
+        "editing/overlay:moves_rows", overlay=overlay, last=rows.table.count()
+    )
 
     def under(table: Table, top: Table) -> Table:
-        laid = engine.view("editing/lay", rows=table, overlay=top)
+        laid = engine.view("editing/overlay:lay", rows=table, overlay=top)
         if moves:
-            return engine.make("editing/renumber", laid=laid)
-        return engine.view("editing/unanchored", laid=laid)
+            return engine.make("editing/overlay:renumber", laid=laid)
+        return engine.view("editing/overlay:unanchored", laid=laid)
 
     result = rows.holding(moved(under, rows.table, overlay))
     if moves or not renumber:
         return result
-    replaced = engine.view("editing/replaced_rows", rows=rows.table, overlay=overlay)
-    written = overlay.engine.view("editing/written_rows", overlay=overlay)
+    replaced = engine.view("editing/overlay:replaced_rows", rows=rows.table, overlay=overlay)
+    written = overlay.engine.view("editing/overlay:written_rows", overlay=overlay)
     return result.known_as(rows.digest_after(replaced, written))
 
 
@@ -56,13 +58,15 @@ def record(source: Rows, overlay: Table) -> Section:
 def way_back(source: Rows, overlay: Table) -> Section:
     """What `undo` needs: the rows that were replaced or removed, and which were added."""
     local = overlay.engine.local
-    replaced = source.engine.make("editing/replaced_rows", rows=source.table, overlay=overlay)
-    originals = local.make("editing/originals", rows=local.take(replaced), overlay=overlay)
+    replaced = source.engine.make(
+        "editing/overlay:replaced_rows", rows=source.table, overlay=overlay
+    )
+    originals = local.make("editing/overlay:originals", rows=local.take(replaced), overlay=overlay)
     if not source.ordered:
-        additions = local.make("editing/written_rows", overlay=overlay)
+        additions = local.make("editing/overlay:written_rows", overlay=overlay)
         return Section(KIND, {}, {"originals": originals, "additions": additions})
     last = source.table.count()
-    additions = local.make("editing/added_places", overlay=overlay, last=last)
+    additions = local.make("editing/overlay:added_places", overlay=overlay, last=last)
     return Section(KIND, {"rows": last}, {"originals": originals, "additions": additions})
 
 
@@ -73,12 +77,12 @@ def undo(section: Section, released: Rows) -> Rows:
         for name in ("rows",) if released.ordered else ("rows", "additions"):
             slots[name] = blanks.as_usual(slots[name], section.settings["nulls"])
     if not released.ordered:
-        return released.holding(released.engine.make("editing/undo_unordered", **slots))
+        return released.holding(released.engine.make("editing/overlay:undo_unordered", **slots))
     engine, last, additions = released.engine, int(section.settings["rows"]), slots["additions"]
 
     def back(rows: Table, originals: Table) -> Table:
         return engine.make(
-            "editing/undo", rows=rows, originals=originals, additions=additions, last=last
+            "editing/overlay:undo", rows=rows, originals=originals, additions=additions, last=last
         )
 
     return released.holding(moved(back, slots["rows"], slots["originals"]))

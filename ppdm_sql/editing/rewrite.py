@@ -23,10 +23,12 @@ class Changes:
 def rows_of(draft: Draft, baskets: Table) -> Table:
     """(row, basket, cells), local: the rows of these baskets, and of all fake ones."""
     local, base = draft.local, draft.base
-    sources = local.make("editing/basket_sources", edits=baskets, copies=draft.copies)
-    found = local.take(base.engine.make("editing/start_rows", located=base.located, of=sources))
+    sources = local.make("editing/draft:basket_sources", edits=baskets, copies=draft.copies)
+    found = local.take(
+        base.engine.make("editing/attributes:start_rows", located=base.located, of=sources)
+    )
     return local.make(
-        "editing/number_copies",
+        "editing/rewrite:number_copies",
         rows=found,
         first_fake=FIRST_FAKE,
         fake_ids=draft.copy_ids,
@@ -38,7 +40,7 @@ def victims(draft: Draft) -> Table:
     """(row, basket, position, item, spelling), local: every cell that names a removed item."""
     local, base = draft.local, draft.base
     return local.make(
-        "editing/victims",
+        "editing/rewrite:victims",
         mentions=layouts.mentions(base.rows, rows_of(draft, draft.edits)),
         spellings=local.take(base.spellings),
         edits=draft.edits,
@@ -50,14 +52,14 @@ def deletions(draft: Draft) -> Changes:
     """The draft's edits with every victim deleted."""
     local, vocabulary = draft.local, draft.base.vocabulary
     additions = local.make(
-        "editing/additions",
+        "editing/rewrite:additions",
         edits=draft.edits,
         spellings=local.take(draft.base.spellings),
         items=vocabulary.table(local),
     )
-    if draft.base.rows.sheet.layout in ("baskets", "long"):
+    if draft.base.rows.schema.layout in ("baskets", "long"):
         additions = aligned(draft, additions, "spelling")
-    return Changes(local.view("editing/deletions", victims=victims(draft)), additions)
+    return Changes(local.view("editing/rewrite:deletions", victims=victims(draft)), additions)
 
 
 def aligned(draft: Draft, labels: Table, column: str) -> Table:
@@ -66,7 +68,7 @@ def aligned(draft: Draft, labels: Table, column: str) -> Table:
     if labels.is_empty():
         return labels
     return local.make(
-        "editing/aligned",
+        "editing/rewrite:aligned",
         labels=labels,
         label=Sql(column),
         spellings=local.take(base.spellings),
@@ -76,21 +78,28 @@ def aligned(draft: Draft, labels: Table, column: str) -> Table:
 
 def rewrite(draft: Draft, changes: Changes) -> Table:
     """The overlay that makes these changes, and the fake baskets, in the draft's base."""
-    local, sheet = draft.local, draft.base.rows.sheet
+    local, schema = draft.local, draft.base.rows.schema
     slots = {"cells": changes.cells, "additions": changes.additions}
-    rows = rows_of(draft, local.view("editing/changed_baskets", **slots))
-    if sheet.layout == "baskets":
-        return local.make("editing/rewrite_baskets", rows=rows, **slots)
-    if sheet.layout == "long":
-        position = sheet.position(sheet.items[0])
+    rows = rows_of(draft, local.view("editing/rewrite:changed_baskets", **slots))
+    if schema.layout == "baskets":
+        return local.make("editing/rewrite:rewrite_baskets", rows=rows, **slots)
+    if schema.layout == "long":
+        position = schema.position(schema.items[0])
         return local.make(
-            "editing/rewrite_lines", rows=rows, position=position, first_fake=FIRST_FAKE, **slots
+            "editing/rewrite:rewrite_lines",
+            rows=rows,
+            position=position,
+            first_fake=FIRST_FAKE,
+            **slots,
         )
     marks = local.put(
         {"position": "INTEGER", "name": "VARCHAR", "present": "VARCHAR", "absent": "VARCHAR"},
-        [(sheet.position(c), c, *sheet.flags.get(c, (None, sheet.missing))) for c in sheet.items],
+        [
+            (schema.position(c), c, *schema.flags.get(c, (None, schema.missing)))
+            for c in schema.items
+        ],
     )
-    return local.make("editing/rewrite_cells", rows=rows, marks=marks, **slots)
+    return local.make("editing/rewrite:rewrite_cells", rows=rows, marks=marks, **slots)
 
 
 def current_rows(draft: Draft) -> Rows:

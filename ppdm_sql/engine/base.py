@@ -1,7 +1,8 @@
 """Steps, the tables that they make, and what every database must offer to run them.
 
-A step is a file in `sql/`, written for DuckDB, with `$name` slots. A slot takes a value, which
-stays a parameter, or SQL that an engine or sqlglot made: a table, a column list, a condition.
+The step `mining/rules:grow` is the block under `-- name: grow` in `sql/mining/rules.sql`. It is
+written for DuckDB, with `$name` slots. A slot takes a value, which stays a parameter, or SQL that
+an engine or sqlglot made: a table, a column list, a condition.
 """
 
 import re
@@ -24,16 +25,34 @@ if TYPE_CHECKING:
 Row = tuple[Any, ...]
 
 _SLOT = re.compile(r"\$([a-z_]\w*)")
+_HEADING = re.compile(r"(?m)^-- name: (\w+)( \(portable\))?\n")
 _serials = count(1)
 
 
 STEPS = Path(import_module("ppdm_sql.sql").__path__[0])
 
 
+@dataclass(frozen=True)
+class Block:
+    text: str
+    is_portable: bool
+    """Whether it also runs on PostgreSQL and Spark."""
+
+
 @cache
-def _read_step(step: str) -> str:
-    text = (STEPS / f"{step}.sql").read_text(encoding="utf-8")
-    return re.sub(r"(?m)^\s*--.*\n", "", text).strip()
+def read_blocks(file: str) -> dict[str, Block]:
+    """The statements of a file in `sql/` by name. A file with no names is one block, ""."""
+    parts = ["", None, *_HEADING.split((STEPS / f"{file}.sql").read_text(encoding="utf-8"))]
+    return {
+        name or "": Block(re.sub(r"(?m)^\s*--.*\n", "", text).strip(), bool(portable))
+        for name, portable, text in zip(parts[::3], parts[1::3], parts[2::3], strict=True)
+        if text
+    }
+
+
+def read_step(step: str) -> Block:
+    file, _, name = step.partition(":")
+    return read_blocks(file)[name]
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,11 +94,11 @@ class Table:
         return self if self.stored else self.engine.store(self.sql)
 
     def rows(self) -> list[Row]:
-        return self.engine.rows("engine/everything", source=self)
+        return self.engine.rows("engine/base:everything", source=self)
 
     def count(self) -> int:
         known = self.engine.size(self)
-        return int(self.engine.value("engine/count", source=self)) if known is None else known
+        return int(self.engine.value("engine/base:count", source=self)) if known is None else known
 
     def column(self) -> list[Any]:
         """The values of a table that has one column."""
@@ -87,7 +106,7 @@ class Table:
 
     def is_empty(self) -> bool:
         known = self.engine.size(self)
-        return not (self.engine.rows("engine/any", source=self) if known is None else known)
+        return not (self.engine.rows("engine/base:any", source=self) if known is None else known)
 
 
 class Engine(ABC):
@@ -121,7 +140,7 @@ class Engine(ABC):
         if not (half := len(tables) // 2):
             return tables[0]
         first, second = self.union(tables[:half]), self.union(tables[half:])
-        return self.view("engine/union", first=first, second=second)
+        return self.view("engine/base:union", first=first, second=second)
 
     @contextmanager
     def counting_into(self, keys: int) -> Iterator[None]:
@@ -151,11 +170,11 @@ class Engine(ABC):
             values[name := f"{slot}_{next(_serials)}"] = given
             return f"${name}"
 
-        text = _SLOT.sub(lambda match: fill(match[1]), _read_step(step))
+        text = _SLOT.sub(lambda match: fill(match[1]), read_step(step).text)
         return Sql(text, values, tuple(tables), step)
 
     def store(self, query: Sql) -> Table:
-        table = self.scratch(query.step.rpartition("/")[2] or "rows")
+        table = self.scratch(query.step.rpartition(":")[2] or "rows")
         self.create(table.sql.text, query)
         return table
 

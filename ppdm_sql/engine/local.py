@@ -56,19 +56,19 @@ class LocalEngine(Engine):
     @contextmanager
     def counting_into(self, keys: int) -> Iterator[None]:
         bits = max(_USUAL_BITS, keys.bit_length())
-        self.run("engine/array_groups", bits=bits if bits <= _MOST_BITS else _USUAL_BITS)
+        self.run("engine/local:array_groups", bits=bits if bits <= _MOST_BITS else _USUAL_BITS)
         yield
-        self.run("engine/array_groups", bits=_USUAL_BITS)
+        self.run("engine/local:array_groups", bits=_USUAL_BITS)
 
     @contextmanager
     def in_any_order(self) -> Iterator[None]:
         """Rows that are appended in order leave row groups part full, which are written again."""
-        self.run("engine/keep_order", kept=False)
+        self.run("engine/local:keep_order", kept=False)
         try:
             yield
         finally:
             with suppress(duckdb.Error):
-                self.run("engine/keep_order", kept=True)
+                self.run("engine/local:keep_order", kept=True)
 
     def fetch(self, query: Sql) -> list[Row]:
         return self.execute(query).fetchall()
@@ -81,7 +81,7 @@ class LocalEngine(Engine):
 
     def extend(self, table: Table, more: Table) -> None:
         """Add rows to a scratch table that nothing has read yet."""
-        self._sizes[table.sql.text] += self.value("engine/extend", target=table, source=more)
+        self._sizes[table.sql.text] += self.value("engine/local:extend", target=table, source=more)
 
     def size(self, table: Table) -> int | None:
         return self._sizes.get(table.sql.text)

@@ -106,7 +106,7 @@ class PostgresEngine(RemoteEngine):
 
     def _look_up(self, step: str, *values: Any) -> list[Row]:
         """Run a step that asks the catalogue, and so is written in PostgreSQL's own dialect."""
-        return list(self._run(self.compose(f"formats/remote/{step}").text, values).fetchall())
+        return list(self._run(self.compose(step).text, values).fetchall())
 
     def _bind(self, value: Any, bound: dict[str, Any]) -> str:
         if value is None:
@@ -156,7 +156,7 @@ class PostgresEngine(RemoteEngine):
 
     def _upload(self, table: Table) -> Table:
         copy = self.scratch("sent")
-        result = self.local.run("engine/everything", source=table)
+        result = self.local.run("engine/base:everything", source=table)
         columns = []
         for name, kind, *_ in result.description:
             collation = ' COLLATE "C"' if str(kind).startswith("VARCHAR") else ""
@@ -188,7 +188,9 @@ class PostgresEngine(RemoteEngine):
 
     def _columns(self, table: Table, with_lists: bool = False) -> tuple[Column, ...]:
         columns = []
-        for name, base, own_type in self._look_up("postgres_columns", table.sql.text):
+        for name, base, own_type in self._look_up(
+            "engine/postgres:postgres_columns", table.sql.text
+        ):
             is_list = with_lists and base.startswith("_")
             kind = _DUCKDB_TYPES.get(base[is_list:], "VARCHAR")
             digits = re.fullmatch(r"numeric\((\d+),(\d+)\)", own_type)
@@ -201,7 +203,7 @@ class PostgresEngine(RemoteEngine):
         """The table that has this very name, else the one that SQL would mean by it."""
         parts = split_name(name)
         for reading in (parts, (name,), tuple(part.lower() for part in parts)):
-            if found := self._look_up("postgres_table", self._quoted(reading)):
+            if found := self._look_up("engine/postgres:postgres_table", self._quoted(reading)):
                 return found[0][1:]
         raise InputError(f"The database has no table {name!r}. Write schema.table if need be.")
 
@@ -220,7 +222,9 @@ class PostgresEngine(RemoteEngine):
             self._run("SET TRANSACTION READ ONLY")
             self._run("SET LOCAL enable_nestloop TO DEFAULT")
             self._run_step(query, f"INSERT INTO {table.sql.text} {{}}")
-            self._sources.update(oid for (oid,) in self._look_up("postgres_sources"))
+            self._sources.update(
+                oid for (oid,) in self._look_up("engine/postgres:postgres_sources")
+            )
         # While a view stands, nobody can alter the columns under it.
         for view in query.tables:
             self.drop(view.sql.text)
@@ -242,14 +246,14 @@ class PostgresEngine(RemoteEngine):
         if len(schemas) > 1 or len(table.encode()) > _LONGEST_NAME:
             raise InputError(f"--into takes table or schema.table, of up to {_LONGEST_NAME} bytes.")
         wanted = schemas[0] if schemas else self._find(beside)[0] if beside else None
-        found = self._look_up("postgres_schema", wanted)
+        found = self._look_up("engine/postgres:postgres_schema", wanted)
         if not found:
             raise InputError(
                 f"Cannot create {name}: the schema is missing, or you may not create tables in it. "
                 "Name another with --into SCHEMA.TABLE, or write a file with --out."
             )
         full = (found[0][0], table)
-        for oid, *_ in self._look_up("postgres_table", self._quoted(full)):
+        for oid, *_ in self._look_up("engine/postgres:postgres_table", self._quoted(full)):
             refuse_taken(f"The table {name}", is_source=oid in self._sources, force=force)
         return full
 

@@ -125,7 +125,7 @@ class RemoteEngine(Engine):
             path = Path(folder, "rows.jsonl")
             with path.open("wb") as file:
                 file.writelines(lines)
-            return self.local.make("formats/remote/received", path=str(path), columns=columns)
+            return self.local.make("engine/remote:received", path=str(path), columns=columns)
 
     def cells(self, columns: Mapping[str, Column]) -> Native:
         """A list of these columns' values as text. The keys are their names in the step."""

@@ -78,7 +78,7 @@ class SparkEngine(RemoteEngine):
         return self.session.spark.sql(text, args=values or None)
 
     def _frame_of(self, table: Table) -> DataFrame:
-        return self._frame(self.compose("engine/everything", source=table))
+        return self._frame(self.compose("engine/base:everything", source=table))
 
     def _bind(self, value: Any, bound: dict[str, Any]) -> str:
         name = f"value{len(bound)}"

@@ -82,7 +82,7 @@ def _suitable(request: Request, content: Content) -> list[str]:
         request.thresholds.confidence is not None
         and all(pattern.is_rule for pattern in request.named)
         and request.planning.hide_by != "support"
-        and content.source.sheet.layout != "table"
+        and content.source.schema.layout != "table"
     )
     return [name for name in METHODS if name != "exact" and (can_add or name != "isl")]
 

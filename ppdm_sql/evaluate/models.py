@@ -29,17 +29,17 @@ def explore(
     original: Rows, target: str, release: Rows | None = None, test: Rows | None = None
 ) -> dict[str, Any]:
     """The figures of `original` and, over the same columns, those of `release`."""
-    sheet = (release or original).sheet
+    schema = (release or original).schema
     people.require_local(original, "explore")
-    if sheet.layout not in ("table", "flags"):
+    if schema.layout not in ("table", "flags"):
         raise InputError(
-            f"explore needs one row for each case, not the {sheet.layout} layout. "
+            f"explore needs one row for each case, not the {schema.layout} layout. "
             "Read the data with --layout table or --layout flags."
         )
-    target = original.sheet.column(target)
-    if target not in sheet.columns:
+    target = original.schema.column(target)
+    if target not in schema.columns:
         raise InputError(f"The release lacks {target!r}. Release it with --keep or --sensitive.")
-    names = [name for name in sheet.columns if name != target and name not in sheet.basket]
+    names = [name for name in schema.columns if name != target and name not in schema.basket]
     label, *columns = read_columns(original, [target, *names])
     if ids := [column.domain.name for column in columns if _is_id(column)]:
         notice(f"Left out, because each row has a text of its own: {', '.join(ids)}.")
@@ -61,7 +61,7 @@ def _is_id(column: Column) -> bool:
 
 def _held_out(test: Rows, names: Sequence[str]) -> list[Column]:
     try:
-        return read_columns(test, list(map(test.sheet.column, names)))
+        return read_columns(test, list(map(test.schema.column, names)))
     except InputError as fault:
         raise InputError(f"The --test file does not fit the data. {fault}") from None
 

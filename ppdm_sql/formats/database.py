@@ -105,7 +105,7 @@ class Database:
 
     def tables(self) -> list[str]:
         with self.opened() as engine:
-            names = engine.view("formats/database/tables").column()
+            names = engine.view("formats/database:tables").column()
         if {"store.format", "vault.secret"} <= set(names):
             raise self._is_workspace()
         return names
@@ -126,8 +126,8 @@ class Database:
                 table = fetched(self.local, engine.connection.sql(text))
                 reads = engine.connection.get_table_names(text, qualified=True)
         rows = files.from_table(self.local, table, loading)
-        style = {**rows.sheet.style, "reads": sorted({*reads, *also_reads})}
-        return replace(rows, sheet=replace(rows.sheet, style=style))
+        style = {**rows.schema.style, "reads": sorted({*reads, *also_reads})}
+        return replace(rows, schema=replace(rows.schema, style=style))
 
     def fetch(self, table: str | None, option: str = "--table") -> Table:
         """A table's rows, copied to the local engine."""
@@ -160,20 +160,22 @@ class NewTable:
     def check(self, sources: Iterable[str]) -> None:
         """Refuse, before any work, a table that could not be written."""
         with self._free(sources) as (engine, name):
-            engine.run("formats/database/create", table=name, source=engine.view("store/done"))
+            engine.run(
+                "formats/database:create", table=name, source=engine.view("formats/database:done")
+            )
 
     @contextmanager
     def stage(self, rows: Rows) -> Iterator[Staged]:
         local = self.database.local
         table = files.to_table(rows)
-        with self._free(rows.sheet.style.get("reads", ())) as (engine, name):
+        with self._free(rows.schema.style.get("reads", ())) as (engine, name):
             send(table, engine, name)
 
             def commit() -> None:
                 engine.connection.commit()
 
             yield Staged(
-                lambda: files.reread(local, scanned(local, engine, name), rows.sheet),
+                lambda: files.reread(local, scanned(local, engine, name), rows.schema),
                 commit,
             )
 
@@ -191,7 +193,7 @@ class NewTable:
             exists = _plan(engine, self.name) is not None
             engine.connection.begin()
             try:
-                engine.run("formats/database/drop", table=name)
+                engine.run("formats/database:drop", table=name)
                 # However it is spelled, and behind whatever view: a source notices its loss.
                 if any(plan and _plan(engine, source) != plan for source, plan in plans.items()):
                     raise InputError(
@@ -232,7 +234,7 @@ def only_reading(engine: LocalEngine) -> Iterator[None]:
     if _in_transaction(engine):
         yield
         return
-    engine.run("formats/database/begin_reading")
+    engine.run("formats/database:begin_reading")
     try:
         yield
     except BaseException:
@@ -243,7 +245,7 @@ def only_reading(engine: LocalEngine) -> Iterator[None]:
 
 
 def scanned(local: LocalEngine, engine: LocalEngine, name: Sql) -> Table:
-    return fetched(local, _relation(engine.view("formats/database/scan", table=name)))
+    return fetched(local, _relation(engine.view("formats/database:scan", table=name)))
 
 
 def fetched(local: LocalEngine, relation: duckdb.DuckDBPyRelation) -> Table:
@@ -259,7 +261,7 @@ def send(table: Table, engine: LocalEngine, name: Sql) -> None:
     engine.connection.register(_INCOMING, stream)
     try:
         source = typed.selected(Table(engine, Sql(_INCOMING), stored=True), values)
-        engine.run("formats/database/create", table=name, source=source)
+        engine.run("formats/database:create", table=name, source=source)
     finally:
         with suppress(duckdb.Error):
             engine.connection.unregister(_INCOMING)
@@ -271,30 +273,30 @@ def _as_stream(receiver: LocalEngine, relation: duckdb.DuckDBPyRelation) -> tupl
     for at, (name, kind) in enumerate(zip(relation.columns, relation.types, strict=True), 1):
         carrier = Sql(f"column_{at}")
         slots = {"value": Sql.name(name), "type": Sql("VARCHAR"), "name": carrier}
-        texts.append(receiver.compose("formats/database/cast", **slots))
+        texts.append(receiver.compose("formats/database:cast", **slots))
         slots = {"value": carrier, "type": Sql(str(kind)), "name": Sql.name(name)}
-        values.append(receiver.compose("formats/database/cast", **slots))
+        values.append(receiver.compose("formats/database:cast", **slots))
     return relation.project(typed.listing(texts).text).__arrow_c_stream__(), values
 
 
 def _relation(table: Table) -> duckdb.DuckDBPyRelation:
-    query = table.engine.compose("engine/everything", source=table)
+    query = table.engine.compose("engine/base:everything", source=table)
     STATEMENTS.debug("-- %s\n%s;", table.sql.step, query.text)
     return table.engine.local.connection.sql(query.text, params=dict(query.values) or None)
 
 
 def _files_of(engine: LocalEngine) -> list[Path]:
-    paths = map(Path, engine.view("formats/database/files").column())
+    paths = map(Path, engine.view("formats/database:files").column())
     return [path for path in paths if path.is_file()]
 
 
 def _plan(engine: LocalEngine, table: str) -> str | None:
     try:
-        return str(engine.rows("formats/database/plan", table=table_name(table, "--table")))
+        return str(engine.rows("formats/database:plan", table=table_name(table, "--table")))
     except (duckdb.CatalogException, duckdb.BinderException, duckdb.IOException):
         return None
 
 
 def _in_transaction(engine: LocalEngine) -> bool:
-    first, second = (engine.value("formats/database/transaction") for _ in range(2))
+    first, second = (engine.value("formats/database:transaction") for _ in range(2))
     return bool(first == second)

@@ -7,7 +7,7 @@ from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import counted, notice
 from ppdm_sql.model.labels import fold
 from ppdm_sql.model.options import Loading
-from ppdm_sql.model.sheet import Dimension, Sheet
+from ppdm_sql.model.schema import Dimension, SourceSchema
 
 AS_TABLE = Loading(layout="table", header=True, skip_first=0, skip_last=0)
 """How a dimension's own file or table is read."""
@@ -15,84 +15,87 @@ AS_TABLE = Loading(layout="table", header=True, skip_first=0, skip_last=0)
 Entry = tuple[str | None, ...]
 
 
-def build(lookup: Rows, sheet: Sheet, loading: Loading) -> Dimension:
+def build(lookup: Rows, schema: SourceSchema, loading: Loading) -> Dimension:
     """Only the key, the label and the `--with` columns are taken, and each key once."""
-    on, via = _keys(lookup.sheet, sheet, loading)
-    label = _column(lookup.sheet, loading.label, "--label") if loading.label else None
-    own = set(map(fold, sheet.columns))
+    on, via = _keys(lookup.schema, schema, loading)
+    label = _column(lookup.schema, loading.label, "--label") if loading.label else None
+    own = set(map(fold, schema.columns))
     wanted = [name for name in loading.with_ if fold(name) not in own]
-    attributes = tuple(dict.fromkeys(_column(lookup.sheet, name, "--with") for name in wanted))
+    attributes = tuple(dict.fromkeys(_column(lookup.schema, name, "--with") for name in wanted))
     if not (label or attributes):
         raise InputError(
             "Say what to take from the dimension: --label COL for the items' names, or --with COL "
             "for an attribute that the data does not have itself."
         )
     narrow = lookup.narrowed({on, label or on, *attributes})
-    columns, rows = narrow.sheet.columns, [tuple(cells) for _, cells in sorted(narrow.table.rows())]
-    dimension = Dimension(columns, narrow.sheet.types, (), on, via, label, attributes)
-    entries = _distinct(rows, dimension, sheet)
+    columns, rows = (
+        narrow.schema.columns,
+        [tuple(cells) for _, cells in sorted(narrow.table.rows())],
+    )
+    dimension = Dimension(columns, narrow.schema.types, (), on, via, label, attributes)
+    entries = _distinct(rows, dimension, schema)
     if label:
-        _check_namesakes(entries, dimension, sheet)
+        _check_namesakes(entries, dimension, schema)
     return replace(dimension, rows=tuple(entries))
 
 
-def is_joined(sheet: Sheet, loading: Loading) -> bool:
+def is_joined(schema: SourceSchema, loading: Loading) -> bool:
     """Whether the data has the attributes in place of their key, as a release does."""
     if not (loading.on and loading.with_) or loading.label:
         return False
-    own = set(map(fold, sheet.columns))
+    own = set(map(fold, schema.columns))
     keys = {fold(loading.on), fold(loading.on.partition("=")[0].strip())}
     return own >= set(map(fold, loading.with_)) and own.isdisjoint(keys)
 
 
 def joined(rows: Rows) -> Rows:
     """The rows with a column for each attribute of their key, so that the key can stay behind."""
-    engine, sheet, dimension = rows.engine, rows.sheet, rows.dimension
+    engine, schema, dimension = rows.engine, rows.schema, rows.dimension
     assert dimension and dimension.via
     names = dimension.attributes
     entries = {
-        fold(value(dimension, row, dimension.on, sheet), sheet.case_sensitive): [
-            value(dimension, row, name, sheet) or sheet.missing for name in names
+        fold(value(dimension, row, dimension.on, schema), schema.case_sensitive): [
+            value(dimension, row, name, schema) or schema.missing for name in names
         ]
         for row in dimension.rows
     }
-    slots = {"rows": rows.table, "position": sheet.position(dimension.via)}
+    slots = {"rows": rows.table, "position": schema.position(dimension.via)}
     known = engine.put(
         {"spelling": "VARCHAR", "cells": "VARCHAR[]"},
         [
             (spelling, cells)
-            for spelling in engine.view("formats/dimension_keys", **slots).column()
-            if (cells := entries.get(fold(spelling.strip(), sheet.case_sensitive)))
+            for spelling in engine.view("formats/dimension:dimension_keys", **slots).column()
+            if (cells := entries.get(fold(spelling.strip(), schema.case_sensitive)))
         ],
     )
-    unknown = [sheet.missing] * len(names)
-    table = engine.make("formats/dimension_joined", known=known, unknown=unknown, **slots)
-    sheet = replace(
-        sheet,
-        columns=sheet.columns + names,
-        types=sheet.types + ("VARCHAR",) * len(names),
-        attributes=sheet.attributes + names,
+    unknown = [schema.missing] * len(names)
+    table = engine.make("formats/dimension:dimension_joined", known=known, unknown=unknown, **slots)
+    schema = replace(
+        schema,
+        columns=schema.columns + names,
+        types=schema.types + ("VARCHAR",) * len(names),
+        attributes=schema.attributes + names,
     )
-    return replace(rows, sheet=sheet, table=table, dimension=None)
+    return replace(rows, schema=schema, table=table, dimension=None)
 
 
-def value(dimension: Dimension, entry: Entry, column: str, sheet: Sheet) -> str:
+def value(dimension: Dimension, entry: Entry, column: str, schema: SourceSchema) -> str:
     """A cell of the dimension without its outer spaces. A missing value is empty."""
     text = (entry[dimension.columns.index(column)] or "").strip()
-    return "" if text == sheet.missing else text
+    return "" if text == schema.missing else text
 
 
-def _column(lookup: Sheet, name: str, option: str) -> str:
+def _column(lookup: SourceSchema, name: str, option: str) -> str:
     try:
         return lookup.column(name)
     except InputError as fault:
         raise InputError(f"{option} {name} is not in the dimension. {fault}") from None
 
 
-def _keys(lookup: Sheet, sheet: Sheet, loading: Loading) -> tuple[str, str | None]:
+def _keys(lookup: SourceSchema, schema: SourceSchema, loading: Loading) -> tuple[str, str | None]:
     """The dimension's key column, and the data's unless it is the item that is looked up."""
-    item = sheet.items[0] if sheet.layout == "long" else None
-    theirs, ours = set(map(fold, lookup.columns)), set(map(fold, sheet.columns))
+    item = schema.items[0] if schema.layout == "long" else None
+    theirs, ours = set(map(fold, lookup.columns)), set(map(fold, schema.columns))
     on = loading.on or (item if item and fold(item) in theirs else None)
     if on is None:
         raise InputError(
@@ -101,13 +104,13 @@ def _keys(lookup: Sheet, sheet: Sheet, loading: Loading) -> tuple[str, str | Non
     via = None
     if "=" in on and fold(on) not in theirs:
         left, _, on = on.partition("=")
-        via = sheet.column(left.strip())
+        via = schema.column(left.strip())
     elif fold(on) in ours and not loading.label:
-        via = sheet.column(on)
+        via = schema.column(on)
     via = None if via == item else via
     if via and loading.label:
         raise InputError(f"--label names items, and {via} does not hold the items. Use --with.")
-    if sheet.layout == "table" and not via:
+    if schema.layout == "table" and not via:
         raise InputError(
             "In the table layout a dimension gives attributes to one column's values: "
             "write --on DATA_COL=DIMENSION_COL --with COL, without --label."
@@ -115,13 +118,13 @@ def _keys(lookup: Sheet, sheet: Sheet, loading: Loading) -> tuple[str, str | Non
     return _column(lookup, on.strip(), "--on"), via
 
 
-def _distinct(rows: list[Entry], dimension: Dimension, sheet: Sheet) -> list[Entry]:
+def _distinct(rows: list[Entry], dimension: Dimension, schema: SourceSchema) -> list[Entry]:
     """One row for each key, in the order of the keys. A row without a key describes nothing."""
     first: dict[str, Entry] = {}
     for row in rows:
-        if key := value(dimension, row, dimension.on, sheet):
-            earlier = first.setdefault(fold(key, sheet.case_sensitive), row)
-            if clash := _clash(earlier, row, dimension.columns, dimension, sheet):
+        if key := value(dimension, row, dimension.on, schema):
+            earlier = first.setdefault(fold(key, schema.case_sensitive), row)
+            if clash := _clash(earlier, row, dimension.columns, dimension, schema):
                 raise InputError(
                     f"The dimension has {dimension.on} {key!r} twice, {clash}. "
                     "Keep one row for each key."
@@ -129,15 +132,15 @@ def _distinct(rows: list[Entry], dimension: Dimension, sheet: Sheet) -> list[Ent
     return [first[key] for key in sorted(first)]
 
 
-def _check_namesakes(entries: list[Entry], dimension: Dimension, sheet: Sheet) -> None:
+def _check_namesakes(entries: list[Entry], dimension: Dimension, schema: SourceSchema) -> None:
     """Keys of one name are one item, and an item belongs to one category."""
     first: dict[str, Entry] = {}
     shared = []
     for row in entries:
-        name = value(dimension, row, str(dimension.label), sheet)
-        name = name or value(dimension, row, dimension.on, sheet)
-        earlier = first.setdefault(fold(name, sheet.case_sensitive), row)
-        if clash := _clash(earlier, row, dimension.attributes, dimension, sheet):
+        name = value(dimension, row, str(dimension.label), schema)
+        name = name or value(dimension, row, dimension.on, schema)
+        earlier = first.setdefault(fold(name, schema.case_sensitive), row)
+        if clash := _clash(earlier, row, dimension.attributes, dimension, schema):
             raise InputError(
                 f"The dimension has two items called {name!r}, {clash}. "
                 "Give them different names, or leave out --label."
@@ -152,10 +155,10 @@ def _check_namesakes(entries: list[Entry], dimension: Dimension, sheet: Sheet) -
 
 
 def _clash(
-    one: Entry, other: Entry, columns: tuple[str, ...], dimension: Dimension, sheet: Sheet
+    one: Entry, other: Entry, columns: tuple[str, ...], dimension: Dimension, schema: SourceSchema
 ) -> str | None:
     for column in columns if one is not other else ():
-        left, right = (value(dimension, row, column, sheet) for row in (one, other))
-        if fold(left, sheet.case_sensitive) != fold(right, sheet.case_sensitive):
+        left, right = (value(dimension, row, column, schema) for row in (one, other))
+        if fold(left, schema.case_sensitive) != fold(right, schema.case_sensitive):
             return f"with {column} {left!r} and {right!r}"
     return None

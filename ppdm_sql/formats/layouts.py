@@ -2,7 +2,7 @@
 
 from ppdm_sql.engine import Table
 from ppdm_sql.formats.rows import Rows
-from ppdm_sql.model.sheet import PRESENT
+from ppdm_sql.model.schema import PRESENT
 
 
 def basket_ids(rows: Rows) -> Table:
@@ -10,23 +10,25 @@ def basket_ids(rows: Rows) -> Table:
 
     Keys follow the first row of each basket, so appending rows or changing other cells keeps them.
     """
-    if rows.sheet.layout == "long":
-        return rows.engine.make("formats/basket_keys", identified=_identified(rows))
-    return rows.engine.view("formats/row_keys", identified=_identified(rows))
+    if rows.schema.layout == "long":
+        return rows.engine.make("formats/layouts:basket_keys", identified=_identified(rows))
+    return rows.engine.view("formats/layouts:row_keys", identified=_identified(rows))
 
 
 def locate(rows: Rows, ids: Table) -> Table:
     """(row, basket, cells) for the rows that belong to a basket."""
-    if rows.sheet.layout == "long":
-        return rows.engine.view("formats/locate_lines", identified=_identified(rows), ids=ids)
-    return rows.engine.view("formats/locate_rows", rows=rows.table)
+    if rows.schema.layout == "long":
+        return rows.engine.view(
+            "formats/layouts:locate_lines", identified=_identified(rows), ids=ids
+        )
+    return rows.engine.view("formats/layouts:locate_rows", rows=rows.table)
 
 
 def unkeyed(rows: Rows) -> Table:
     """The rows of `locate`, for a caller who does not care which basket each belongs to."""
-    if rows.sheet.layout == "long":
-        return rows.engine.view("formats/unkeyed_lines", identified=_identified(rows))
-    return rows.engine.view("formats/locate_rows", rows=rows.table)
+    if rows.schema.layout == "long":
+        return rows.engine.view("formats/layouts:unkeyed_lines", identified=_identified(rows))
+    return rows.engine.view("formats/layouts:locate_rows", rows=rows.table)
 
 
 def mentions(rows: Rows, located: Table, *, placed: bool = True) -> Table:
@@ -35,23 +37,25 @@ def mentions(rows: Rows, located: Table, *, placed: bool = True) -> Table:
     The role is `item`, `attribute`, or `key` for a value to look up in the dimension. Unless
     they are `placed`, mentions may lack their position, which is quicker.
     """
-    engine, sheet = located.engine, rows.sheet
-    if sheet.layout == "baskets":
-        step = "formats/basket_mentions" if placed else "formats/basket_spellings"
+    engine, schema = located.engine, rows.schema
+    if schema.layout == "baskets":
+        step = "formats/layouts:basket_mentions" if placed else "formats/layouts:basket_spellings"
         return engine.view(step, located=located)
-    reading = {"long": "label", "flags": "flag", "table": "value"}[sheet.layout]
-    fields = [(column, reading, "item") for column in sheet.items]
-    fields += [(c, "value", "attribute") for c in sheet.attributes if c not in sheet.items]
-    if rows.dimension and rows.dimension.via in sheet.columns:
+    reading = {"long": "label", "flags": "flag", "table": "value"}[schema.layout]
+    fields = [(column, reading, "item") for column in schema.items]
+    fields += [(c, "value", "attribute") for c in schema.attributes if c not in schema.items]
+    if rows.dimension and rows.dimension.via in schema.columns:
         fields.append((str(rows.dimension.via), "value", "key"))
-    slots = {"located": located, "missing": sheet.missing or "", "blocked": sheet.blocked or ""}
+    slots = {"located": located, "missing": schema.missing or "", "blocked": schema.blocked or ""}
     if reading == "label" and len(fields) == 1:
-        return engine.view("formats/line_mentions", position=sheet.position(fields[0][0]), **slots)
+        return engine.view(
+            "formats/layouts:line_mentions", position=schema.position(fields[0][0]), **slots
+        )
     return engine.view(
-        "formats/column_mentions",
+        "formats/layouts:column_mentions",
         fields=engine.put(
             {"position": "INTEGER", "name": "VARCHAR", "reading": "VARCHAR", "role": "VARCHAR"},
-            [(sheet.position(field[0]), *field) for field in fields],
+            [(schema.position(field[0]), *field) for field in fields],
         ),
         present=list(PRESENT),
         **slots,
@@ -59,10 +63,10 @@ def mentions(rows: Rows, located: Table, *, placed: bool = True) -> Table:
 
 
 def _identified(rows: Rows) -> Table:
-    if not rows.sheet.basket:
-        return rows.engine.view("formats/numbered_ids", rows=rows.table)
-    positions = rows.sheet.basket_positions
-    missing = rows.sheet.missing or ""
-    step = "formats/column_ids" if positions[1:] else "formats/column_id"
+    if not rows.schema.basket:
+        return rows.engine.view("formats/layouts:numbered_ids", rows=rows.table)
+    positions = rows.schema.basket_positions
+    missing = rows.schema.missing or ""
+    step = "formats/layouts:column_ids" if positions[1:] else "formats/layouts:column_id"
     places = {"positions": positions, "position": positions[0]}
     return rows.engine.view(step, rows=rows.table, missing=missing, **places)

@@ -21,8 +21,8 @@ class Packed(Table):
     @classmethod
     def of(cls, texts: Table, separator: str) -> "Packed":
         engine = texts.engine
-        cells = engine.compose("formats/packed/cells", separator=separator)
-        split = engine.compose("formats/packed/split", texts=texts, cells=cells)
+        cells = engine.compose("formats/packed:cells", separator=separator)
+        split = engine.compose("formats/packed:split", texts=texts, cells=cells)
         return cls(engine, split, texts=texts, separator=separator, cells=cells)
 
     def store(self) -> "Packed":
@@ -31,7 +31,7 @@ class Packed(Table):
 
 def pack(rows: Table, separator: str) -> Packed:
     """Rows that are known to hold no NULL and no separator in their cells."""
-    texts = rows.engine.view("formats/packed/joined", rows=rows, separator=separator)
+    texts = rows.engine.view("formats/packed:joined", rows=rows, separator=separator)
     return Packed.of(texts, separator)
 
 
@@ -44,7 +44,7 @@ def moved(move: Callable[..., Table], rows: Table, *others: Table) -> Table:
     if not isinstance(rows, Packed):
         return move(rows, *others)
     engine, separator = rows.engine, rows.separator
-    if any(engine.rows("formats/packed/misfit", rows=one, separator=separator) for one in others):
+    if any(engine.rows("formats/packed:misfit", rows=one, separator=separator) for one in others):
         return move(rows, *others)
     texts = (pack(other, separator).texts for other in others)
     return Packed.of(move(rows.texts, *texts), separator)
@@ -53,5 +53,5 @@ def moved(move: Callable[..., Table], rows: Table, *others: Table) -> Table:
 def are_equal(one: Table, other: Table) -> bool:
     """Whether two tables are packed alike and hold the same rows."""
     if isinstance(one, Packed) and isinstance(other, Packed) and one.separator == other.separator:
-        return not one.engine.value("formats/packed/unequal", one=one.texts, other=other.texts)
+        return not one.engine.value("formats/packed:unequal", one=one.texts, other=other.texts)
     return False

@@ -15,7 +15,7 @@ from ppdm_sql.formats.remote_address import connect, is_remote, redact
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Delivery, Loading, flag
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.schema import SourceSchema
 
 if TYPE_CHECKING:
     from ppdm_sql.engine.remote import Relation, RemoteEngine
@@ -49,9 +49,9 @@ def read(engine: Engine, loading: Loading) -> Rows:
     else:
         raise InputError(f"Say what to read from {server.title}: either --table or --query.")
     name, whole = loading.table or "the query", _sheet(server, relation)
-    sheet = roles(name, whole.narrowed(set(not_ignored(whole, loading))), relation.table, loading)
-    sheet = replace(sheet, missing=loading.missing, case_sensitive=loading.case_sensitive)
-    rows = _rows(server, relation, sheet, loading.where)
+    schema = roles(name, whole.narrowed(set(not_ignored(whole, loading))), relation.table, loading)
+    schema = replace(schema, missing=loading.missing, case_sensitive=loading.case_sensitive)
+    rows = _rows(server, relation, schema, loading.where)
     if rows.table.is_empty():
         raise InputError(
             f"No row of {name} meets --where {loading.where!r}."
@@ -61,40 +61,42 @@ def read(engine: Engine, loading: Loading) -> Rows:
     return rows
 
 
-def reread(engine: Engine, table: str, sheet: Sheet, extract: bool = False) -> Rows:
+def reread(engine: Engine, table: str, schema: SourceSchema, extract: bool = False) -> Rows:
     """A released table, read as `sheet` describes it. An `extract` may have more columns."""
     server = cast("RemoteEngine", engine)
-    if sheet.layout != "long":
+    if schema.layout != "long":
         raise InputError(
-            f"The {sheet.layout} layout does not work on {server.title}. {LOAD_LOCALLY}"
+            f"The {schema.layout} layout does not work on {server.title}. {LOAD_LOCALLY}"
         )
     relation = server.open_table(table)
     found = _sheet(server, relation)
-    extra = found.narrowed(set(found.columns).difference(map(found.column, sheet.columns)))
+    extra = found.narrowed(set(found.columns).difference(map(found.column, schema.columns)))
     if extra.columns and not extract:
         raise InputError(
             f"{table} has a column {extra.columns[0]!r} that the release did not have. "
             "To restore a table that was worked on, add --partial."
         )
-    sheet = replace(
-        sheet,
-        columns=sheet.columns + extra.columns,
-        types=sheet.types + extra.types,
-        style={**sheet.style, **found.style},
+    schema = replace(
+        schema,
+        columns=schema.columns + extra.columns,
+        types=schema.types + extra.types,
+        style={**schema.style, **found.style},
     )
-    return _rows(server, relation, sheet)
+    return _rows(server, relation, schema)
 
 
-def _sheet(server: "RemoteEngine", relation: "Relation") -> Sheet:
+def _sheet(server: "RemoteEngine", relation: "Relation") -> SourceSchema:
     names = tuple(column.name for column in relation.columns)
     if len(set(names)) < len(names):
         raise InputError("Two columns have the same name. Tell them apart with AS in --query.")
     style = {f"{server.dialect}_types": {c.name: c.own_type for c in relation.columns}}
-    return Sheet("long", names, tuple(column.type for column in relation.columns), style=style)
+    return SourceSchema(
+        "long", names, tuple(column.type for column in relation.columns), style=style
+    )
 
 
 def _rows(
-    server: "RemoteEngine", relation: "Relation", sheet: Sheet, where: str | None = None
+    server: "RemoteEngine", relation: "Relation", schema: SourceSchema, where: str | None = None
 ) -> Rows:
     """The sheet's columns of the relation. In the step, a column goes by its position."""
     import sqlglot
@@ -102,18 +104,18 @@ def _rows(
 
     whole = _sheet(server, relation)
     names = [f"column_{position}" for position in range(len(whole.columns))]
-    places = [whole.position(column) - 1 for column in sheet.columns]
+    places = [whole.position(column) - 1 for column in schema.columns]
     test = sqlglot.parse_one(condition(where or "true", "--where").text, dialect="duckdb")
     for column in list(test.find_all(exp.Column)):
         column.replace(exp.column(names[whole.position(column.name) - 1]))
     query = server.compose(
-        "formats/remote/read",
+        "formats/remote:read",
         source=relation.table,
         names=Sql.of(*map(exp.to_identifier, names)),
         cells=server.cells({names[place]: relation.columns[place] for place in places}),
         condition=Sql.of(test),
     )
-    return Rows(sheet, server.snapshot(query), ordered=False)
+    return Rows(schema, server.snapshot(query), ordered=False)
 
 
 def destination(engine: Engine, delivery: Delivery, source_table: str | None) -> Destination | None:
@@ -175,7 +177,9 @@ class _NewTable:
         server = self.server
         table = _typed(server, rows).store()
         yield Staged(
-            lambda: _rows(server, server.open_query(f"SELECT * FROM {table.sql.text}"), rows.sheet),
+            lambda: _rows(
+                server, server.open_query(f"SELECT * FROM {table.sql.text}"), rows.schema
+            ),
             lambda: self.publish(table),
         )
 
@@ -193,7 +197,7 @@ class _ParquetFile:
         with staging(self.path) as staged:
             self._write(_typed(self.spark, rows), staged)
             yield Staged(
-                lambda: reread(self.spark, str(staged.resolve()), rows.sheet),
+                lambda: reread(self.spark, str(staged.resolve()), rows.schema),
                 lambda: self._publish(staged),
             )
 
@@ -222,15 +226,15 @@ def _typed(server: "RemoteEngine", rows: Rows) -> Table:
     """The rows under their columns' own names and types."""
     from ppdm_sql.engine.remote import Column
 
-    sheet = rows.sheet
-    own_types = sheet.style.get(f"{server.dialect}_types", {})
+    schema = rows.schema
+    own_types = schema.style.get(f"{server.dialect}_types", {})
     columns = [
         Column(name, kind, own_types.get(name, ""))
-        for name, kind in zip(sheet.columns, sheet.types, strict=True)
+        for name, kind in zip(schema.columns, schema.types, strict=True)
     ]
     return server.view(
-        "formats/remote/write",
+        "formats/remote:write",
         rows=rows.table,
         columns=server.typed(columns),
-        basket=sheet.basket_positions,
+        basket=schema.basket_positions,
     )

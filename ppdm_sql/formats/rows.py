@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from ppdm_sql.engine import Engine, Sql, Table
 from ppdm_sql.formats.packed import Packed, are_equal
-from ppdm_sql.model.sheet import Dimension, Sheet
+from ppdm_sql.model.schema import Dimension, SourceSchema
 
 ROW_COLUMNS = {"row": "BIGINT", "cells": "VARCHAR[]"}
 
@@ -22,7 +22,7 @@ class Rows:
     The rows of a database server have no order: their numbers are only unique.
     """
 
-    sheet: Sheet
+    schema: SourceSchema
     table: Table
     dimension: Dimension | None = None
     ordered: bool = True
@@ -42,8 +42,8 @@ class Rows:
         local = self.engine.local
         table = local.take(self.table)
         if not self.ordered:
-            basket = self.sheet.basket_positions
-            table = local.make("formats/remote/content_order", rows=table, basket=basket)
+            basket = self.schema.basket_positions
+            table = local.make("formats/rows:content_order", rows=table, basket=basket)
         return replace(self, table=table, ordered=True)
 
     @property
@@ -57,12 +57,12 @@ class Rows:
     def fresh_digest(self) -> str:
         engine, table, cells = self.engine, self.table, Sql("cells")
         if isinstance(table, Packed):
-            cells = engine.compose("formats/packed/rejoined", separator=table.separator)
+            cells = engine.compose("formats/rows:rejoined", separator=table.separator)
             table = table.texts
-        elif self.sheet.layout != "baskets":
-            cells = engine.compose("formats/without_nulls")
+        elif self.schema.layout != "baskets":
+            cells = engine.compose("formats/rows:without_nulls")
         slots = {"rows": table, "cells": cells, "ordered": self.ordered}
-        return _spelled(engine.rows("formats/digest", **slots)[0])
+        return _spelled(engine.rows("formats/rows:digest", **slots)[0])
 
     def matches(self, other: "Rows") -> bool:
         """Whether the two would have the same digest. Packed rows are quicker to compare."""
@@ -81,12 +81,12 @@ class Rows:
 
     def narrowed(self, columns: set[str]) -> "Rows":
         """The same rows with only these columns."""
-        if columns >= set(self.sheet.columns):
+        if columns >= set(self.schema.columns):
             return self
-        sheet = self.sheet.narrowed(columns)
-        positions = [self.sheet.position(column) for column in sheet.columns]
-        table = self.engine.make("formats/narrow", rows=self.table, positions=positions)
-        return replace(self, sheet=sheet, table=table)
+        schema = self.schema.narrowed(columns)
+        positions = [self.schema.position(column) for column in schema.columns]
+        table = self.engine.make("formats/rows:narrow", rows=self.table, positions=positions)
+        return replace(self, schema=schema, table=table)
 
 
 def _spelled(sums: Iterable[int | None]) -> str:

@@ -27,26 +27,26 @@ def plan(problem: Problem) -> Edits:
     # Holders of the empty antecedent, which all baskets are, serve for lowering support.
     antecedents = [(), *sorted({goal.antecedent for goal in goals} - {()})]
     models, spoilers = _models(problem, antecedents)
-    usable = {antecedents[n] for n in engine.view("hiding/dilute/served", models=models).column()}
+    usable = {antecedents[n] for n in engine.view("hiding/dilute:served", models=models).column()}
     wanted = _needs(problem, goals, usable)
     needs = local.put(
         {"antecedent": "INTEGER", "need": "BIGINT"},
         [(antecedents.index(antecedent), need) for antecedent, need in wanted.items()],
     )
     shortlist = engine.make(
-        "hiding/dilute/shortlist",
+        "hiding/dilute:shortlist",
         models=models,
         spoilers=spoilers,
         needs=needs,
         earlier=draft.copies,
     )
     fakes = local.make(
-        "hiding/dilute/fakes",
+        "hiding/dilute:fakes",
         shortlist=local.take(shortlist),
         first=FIRST_FAKE + draft.tally["baskets_added"],
     )
-    edits = local.make("hiding/dilute/strikes", fakes=fakes)
-    return Edits(edits, local.make("hiding/dilute/copies", fakes=fakes))
+    edits = local.make("hiding/dilute:strikes", fakes=fakes)
+    return Edits(edits, local.make("hiding/dilute:copies", fakes=fakes))
 
 
 def _models(problem: Problem, antecedents: Sequence[Keys]) -> tuple[Table, Table]:
@@ -59,20 +59,20 @@ def _models(problem: Problem, antecedents: Sequence[Keys]) -> tuple[Table, Table
         [(number, item) for number, items in enumerate(named) for item in items],
     )
     holders = engine.make(
-        "hiding/dilute/holders",
+        "hiding/dilute:holders",
         holders=problem.baskets_holding(named),
         facts=base.facts.table,
         ids=base.ids,
         tie=problem.tie,
     )
     spoilers = engine.make(
-        "hiding/dilute/spoilers",
+        "hiding/dilute:spoilers",
         holders=holders,
         supporters=problem.supporters,
         goal_items=problem.goal_items,
         members=members,
     )
-    return engine.make("hiding/dilute/models", holders=holders, spoilers=spoilers), spoilers
+    return engine.make("hiding/dilute:models", holders=holders, spoilers=spoilers), spoilers
 
 
 def _needs(problem: Problem, goals: Sequence[Goal], usable: set[Keys]) -> dict[Keys, int]:

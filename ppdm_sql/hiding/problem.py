@@ -63,7 +63,7 @@ class Problem:
     @property
     def tie(self) -> Sql:
         """The hash that breaks ties, for a step that has the baskets' ids as `ids`."""
-        return self.engine.compose("hiding/tie")
+        return self.engine.compose("hiding/problem:tie")
 
     @cached_property
     def goal_table(self) -> Table:
@@ -104,14 +104,17 @@ class Problem:
         """
         bits = bit_numbers(self.engine)
         held = self.engine.make(
-            "hiding/held", holders=holders(self.facts, itemsets), bits=bits, frozen=self.frozen
+            "hiding/problem:held",
+            holders=holders(self.facts, itemsets),
+            bits=bits,
+            frozen=self.frozen,
         )
         slots = {"facts": measured or self.facts.table, "ids": self.draft.base.ids, "tie": self.tie}
-        return self.engine.make("hiding/supporters", held=held, **slots)
+        return self.engine.make("hiding/problem:supporters", held=held, **slots)
 
     def lines(self, baskets: Table) -> Table:
         """(basket, item), local: the present lines of a shortlist that has a `basket` column."""
-        lines = self.engine.make("hiding/lines_of", facts=self.facts.table, baskets=baskets)
+        lines = self.engine.make("hiding/problem:lines_of", facts=self.facts.table, baskets=baskets)
         return self.local.take(lines)
 
     @cached_property

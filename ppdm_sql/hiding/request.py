@@ -98,12 +98,12 @@ class Request:
         listing = Listing(itemsets, vocabulary)
         if thresholds.confidence is None:
             # Hiding every frequent item hides every itemset.
-            singles = local.view("mining/level", itemsets=itemsets.table, size=1).rows()
+            singles = local.view("mining/itemsets:level", itemsets=itemsets.table, size=1).rows()
             return [Pattern((), (vocabulary.label(item),)) for *_, item in sorted(singles)]
         rules = derive_rules(itemsets, thresholds, self.frequency.max_rules)
         try:
             picked = local.rows(
-                "hiding/select_rules",
+                "hiding/request:select_rules",
                 rules=listing.measured(rules),
                 everything=self.everything,
                 items=list(keys_of(self.items, vocabulary)),

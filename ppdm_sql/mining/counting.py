@@ -24,7 +24,7 @@ def bit_numbers(engine: Engine, count: int = _WORD) -> Table:
 def extend(bitmaps: Table, level: Table, item_bitmaps: Table) -> Table:
     """The bitmaps of a level's itemsets, from those of their parents."""
     return bitmaps.engine.make(
-        "mining/extend", bitmaps=bitmaps, level=level, item_bitmaps=item_bitmaps
+        "mining/counting:extend", bitmaps=bitmaps, level=level, item_bitmaps=item_bitmaps
     )
 
 
@@ -33,43 +33,47 @@ class Counter:
 
     def __init__(self, lines: Table, singles: Table, baskets: int, min_count: int) -> None:
         self.engine, self.local, self.min_count = lines.engine, lines.engine.local, min_count
-        self.items, self._total = self.local.rows("mining/density", singles=singles)[0]
+        self.items, self._total = self.local.rows("mining/counting:density", singles=singles)[0]
         self._is_dense = self._total >= _DENSE * self.items * baskets
         self._singles, self._baskets = singles, baskets
-        self._lines = self.engine.make("mining/ranked_lines", lines=lines, singles=singles)
+        self._lines = self.engine.make("mining/counting:ranked_lines", lines=lines, singles=singles)
         self._cut = max(0, self.items - _WORD + 1)
-        self._masks = self.engine.view("mining/masks", lines=self._lines, cut=self._cut)
+        self._masks = self.engine.view("mining/counting:masks", lines=self._lines, cut=self._cut)
         self._item_bitmaps: Table | None = None
         self._bitmaps: Table | None = None
 
     def longest_basket(self) -> int:
         """A length that `min_count` baskets reach."""
-        step = "mining/longest_basket"
+        step = "mining/counting:longest_basket"
         return int(self.engine.value(step, lines=self._lines, min_count=self.min_count))
 
     def pairs(self) -> Table:
         if not self._is_dense:
             return self._sparse_pairs()
         if self._cut:
-            bitmaps = self._unweighted(self.local.make("mining/ranks", singles=self._singles))
+            bitmaps = self._unweighted(
+                self.local.make("mining/counting:ranks", singles=self._singles)
+            )
         else:
             bitmaps = self._weighted(
-                self.engine.view("mining/merged_baskets", masks=self._masks),
-                self.local.make("mining/all_partners", singles=self._singles),
+                self.engine.view("mining/counting:merged_baskets", masks=self._masks),
+                self.local.make("mining/counting:all_partners", singles=self._singles),
             )
         self._item_bitmaps = bitmaps.store()
-        return self._count("mining/dense_pairs", bitmaps=self._item_bitmaps)
+        return self._count("mining/counting:dense_pairs", bitmaps=self._item_bitmaps)
 
     def candidates(self, level: Table, candidates: Table) -> Table:
         """Call it for each level in turn, from the pairs on."""
         cut = self.items if self._item_bitmaps else self._cut
-        parents = self.local.make("mining/parents", level=level, candidates=candidates, cut=cut)
+        parents = self.local.make(
+            "mining/counting:parents", level=level, candidates=candidates, cut=cut
+        )
         if self._item_bitmaps is None:
             self._item_bitmaps = self._sparse_bitmaps(parents, candidates)
-        singles = self.engine.view("mining/ranks_as_itemsets", bitmaps=self._item_bitmaps)
+        singles = self.engine.view("mining/counting:ranks_as_itemsets", bitmaps=self._item_bitmaps)
         self._bitmaps = extend(self._bitmaps or singles, parents, self._item_bitmaps)
         return self._count(
-            "mining/count_candidates",
+            "mining/counting:count_candidates",
             bitmaps=self._bitmaps,
             candidates=candidates,
             item_bitmaps=self._item_bitmaps,
@@ -79,25 +83,30 @@ class Counter:
         """Band by band, a join passes over fewer lines, and its counters fit the cache."""
         bands = _BANDS if self.engine is self.local and self._total > _BANDED_FROM else 1
         lasts = self.local.view(
-            "mining/bands", singles=self._singles, bands=bands, lines=self._total
+            "mining/counting:bands", singles=self._singles, bands=bands, lines=self._total
         )
         parts, keys = [], 0
         for before, last in pairwise([0, *lasts.column()]):
             keys = max(keys, (last - before) * last)
             number = Sql("INTEGER" if keys < 2**31 else "BIGINT")
             slots = {"first": before + 1, "last": last, "number": number, "lines": self._lines}
-            parts.append(self.engine.view("mining/sparse_pairs", min_count=self.min_count, **slots))
+            parts.append(
+                self.engine.view("mining/counting:sparse_pairs", min_count=self.min_count, **slots)
+            )
         # Millions of counters pay only where many lines go into them.
         with self.engine.counting_into(keys if keys < _COUNTERS_PER_LINE * self._total else 0):
             return self.local.take(self.engine.union(parts).store())
 
     def _sparse_bitmaps(self, parents: Table, candidates: Table) -> Table:
         triples = {"parents": parents, "candidates": candidates}
-        partners = self.local.make("mining/partners", cut=self._cut, **triples)
+        partners = self.local.make("mining/counting:partners", cut=self._cut, **triples)
         projected = self.engine.view(
-            "mining/projected_baskets", lines=self._lines, masks=self._masks, partners=partners
+            "mining/counting:projected_baskets",
+            lines=self._lines,
+            masks=self._masks,
+            partners=partners,
         )
-        needed = self.local.make("mining/needed_items", **triples)
+        needed = self.local.make("mining/counting:needed_items", **triples)
         parts = [self._weighted(projected, partners), self._unweighted(needed)]
         with self.engine.counting_into(self._baskets):
             return self.engine.union(parts).store()
@@ -105,12 +114,12 @@ class Counter:
     def _weighted(self, merged: Table, partners: Table) -> Table:
         bits = bit_numbers(self.engine, self._total.bit_length())
         return self.engine.view(
-            "mining/weighted_bitmaps", merged=merged, partners=partners, bits=bits
+            "mining/counting:weighted_bitmaps", merged=merged, partners=partners, bits=bits
         )
 
     def _unweighted(self, items: Table) -> Table:
-        bitmaps = self.engine.view("mining/item_bitmaps", lines=self._lines, items=items)
-        return self.engine.view("mining/unweighted_bitmaps", bitmaps=bitmaps)
+        bitmaps = self.engine.view("mining/itemsets:item_bitmaps", lines=self._lines, items=items)
+        return self.engine.view("mining/counting:unweighted_bitmaps", bitmaps=bitmaps)
 
     def _count(self, step: str, **slots: Table) -> Table:
         return self.local.take(self.engine.make(step, min_count=self.min_count, **slots))

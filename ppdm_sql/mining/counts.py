@@ -20,9 +20,9 @@ def holders(facts: Facts, itemsets: Sequence[Keys]) -> Table:
     known, bitmaps = facts.mined.get("bitmaps", (set(), None))
     if bitmaps is None or not known.issuperset(chain(*itemsets)):
         lines = facts.with_repeats or facts.table
-        bitmaps = engine.make("mining/item_bitmaps", lines=lines, items=members)
+        bitmaps = engine.make("mining/itemsets:item_bitmaps", lines=lines, items=members)
         facts.mined["bitmaps"] = set(chain(*itemsets)), bitmaps
-    return engine.view("mining/holders", members=members, bitmaps=bitmaps)
+    return engine.view("mining/counts:holders", members=members, bitmaps=bitmaps)
 
 
 def count_itemsets(facts: Facts, itemsets: Iterable[Keys]) -> dict[Keys, int]:
@@ -34,6 +34,6 @@ def count_itemsets(facts: Facts, itemsets: Iterable[Keys]) -> dict[Keys, int]:
         base, before, after = (count_itemsets(part, wanted) for part in facts.edit_of)
         counts.update({items: base[items] - before[items] + after[items] for items in wanted})
     else:
-        found = facts.engine.mapping("mining/count_holders", holders=holders(facts, wanted))
+        found = facts.engine.mapping("mining/counts:count_holders", holders=holders(facts, wanted))
         counts.update({items: found.get(number, 0) for number, items in enumerate(wanted)})
     return counts

@@ -39,10 +39,12 @@ class Itemsets:
         """(itemset, item, subset): the itemset that remains without one of its items."""
         if self.origin:
             return self.origin.subsets
-        levels = [self.local.make("mining/single_subsets", itemsets=self.table)]
+        levels = [self.local.make("mining/itemsets:single_subsets", itemsets=self.table)]
         for size in range(2, self.depth + 1):
             levels.append(
-                self.local.make("mining/subsets", itemsets=self.table, size=size, below=levels[-1])
+                self.local.make(
+                    "mining/itemsets:subsets", itemsets=self.table, size=size, below=levels[-1]
+                )
             )
         return self.local.union(levels).store()
 
@@ -54,19 +56,24 @@ class Itemsets:
         Both hold whole baskets. Itemsets that fall below `min_count` are left out.
         """
         local = self.local
-        lines = local.view("mining/signed_lines", before=before, after=after)
-        item_bitmaps = local.make("mining/item_bitmaps", lines=lines, items=self._level(1))
-        levels = [local.make("mining/single_bitmaps", level=self._level(1), bitmaps=item_bitmaps)]
+        lines = local.view("mining/itemsets:signed_lines", before=before, after=after)
+        item_bitmaps = local.make("mining/itemsets:item_bitmaps", lines=lines, items=self._level(1))
+        levels = [
+            local.make("mining/itemsets:single_bitmaps", level=self._level(1), bitmaps=item_bitmaps)
+        ]
         for size in range(2, self.depth + 1):
             levels.append(extend(levels[-1], self._level(size), item_bitmaps))
         table = local.make(
-            "mining/recount", itemsets=self.table, bitmaps=local.union(levels), min_count=min_count
+            "mining/itemsets:recount",
+            itemsets=self.table,
+            bitmaps=local.union(levels),
+            min_count=min_count,
         )
         origin = self.origin or self
         return replace(self, table=table, baskets=baskets, min_count=min_count, origin=origin)
 
     def _level(self, size: int) -> Table:
-        return self.local.view("mining/level", itemsets=self.table, size=size)
+        return self.local.view("mining/itemsets:level", itemsets=self.table, size=size)
 
 
 def mine(facts: Facts, min_count: int, limit: int, max_length: int | None = None) -> Itemsets:
@@ -87,11 +94,13 @@ class _Miner:
     def run(self) -> Itemsets:
         progress("Counting items")
         lines = self.facts.stored()
-        counts = self.engine.make("mining/item_counts", lines=lines, min_count=self.min_count)
-        singles = self.local.make("mining/singles", counts=self.local.take(counts))
+        counts = self.engine.make(
+            "mining/itemsets:item_counts", lines=lines, min_count=self.min_count
+        )
+        singles = self.local.make("mining/itemsets:singles", counts=self.local.take(counts))
         if self._add(singles):
             self._grow(lines, singles)
-        table = self.local.make("mining/trie", levels=self.local.union(self.levels))
+        table = self.local.make("mining/itemsets:trie", levels=self.local.union(self.levels))
         return Itemsets(table, self.facts.baskets, self.min_count, len(self.levels))
 
     def _grow(self, lines: Table, singles: Table) -> None:
@@ -104,11 +113,15 @@ class _Miner:
         pairs = counter.pairs()
         if self.facts.implies:
             implies = local.put({"item": "INTEGER", "implied": "INTEGER"}, self.facts.implies)
-            pairs = local.make("mining/novel_pairs", pairs=pairs, singles=singles, implies=implies)
+            pairs = local.make(
+                "mining/itemsets:novel_pairs", pairs=pairs, singles=singles, implies=implies
+            )
         counts = pairs
         while self._add(self._next_level(counts)):
             progress(f"Counting itemsets of {len(self.levels) + 1}")
-            candidates = local.make("mining/candidates", level=self.levels[-1], pairs=pairs)
+            candidates = local.make(
+                "mining/itemsets:candidates", level=self.levels[-1], pairs=pairs
+            )
             if candidates.is_empty():
                 break
             counts = counter.candidates(self.levels[-1], candidates)
@@ -116,7 +129,7 @@ class _Miner:
     def _next_level(self, counts: Table) -> Table:
         self._refuse_above(self.found + counts.count())
         return self.local.make(
-            "mining/next_level",
+            "mining/itemsets:next_level",
             counts=counts,
             parents=self.levels[-1],
             singles=self.levels[0],
@@ -125,7 +138,7 @@ class _Miner:
 
     def _add(self, level: Table) -> bool:
         """Keep a level, and say whether there can be another."""
-        size, joins, alike = self.local.rows("mining/level_outlook", level=level)[0]
+        size, joins, alike = self.local.rows("mining/itemsets:level_outlook", level=level)[0]
         if size or not self.levels:
             self.levels.append(level)
         self.found += size

@@ -30,7 +30,7 @@ class Listing:
     def of_itemsets(self) -> Table:
         """(items, count, support), the commonest first."""
         return self.itemsets.local.view(
-            "mining/list_itemsets",
+            "mining/listing:list_itemsets",
             itemsets=self._chosen(),
             labels=self.labels,
             baskets=self.itemsets.baskets,
@@ -40,13 +40,15 @@ class Listing:
     def of_rules(self, rules: Table) -> Table:
         """(antecedent, consequent, count, support, confidence, lift, leverage, conviction)."""
         top = self.selection.top or _ALL
-        return self.itemsets.local.view("mining/list_rules", measured=self.measured(rules), top=top)
+        return self.itemsets.local.view(
+            "mining/listing:list_rules", measured=self.measured(rules), top=top
+        )
 
     def measured(self, rules: Table) -> Table:
         """The columns of `of_rules` in no order, with `antecedent_keys` and `consequent_keys`."""
         lift = self.selection.min_lift or Fraction(0)
         keyed = self.itemsets.local.view(
-            "mining/measure_rules",
+            "mining/listing:measure_rules",
             rules=rules,
             chosen=self._chosen(),
             itemsets=self.itemsets.table,
@@ -55,14 +57,16 @@ class Listing:
             lift_bottom=lift.denominator,
             targets=self._targets(),
         )
-        return self.itemsets.local.view("mining/labelled_sides", patterns=keyed, labels=self.labels)
+        return self.itemsets.local.view(
+            "mining/listing:labelled_sides", patterns=keyed, labels=self.labels
+        )
 
     def _chosen(self) -> Table:
         if not (self.selection.closed or self.selection.maximal):
             return self.itemsets.table
         # Stored, so that its join cannot be merged with that of the labels.
         return self.itemsets.local.make(
-            "mining/unextended",
+            "mining/listing:unextended",
             itemsets=self.itemsets.table,
             subsets=self.itemsets.subsets,
             maximal=self.selection.maximal,

@@ -14,12 +14,12 @@ def derive_rules(
     progress("Deriving rules")
     local = itemsets.local
     top, bottom = thresholds.confidence_ratio()
-    frontier = local.view("mining/rule_seeds", itemsets=itemsets.table)
+    frontier = local.view("mining/rules:rule_seeds", itemsets=itemsets.table)
     levels: list[Table] = []
     room = limit
     for _ in range(max(1, min(itemsets.depth - 1, max_consequent or itemsets.depth))):
         frontier = local.make(
-            "mining/grow_rules",
+            "mining/rules:grow_rules",
             rules=frontier,
             itemsets=itemsets.table,
             subsets=itemsets.subsets,

@@ -41,7 +41,10 @@ class SideEffects:
         """(old, new, items, count_before, count_after, fate); `old` and `new` number it."""
         before, after = self.before.itemsets.table, self.after.itemsets.table
         return before.engine.make(
-            "mining/itemset_fates", before=before, after=after, sensitive=self._sensitive
+            "mining/side_effects:itemset_fates",
+            before=before,
+            after=after,
+            sensitive=self._sensitive,
         )
 
     @cached_property
@@ -50,7 +53,7 @@ class SideEffects:
         if self.before.rules is None or self.after.rules is None:
             return None
         return self.before.rules.engine.make(
-            "mining/rule_fates",
+            "mining/side_effects:rule_fates",
             before=self.before.rules,
             after=self.after.rules,
             itemsets=self.itemset_fates,
@@ -60,7 +63,11 @@ class SideEffects:
     def counts(self) -> dict[str, int | None]:
         counts: dict[str, int | None] = {}
         for kind, fates in ("rules", self.rule_fates), ("itemsets", self.itemset_fates):
-            tally = fates.engine.mapping("mining/tally_fates", fates=fates) if fates else {}
+            tally = (
+                fates.engine.mapping("mining/side_effects:tally_fates", fates=fates)
+                if fates
+                else {}
+            )
             lost, ghost = tally.get("lost", 0), tally.get("ghost", 0)
             figures = {
                 f"lost_{kind}": lost,
@@ -73,7 +80,7 @@ class SideEffects:
     def examples(self, most: int) -> dict[str, list[str]]:
         """The commonest lost and ghost patterns."""
         worst = self.before.itemsets.local.rows(
-            "mining/worst_harm", harm=self.harm, rules=bool(self.rule_fates), most=most
+            "mining/side_effects:worst_harm", harm=self.harm, rules=bool(self.rule_fates), most=most
         )
         return {
             f"{fate}_examples": [str(Pattern(tuple(a), tuple(c))) for f, a, c in worst if f == fate]
@@ -84,11 +91,11 @@ class SideEffects:
     def harm(self) -> Table:
         """The lost and ghost patterns by label. An itemset has an empty antecedent."""
         local = self.before.itemsets.local
-        parts = [local.view("mining/harmed_itemsets", fates=self.itemset_fates)]
+        parts = [local.view("mining/side_effects:harmed_itemsets", fates=self.itemset_fates)]
         if self.rule_fates:
-            parts.append(local.view("mining/harmed_rules", fates=self.rule_fates))
+            parts.append(local.view("mining/side_effects:harmed_rules", fates=self.rule_fates))
         patterns, labels = local.union(parts), self.vocabulary.indexed(local)
-        return local.make("mining/labelled_sides", patterns=patterns, labels=labels)
+        return local.make("mining/listing:labelled_sides", patterns=patterns, labels=labels)
 
     @cached_property
     def _sensitive(self) -> Table:

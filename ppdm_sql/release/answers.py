@@ -17,22 +17,22 @@ def read_answer(engine: LocalEngine, source: Any) -> Table:
     """(codes VARCHAR[], count) from JSON, SPMF's output, or a frame of `items` and `count`."""
     name = str(source) if isinstance(source, str | Path) else "The answer"
     try:
-        answer = engine.make("release/decode/answer", listed=_listed(engine, source))
+        answer = engine.make("release/answers:answer", listed=_listed(engine, source))
     except (duckdb.DataError, duckdb.ProgrammingError):
         raise InputError(f"{name} is not a list of itemsets. {_EXPECTED}") from None
-    for (text,) in engine.rows("release/decode/unreadable", answer=answer):
+    for (text,) in engine.rows("release/answers:unreadable", answer=answer):
         raise InputError(f"{name} has {text[:80]!r}, which is no itemset with a count. {_EXPECTED}")
     return answer
 
 
 def _listed(engine: LocalEngine, source: Any) -> Table:
     if frames.is_frame(source):
-        return engine.view("release/decode/from_columns", source=frames.as_table(engine, source))
+        return engine.view("release/answers:from_columns", source=frames.as_table(engine, source))
     if not isinstance(source, str | Path):
         raise InputError("The answer is a file, or a frame with the columns items and count.")
     text = Text.scan(Path(source), None)
     if not text.head.lstrip().startswith(("[", "{")):
-        return engine.view("release/decode/from_spmf", lines=text.lines(engine))
+        return engine.view("release/answers:from_spmf", lines=text.lines(engine))
     compression = "gzip" if is_gzipped(text.path) else "uncompressed"
-    columns = engine.view("release/decode/json", path=literal(text.path), compression=compression)
-    return engine.view("release/decode/from_columns", source=columns)
+    columns = engine.view("release/answers:json", path=literal(text.path), compression=compression)
+    return engine.view("release/answers:from_columns", source=columns)

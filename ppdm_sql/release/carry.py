@@ -8,9 +8,9 @@ from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import notice
 from ppdm_sql.model.labels import fold
 from ppdm_sql.model.options import Policy
-from ppdm_sql.release import telltales
+from ppdm_sql.release import leaking_columns
 from ppdm_sql.store.datasets import Content
-from ppdm_sql.store.star import Star, key
+from ppdm_sql.store.star import Star, build_star
 from ppdm_sql.tables import stages as tables
 
 
@@ -24,22 +24,22 @@ class Carried:
 
 
 def carry(content: Content, policy: Policy) -> Carried:
-    sheet, keep, anonymity = content.source.sheet, policy.scope.keep, policy.anonymity
+    schema, keep, anonymity = content.source.schema, policy.scope.keep, policy.anonymity
     _refuse_dimension_columns(content.source, policy)
-    named = tables.columns(anonymity, sheet)
+    named = tables.columns(anonymity, schema)
     wanted = set(named)
-    mined = {*sheet.basket, *sheet.items, *sheet.attributes}
+    mined = {*schema.basket, *schema.items, *schema.attributes}
     dimension = content.source.dimension
     via = {dimension.via} if dimension and dimension.via else set()
-    keep_all = [name.lower() for name in keep] == ["all"] and "all" not in sheet.columns
-    kept = set(sheet.columns if keep_all else map(sheet.column, keep))
-    if not (sheet.layout == "table" and (anonymity.k or (anonymity.noise and kept))):
+    keep_all = [name.lower() for name in keep] == ["all"] and "all" not in schema.columns
+    kept = set(schema.columns if keep_all else map(schema.column, keep))
+    if not (schema.layout == "table" and (anonymity.k or (anonymity.noise and kept))):
         wanted |= mined
-        if sheet.layout == "table" and kept and kept < mined:
+        if schema.layout == "table" and kept and kept < mined:
             notice("Every mined column is released, whatever --keep says. --ignore drops one.")
     # An attribute or a quasi-identifier may be the very thing that the policy is about.
-    needed = {*sheet.attributes, *map(sheet.column, anonymity.quasi)}
-    for column, reason in telltales.find(
+    needed = {*schema.attributes, *map(schema.column, anonymity.quasi)}
+    for column, reason in leaking_columns.find(
         content.star, kept - mined - via | named | needed, policy
     ).items():
         if column in needed:
@@ -54,7 +54,7 @@ def carry(content: Content, policy: Policy) -> Carried:
             notice(f"The column {column!r} stays behind: {reason}.")
             kept.remove(column)
     wanted |= kept
-    if dimension and via - wanted and sheet.layout != "table":
+    if dimension and via - wanted and schema.layout != "table":
         # The attributes were asked for. The key that leads to them, such as a customer, was not.
         wanted |= set(dimension.attributes)
     carried = narrow(content, wanted, rekey=not wanted >= mined | via)
@@ -65,7 +65,7 @@ def carry(content: Content, policy: Policy) -> Carried:
 def _refuse_dimension_columns(source: Rows, policy: Policy) -> None:
     if not source.dimension:
         return
-    foreign = set(map(fold, source.dimension.columns)) - set(map(fold, source.sheet.columns))
+    foreign = set(map(fold, source.dimension.columns)) - set(map(fold, source.schema.columns))
     anonymity = policy.anonymity
     noised = [name.strip() for names, _ in anonymity.noise for name in names.split(",")]
     for name in (*anonymity.quasi, *anonymity.sensitive, *noised, *policy.scope.keep):
@@ -78,12 +78,12 @@ def _refuse_dimension_columns(source: Rows, policy: Policy) -> None:
 
 def with_only(rows: Rows, columns: set[str]) -> Rows:
     """The rows with these columns, of which some may be attributes in their dimension."""
-    return (rows if columns <= set(rows.sheet.columns) else joined(rows)).narrowed(columns)
+    return (rows if columns <= set(rows.schema.columns) else joined(rows)).narrowed(columns)
 
 
 def narrow(content: Content, columns: set[str], *, rekey: bool) -> Carried:
     star, source = content.star, with_only(content.source, columns)
     rows = source if star.rows is content.source else with_only(star.rows, columns)
-    star = key(rows, star) if rekey else replace(star, rows=rows)
-    left = tuple(column for column in content.source.sheet.columns if column not in columns)
+    star = build_star(rows, star) if rekey else replace(star, rows=rows)
+    left = tuple(column for column in content.source.schema.columns if column not in columns)
     return Carried(source, star, left)

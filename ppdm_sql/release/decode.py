@@ -44,22 +44,22 @@ def true_itemsets(
     padding, codes = by_kind[fakes.KIND], by_kind[cipher.KIND].tables["cipher"]
     baskets = padding.settings["baskets"]
     min_count = frequency.thresholds().min_count(baskets)
-    items = engine.make("release/decode/items", codes=codes, recipe=padding.tables["noise"])
-    labels = tuple(engine.view("release/decode/labels", items=items).column())
+    items = engine.make("release/decode:items", codes=codes, recipe=padding.tables["noise"])
+    labels = tuple(engine.view("release/decode:labels", items=items).column())
     answer = engine.make(
-        "release/decode/keyed",
+        "release/decode:keyed",
         answer=read_answer(engine, source),
         items=items,
         prefix=cipher.COLUMN_PREFIX,
     )
     trie = engine.make(
-        "release/decode/trie", answer=answer, min_count=min_count, max_length=max_length
+        "release/decode:trie", answer=answer, min_count=min_count, max_length=max_length
     )
-    served = Itemsets(trie, baskets, min_count, engine.value("release/decode/depth", trie=trie))
+    served = Itemsets(trie, baskets, min_count, engine.value("release/decode:depth", trie=trie))
     noise = fakes.lines_of(padding.tables["noise"])
-    fake_lines = engine.view("release/decode/fake_lines", lines=noise, items=items)
+    fake_lines = engine.view("release/decode:fake_lines", lines=noise, items=items)
     _refuse_faults(answer, items, served)
-    if (lowest := engine.value("release/decode/lowest", answer=answer) or 0) > min_count:
+    if (lowest := engine.value("release/decode:lowest", answer=answer) or 0) > min_count:
         notice(
             f"The answer's lowest count is {lowest:,}. The result is whole only if the server "
             f"mined at --min-count {min_count} or lower."
@@ -70,7 +70,7 @@ def true_itemsets(
 
 def _refuse_faults(answer: Table, items: Table, served: Itemsets) -> None:
     faults = served.local.rows(
-        "release/decode/faults",
+        "release/decode:faults",
         answer=answer,
         items=items,
         trie=served.table,

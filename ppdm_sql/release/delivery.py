@@ -20,12 +20,12 @@ from ppdm_sql.formats.rows import Rows
 from ppdm_sql.mining.listing import Listing
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import notice, progress
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.schema import SourceSchema
 from ppdm_sql.release.carry import with_only
 from ppdm_sql.release.keys import Key
 from ppdm_sql.release.pipeline import Candidate
-from ppdm_sql.release.sent import Recorded, all_sent, in_series
 from ppdm_sql.release.verification import Verdict, require_faithful, verify_release
+from ppdm_sql.series.sent import Recorded, all_sent, in_series
 from ppdm_sql.store import datasets, releases, results
 from ppdm_sql.store.releases import ReleaseRecord
 from ppdm_sql.store.tables import now
@@ -93,7 +93,7 @@ def edited_rows(record: ReleaseRecord, content: datasets.Content) -> Rows:
     """A recorded release's rows before any encoding."""
     source = carried_rows(record, content)
     laid = overlay.lay(source, releases.secret_table(source.engine.local, record, "overlays"))
-    return replace(laid, sheet=Sheet.from_json(record.edited_sheet))
+    return replace(laid, schema=SourceSchema.from_json(record.edited_sheet))
 
 
 def _check_series(engine: LocalEngine, record: ReleaseRecord) -> None:
@@ -105,7 +105,7 @@ def _check_series(engine: LocalEngine, record: ReleaseRecord) -> None:
         one.record.id < record.id and one.record.name in planned_with for one in sent
     ):
         return
-    from ppdm_sql.release.series import require_safe_to_send
+    from ppdm_sql.series.criterion import require_safe_to_send
 
     require_safe_to_send(release, sent)
 
@@ -152,14 +152,14 @@ def _record(engine: LocalEngine, candidate: Candidate, verdict: Verdict) -> Rele
         releases.rename(engine, earlier, fresh)
         notice(f"The earlier release called {name} is now called {fresh}.")
     record = ReleaseRecord(
-        id=engine.value("store/next_id"),
+        id=engine.value("store/datasets:next_id"),
         name=name,
         dataset=dataset.id,
         series=policy.scope.series,
         created_at=now(),
-        source_sheet=candidate.carried.source.sheet.to_json(),
-        edited_sheet=candidate.edited.sheet.to_json(),
-        released_sheet=candidate.released.sheet.to_json(),
+        source_sheet=candidate.carried.source.schema.to_json(),
+        edited_sheet=candidate.edited.schema.to_json(),
+        released_sheet=candidate.released.schema.to_json(),
         source_digest=candidate.carried.source.digest,
         released_digest=candidate.released.digest,
         ordered=candidate.released.ordered,
@@ -187,7 +187,7 @@ def _with_dummies(edits: Table, candidate: Candidate) -> Table:
         return edits
     written = base.rows.holding(candidate.overlay)
     return base.engine.view(
-        "release/dummy_edits",
+        "release/delivery:dummy_edits",
         edits=edits,
         mentions=layouts.mentions(written, layouts.locate(written, base.ids)),
         dummies=section.tables["dummies"],
@@ -201,13 +201,13 @@ def _labelled_edits(candidate: Candidate) -> Table:
     local, before, after = draft.local, draft.before, draft.after
     if draft.base.facts is not whole.facts:
         before, after = local.take(whole.facts.table), local.take(draft.facts.table)
-    edits = local.make("editing/line_changes", before=before, after=after)
-    ids = draft.base.ids if draft.base.rows.sheet.basket == whole.rows.sheet.basket else whole.ids
+    edits = local.make("editing/draft:line_changes", before=before, after=after)
+    ids = draft.base.ids if draft.base.rows.schema.basket == whole.rows.schema.basket else whole.ids
     return local.view(
-        "release/series/recorded_edits",
+        "release/delivery:recorded_edits",
         chosen=draft.edits,
         edits=edits,
-        ids=local.take(ids.engine.make("release/ids_of", ids=ids, baskets=edits)),
+        ids=local.take(ids.engine.make("release/delivery:ids_of", ids=ids, baskets=edits)),
         items=draft.base.vocabulary.table(local),
         first_fake=FIRST_FAKE,
     )

@@ -15,7 +15,7 @@ import duckdb
 
 from ppdm_sql.engine import LocalEngine, Table
 from ppdm_sql.formats.files.typed import types_of
-from ppdm_sql.model.sheet import LAYOUTS, Sheet
+from ppdm_sql.model.schema import LAYOUTS, SourceSchema
 from ppdm_sql.release.envelope import damaged, seal, unseal
 from ppdm_sql.store import releases
 from ppdm_sql.store.section import Section
@@ -42,9 +42,9 @@ _MALFORMED = (
 
 @dataclass(frozen=True)
 class Key:
-    source_sheet: Sheet
-    edited_sheet: Sheet
-    released_sheet: Sheet
+    source_sheet: SourceSchema
+    edited_sheet: SourceSchema
+    released_sheet: SourceSchema
     source_digest: str
     released_digest: str
     ordered: bool
@@ -52,7 +52,9 @@ class Key:
 
     @classmethod
     def of(cls, engine: LocalEngine, record: releases.ReleaseRecord) -> "Key":
-        source, edited, released = (Sheet.from_json(getattr(record, name)) for name in _SHEETS)
+        source, edited, released = (
+            SourceSchema.from_json(getattr(record, name)) for name in _SHEETS
+        )
         digests = record.source_digest, record.released_digest
         return cls(
             source, edited, released, *digests, record.ordered, releases.sections(engine, record)
@@ -100,31 +102,31 @@ def distrusting(path: Path) -> Iterator[None]:
 
 def _dump(table: Table) -> str:
     # A table with no rows is a space, so that tables stay apart.
-    return "\n".join(table.engine.view("release/keys/dump", source=table).column()) or " "
+    return "\n".join(table.engine.view("release/keys:dump", source=table).column()) or " "
 
 
 def _load(engine: LocalEngine, columns: Mapping[str, str], text: str) -> Table:
     if not set(columns.values()) <= _COLUMN_TYPES:
         raise ValueError("a column of an unknown type")
-    return engine.make("release/keys/load", text=text.strip(), columns=json.dumps(columns))
+    return engine.make("release/keys:load", text=text.strip(), columns=json.dumps(columns))
 
 
-def _sheet(fields: Mapping[str, Any]) -> Sheet:
-    sheet = Sheet.from_json(fields)
-    names = (*sheet.basket, *sheet.items, *sheet.attributes, *sheet.flags)
+def _sheet(fields: Mapping[str, Any]) -> SourceSchema:
+    schema = SourceSchema.from_json(fields)
+    names = (*schema.basket, *schema.items, *schema.attributes, *schema.flags)
     server_types = [
         kind
-        for name, kinds in sheet.style.items()
+        for name, kinds in schema.style.items()
         if name.endswith("_types")
         for kind in kinds.values()
         if not (name == "spark_types" and kind.startswith("{"))
     ]
     if not (
-        sheet.layout in LAYOUTS
-        and all(isinstance(text, str) for text in sheet.columns + sheet.types)
-        and len(sheet.columns) == len(sheet.types)
-        and set(names) <= set(sheet.columns)
+        schema.layout in LAYOUTS
+        and all(isinstance(text, str) for text in schema.columns + schema.types)
+        and len(schema.columns) == len(schema.types)
+        and set(names) <= set(schema.columns)
         and all(map(_SERVER_TYPE.fullmatch, server_types))
     ):
         raise ValueError("a sheet that no source has")
-    return sheet
+    return schema

@@ -17,7 +17,7 @@ from ppdm_sql.model.feedback import notice, progress
 from ppdm_sql.model.options import DEFAULT_MARGIN, Policy
 from ppdm_sql.release.carry import Carried, carry
 from ppdm_sql.release.criteria import Criteria
-from ppdm_sql.release.sent import Recorded, all_sent, in_series, is_open
+from ppdm_sql.series.sent import Recorded, all_sent, in_series, is_open
 from ppdm_sql.store.database import workspace_secret
 from ppdm_sql.store.datasets import Content, DatasetRecord, known_items
 from ppdm_sql.store.releases import fresh_name
@@ -66,7 +66,7 @@ def plan(dataset: DatasetRecord, content: Content, policy: Policy) -> Candidate:
     changed = treated.overlay
     if draft.base.rows is not carried.source:
         changed = overlay.stack(overlay.difference(carried.source, draft.base.rows), changed)
-    edited = replace(overlay.lay(carried.source, changed), sheet=treated.sheet)
+    edited = replace(overlay.lay(carried.source, changed), schema=treated.schema)
     released, encodings = disguise.encode(edited, draft, policy, secret)
     sections = (overlay.record(carried.source, changed), *treated.sections, *encodings)
     return Candidate(
@@ -105,10 +105,10 @@ def _with_series(
     policy: Policy,
     sent: Sequence[Recorded],
 ) -> Criteria:
-    from ppdm_sql.release.series import Series
+    from ppdm_sql.series.criterion import Series
 
     request = criteria.hiding.request if criteria.hiding else None
-    columns = carried.source.sheet.columns
+    columns = carried.source.schema.columns
     series = Series(dataset, content.star, columns, policy.given(), request, sent)
     return replace(criteria, hiding=series.hiding, series=series)
 

@@ -22,7 +22,7 @@ def original_rows(released: Rows, key: Key) -> Rows:
         )
     edited = disguise.decode(key.sections, released)
     edits = next(section for section in key.sections if section.kind == overlay.KIND)
-    restored = replace(overlay.undo(edits, edited), sheet=key.source_sheet)
+    restored = replace(overlay.undo(edits, edited), schema=key.source_sheet)
     return checked(restored, key.source_digest)
 
 
@@ -37,8 +37,8 @@ def checked(restored: Rows, digest: str) -> Rows:
         raise InputError(
             "The restored rows do not match the original's digest. Nothing is written."
         )
-    style = {**restored.sheet.style, "restored": True}
-    return replace(restored, sheet=replace(restored.sheet, style=style))
+    style = {**restored.schema.style, "restored": True}
+    return replace(restored, schema=replace(restored.schema, style=style))
 
 
 def write(restored: Rows, destination: Destination) -> None:

@@ -22,16 +22,16 @@ from ppdm_sql.mining.rules import derive_rules
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.labels import fold
 from ppdm_sql.model.options import Frequency
-from ppdm_sql.model.sheet import Dimension, Sheet
+from ppdm_sql.model.schema import Dimension, SourceSchema
 from ppdm_sql.store.instance import settings
-from ppdm_sql.store.star import Star, key
+from ppdm_sql.store.star import Star, build_star
 
 FACTS = "facts"
 
 _DIMENSION = "dimension"
 _OPTIONS = "ppdm_load_options"
 _OWN_OPTIONS = ("layout", "basket", "item", "missing", "case_sensitive", "with_", "on", "label")
-_SCRIPTS = ("store/views/05_text", "release/star/views", "store/views/40_measures")
+_SCRIPTS = ("store/views/05_text", "release/star_file:views", "store/views/40_measures")
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class StarFile:
                     engine.run(script)
 
             def read_back() -> Rows:
-                found = files.reread(local, written.fetch(FACTS), rows.sheet)
+                found = files.reread(local, written.fetch(FACTS), rows.schema)
                 return replace(found, ordered=rows.ordered)
 
             def name_it() -> None:
@@ -69,7 +69,7 @@ class StarFile:
 
     def _tables(self, rows: Rows) -> dict[str, Table]:
         local, dimension = rows.engine.local, rows.dimension
-        if dimension and dimension.via and dimension.via not in rows.sheet.columns:
+        if dimension and dimension.via and dimension.via not in rows.schema.columns:
             dimension = None
         if dimension and not dimension.via and self.policy.get("treatment") == "dummy":
             raise InputError(
@@ -77,22 +77,22 @@ class StarFile:
                 "--treatment delete, or write a file without the dimension, such as a .csv."
             )
         # Keyed afresh, so that the keys have no gaps where items or baskets went.
-        star = key(rows.looked_up_in(dimension))
+        star = build_star(rows.looked_up_in(dimension))
         owner = {"name": self.path.stem, "baskets": star.facts.baskets}
-        options = json.dumps(_options(rows.sheet, dimension))
+        options = json.dumps(_options(rows.schema, dimension))
         tables = {
             FACTS: files.to_table(rows, without_enum),
             "items": local.put(
                 {"item": "INTEGER", "label": "VARCHAR"}, enumerate(star.vocabulary.labels, 1)
             ),
-            "baskets": local.view("release/star/baskets", ids=star.ids),
-            "basket_items": local.view("release/star/basket_items", facts=star.facts.table),
+            "baskets": local.view("release/star_file:baskets", ids=star.ids),
+            "basket_items": local.view("release/star_file:basket_items", facts=star.facts.table),
             "datasets": local.view(
-                "release/star/datasets",
-                layout=rows.sheet.layout,
+                "release/star_file:datasets",
+                layout=rows.schema.layout,
                 items=len(star.vocabulary.labels),
                 facts=star.facts.table,
-                case_sensitive=rows.sheet.case_sensitive,
+                case_sensitive=rows.schema.case_sensitive,
                 **owner,
             ),
             _OPTIONS: local.put({"options": "VARCHAR"}, [(options,)]),
@@ -102,7 +102,10 @@ class StarFile:
 
     def _mined(self, star: Star) -> dict[str, Table]:
         local, frequency = star.engine.local, Frequency.parse(self.policy)
-        found = {kind: local.view(f"release/star/no_{kind}") for kind in ("itemsets", "rules")}
+        found = {
+            "itemsets": local.view("release/star_file:no_itemsets"),
+            "rules": local.view("release/star_file:no_rules"),
+        }
         min_count, confidence = None, frequency.min_confidence
         if frequency.is_set and self.policy.get("side_effects", True):
             thresholds = frequency.thresholds()
@@ -142,14 +145,14 @@ def load_options(database: Database, given: Mapping[str, Any]) -> Mapping[str, A
     return own | {name: v for name, v in given.items() if v is not None} | {"table": FACTS}
 
 
-def _options(sheet: Sheet, dimension: Dimension | None) -> dict[str, Any]:
+def _options(schema: SourceSchema, dimension: Dimension | None) -> dict[str, Any]:
     options = {
-        "layout": sheet.layout,
-        "basket": sheet.basket,
-        "item": sheet.items[0] if sheet.layout == "long" else None,
-        "missing": sheet.missing or sheet.blocked,
-        "case_sensitive": sheet.case_sensitive,
-        "with_": sheet.attributes + (dimension.attributes if dimension else ()),
+        "layout": schema.layout,
+        "basket": schema.basket,
+        "item": schema.items[0] if schema.layout == "long" else None,
+        "missing": schema.missing or schema.blocked,
+        "case_sensitive": schema.case_sensitive,
+        "with_": schema.attributes + (dimension.attributes if dimension else ()),
     }
     if dimension:
         ours = dimension.via or options["item"]
@@ -159,15 +162,17 @@ def _options(sheet: Sheet, dimension: Dimension | None) -> dict[str, Any]:
 
 
 def _in_use(local: LocalEngine, dimension: Dimension, rows: Rows) -> Table:
-    sheet = rows.sheet
-    seen = local.rows("store/spellings", mentions=layouts.mentions(rows, layouts.unkeyed(rows)))
-    used = {fold(spelling, sheet.case_sensitive) for spelling, *_ in seen}
+    schema = rows.schema
+    seen = local.rows(
+        "store/star:spellings", mentions=layouts.mentions(rows, layouts.unkeyed(rows))
+    )
+    used = {fold(spelling, schema.case_sensitive) for spelling, *_ in seen}
     prefix = f"{dimension.via}=" if dimension.via else ""
     entries = [
         list(row)
         for row in dimension.rows
-        if fold(prefix + value(dimension, row, dimension.on, sheet), sheet.case_sensitive) in used
+        if fold(prefix + value(dimension, row, dimension.on, schema), schema.case_sensitive) in used
     ]
     table = local.put(ROW_COLUMNS, enumerate(entries, 1))
-    lookup = Rows(Sheet("table", dimension.columns, dimension.types), table)
+    lookup = Rows(SourceSchema("table", dimension.columns, dimension.types), table)
     return files.to_table(lookup, without_enum)

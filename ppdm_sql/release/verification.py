@@ -14,7 +14,7 @@ from ppdm_sql.model.findings import Finding
 from ppdm_sql.model.options import Policy
 from ppdm_sql.release.criteria import Criteria
 from ppdm_sql.release.pipeline import Candidate
-from ppdm_sql.store.star import Star, key
+from ppdm_sql.store.star import Star, build_star
 
 _EXAMPLES = 5
 _COSTS = ("lost_rules", "ghost_rules", "rules_before", "lost_itemsets", "ghost_itemsets")
@@ -36,15 +36,17 @@ def verify_release(candidate: Candidate, written: Rows) -> Verdict:
     # So, unless they are encoded, only the overlay's rows differ from the base's.
     changed = None
     if candidate.released is candidate.edited:
-        changed = draft.local.view("editing/written_rows", overlay=candidate.overlay)
-    as_read = in_clear = key(written.looked_up_in(dimension), known, store=False, changed=changed)
+        changed = draft.local.view("editing/overlay:written_rows", overlay=candidate.overlay)
+    as_read = in_clear = build_star(
+        written.looked_up_in(dimension), known, store=False, changed=changed
+    )
     original = candidate.carried.star
     only_ciphered = policy.disguise.outsource and not candidate.criteria.all
     if only_ciphered:
         in_clear = original
     elif policy.disguise.outsource:
         decoded = disguise.decode(candidate.sections, written)
-        in_clear = key(decoded.looked_up_in(dimension), known, store=False)
+        in_clear = build_star(decoded.looked_up_in(dimension), known, store=False)
     finding = candidate.criteria.check(in_clear, original)
     patterns = [pattern for pattern, _ in hiding.patterns.values()] if hiding else []
     finding = Finding.merged(
@@ -156,9 +158,11 @@ def _hardest_hit(draft: Draft) -> dict[str, Any] | None:
     """The item that lost the largest share of its lines."""
     if not draft.tally["items_removed"]:
         return None
-    removed = draft.local.make("release/removals", edits=draft.edits, copies=draft.copies)
+    removed = draft.local.make(
+        "release/verification:removals", edits=draft.edits, copies=draft.copies
+    )
     counts = draft.base.engine.rows(
-        "release/item_losses", facts=draft.base.facts.table, removed=removed
+        "release/verification:item_losses", facts=draft.base.facts.table, removed=removed
     )
     own = (row for row in counts if row[0] not in draft.base.vocabulary.followers)
     item, lost, lines = min(own, key=lambda row: (-row[1] / row[2], row[0]))

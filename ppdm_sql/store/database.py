@@ -52,7 +52,7 @@ def open_workspace(
         if not (read_only or instance.log):
             raise InputError(f"This process has {path} open read-only. Close that workspace first.")
         engine = InstanceEngine(instance)
-        engine.run("store/opening/use")
+        engine.run("store/database:use")
         return engine
     instance = Instance(resources, None if read_only else file.parent)
     engine = InstanceEngine(instance)
@@ -70,7 +70,7 @@ def open_workspace(
 
 
 def workspace_secret(engine: LocalEngine) -> bytes:
-    return bytes(engine.value("store/secret"))
+    return bytes(engine.value("store/database:secret"))
 
 
 def _create(engine: LocalEngine, file: Path) -> None:
@@ -79,7 +79,7 @@ def _create(engine: LocalEngine, file: Path) -> None:
         try:
             _attach(engine, staged, read_only=False)
             _migrate(engine, 0)
-            engine.run("store/opening/detach")
+            engine.run("store/database:detach")
         except duckdb.Error as fault:
             raise InputError(f"Cannot create the workspace {file}: {fault}") from None
         staged.chmod(0o600)
@@ -95,10 +95,10 @@ def _open(engine: LocalEngine, instance: Instance, file: Path, read_only: bool) 
     _attach(engine, file, read_only=True)
     version = _version(engine, file)
     if not read_only:
-        engine.run("store/opening/detach")
+        engine.run("store/database:detach")
         _attach(engine, file, read_only=False)
         instance.writes_to(file)
-        engine.run("store/opening/compression")
+        engine.run("store/database:compression")
         _migrate(engine, version if version == FORMAT else _version(engine, file))
 
 
@@ -106,14 +106,14 @@ def _attach(engine: LocalEngine, file: Path, *, read_only: bool) -> None:
     deadline = time.monotonic() + PATIENCE
     while True:
         try:
-            engine.run("store/opening/attach", path=str(file), read_only=Sql(str(read_only)))
+            engine.run("store/database:attach", path=str(file), read_only=Sql(str(read_only)))
             break
         except duckdb.IOException as fault:
             if not _holder(fault) or time.monotonic() > deadline:
                 raise
             progress("Waiting for the workspace")
             time.sleep(0.05 + secrets.randbelow(100) / 1000)
-    engine.run("store/opening/use")
+    engine.run("store/database:use")
 
 
 def _holder(fault: duckdb.Error) -> str | None:
@@ -138,8 +138,10 @@ def _unusable(path: Path, fault: duckdb.Error) -> InputError:
 
 
 def _version(engine: LocalEngine, file: Path) -> int:
-    _, ours = engine.rows("store/inventory")[0]
-    if not (version := ours and engine.value("store/format")) or not isinstance(version, int):
+    _, ours = engine.rows("store/database:inventory")[0]
+    if not (version := ours and engine.value("store/database:format")) or not isinstance(
+        version, int
+    ):
         raise InputError(
             f"{file} is a DuckDB database, but not a ppdm workspace. To read one of its tables, "
             "give it as the data, with --table; --db names a file that ppdm keeps for itself."

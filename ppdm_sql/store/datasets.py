@@ -11,7 +11,7 @@ from ppdm_sql.engine import LocalEngine
 from ppdm_sql.formats import layouts
 from ppdm_sql.formats.packed import Packed
 from ppdm_sql.formats.rows import Rows
-from ppdm_sql.model.sheet import Dimension, Sheet
+from ppdm_sql.model.schema import Dimension, SourceSchema
 from ppdm_sql.store import results
 from ppdm_sql.store.star import Facts, Star
 from ppdm_sql.store.tables import append, forget, now, owned
@@ -58,13 +58,13 @@ def from_row(kind: Callable[..., Any], row: dict[str, Any]) -> Any:
 
 def versions(engine: LocalEngine, name: str | None, id: int | None = None) -> list[DatasetRecord]:
     """The latest first."""
-    rows = engine.records("store/dataset_records", name=name, id=id)
+    rows = engine.records("store/datasets:dataset_records", name=name, id=id)
     return [from_row(DatasetRecord, row) for row in rows]
 
 
 def fingerprint(source: Rows, prepared: Rows) -> str:
     dimension = source.dimension and source.dimension.to_json()
-    parts = [source.digest, source.sheet.to_json(), prepared.digest, dimension]
+    parts = [source.digest, source.schema.to_json(), prepared.digest, dimension]
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
@@ -75,7 +75,9 @@ def reuse(engine: LocalEngine, name: str, mark: str, source: str) -> DatasetReco
     if record and (record is not known[0] or record.source != source):
         record = replace(record, version=known[0].version + (record is not known[0]), source=source)
         with engine.transaction():
-            engine.run("store/promote", id=record.id, version=record.version, source=source)
+            engine.run(
+                "store/datasets:promote", id=record.id, version=record.version, source=source
+            )
             if record.id != known[0].id:
                 results.forget_mining(engine, name)
     return record
@@ -87,7 +89,7 @@ def save(
     raw, star = content.source, content.star
     vocabulary, is_prepared = star.vocabulary, star.rows is not raw
     record = DatasetRecord(
-        id=engine.value("store/next_id"),
+        id=engine.value("store/datasets:next_id"),
         name=name,
         version=max((known.version for known in versions(engine, name)), default=0) + 1,
         source=source,
@@ -95,8 +97,8 @@ def save(
         digest=raw.digest,
         fingerprint=fingerprint(raw, star.rows),
         options=options,
-        sheet=raw.sheet.to_json(),
-        prepared_sheet=star.rows.sheet.to_json() if is_prepared else None,
+        sheet=raw.schema.to_json(),
+        prepared_sheet=star.rows.schema.to_json() if is_prepared else None,
         dimension=raw.dimension.to_json() if raw.dimension else None,
         implies={"pairs": sorted(vocabulary.implies)},
         baskets=star.facts.baskets,
@@ -114,7 +116,7 @@ def save(
         parts |= {
             "store.spellings": star.spellings,
             "store.baskets": engine.view(
-                "store/own_ids", ids=star.ids, spelled=bool(raw.sheet.basket)
+                "store/datasets:own_ids", ids=star.ids, spelled=bool(raw.schema.basket)
             ),
             "store.facts": star.facts.table,
         } | ({"store.prepared": star.rows.table} if is_prepared else {})
@@ -134,29 +136,31 @@ def read(
     table = owned(engine, "store.rows", dataset=record.id)
     if record.separator:
         table = Packed.of(owned(engine, "store.packed", dataset=record.id), record.separator)
-    rows = source = Rows(Sheet.from_json(record.sheet), table, dimension).known_as(record.digest)
+    rows = source = Rows(SourceSchema.from_json(record.sheet), table, dimension).known_as(
+        record.digest
+    )
     if record.prepared_sheet:
         table = owned(engine, "store.prepared", dataset=record.id)
-        rows = Rows(Sheet.from_json(record.prepared_sheet), table, dimension)
-    vocabulary = vocabulary or _vocabulary(engine, record, rows.sheet)
+        rows = Rows(SourceSchema.from_json(record.prepared_sheet), table, dimension)
+    vocabulary = vocabulary or _vocabulary(engine, record, rows.schema)
     ids = owned(engine, "store.baskets", dataset=record.id)
     star = Star(
         rows,
         vocabulary,
         owned(engine, "store.spellings", dataset=record.id),
-        ids if rows.sheet.basket else layouts.basket_ids(rows),
+        ids if rows.schema.basket else layouts.basket_ids(rows),
         Facts(owned(engine, "store.facts", dataset=record.id), record.baskets, vocabulary.implies),
     )
     return Content(source, star)
 
 
-def _vocabulary(engine: LocalEngine, record: DatasetRecord, sheet: Sheet) -> Vocabulary:
+def _vocabulary(engine: LocalEngine, record: DatasetRecord, schema: SourceSchema) -> Vocabulary:
     items = sorted(owned(engine, "store.items", dataset=record.id).rows())
     return Vocabulary(
         tuple(label for _, label, _ in items),
         tuple(role for *_, role in items),
         frozenset(map(tuple, record.implies["pairs"])),
-        sheet.case_sensitive,
+        schema.case_sensitive,
     )
 
 
@@ -167,11 +171,11 @@ def known_items(star: Star, name: str | None) -> Vocabulary:
     """
     vocabulary, dimension = star.vocabulary, star.rows.dimension
     if dimension:
-        labels = dimension_labels(dimension, star.rows.sheet)
+        labels = dimension_labels(dimension, star.rows.schema)
         vocabulary = vocabulary.extended((label, "item") for label in labels)
     local = star.engine.local
     if name is None or len(versions(local, name)) > 1:
-        vocabulary = vocabulary.extended(local.rows("store/known_labels", name=name))
+        vocabulary = vocabulary.extended(local.rows("store/datasets:known_labels", name=name))
     return vocabulary
 
 

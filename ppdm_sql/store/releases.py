@@ -32,12 +32,12 @@ class ReleaseRecord:
 
 
 def records(engine: LocalEngine, name: str | None = None) -> list[ReleaseRecord]:
-    rows = engine.records("store/release_records", name=name)
+    rows = engine.records("store/releases:release_records", name=name)
     return [datasets.from_row(ReleaseRecord, row) for row in rows]
 
 
 def fresh_name(engine: LocalEngine, stem: str) -> str:
-    taken = {row[0] for row in engine.rows("store/overview")}
+    taken = {row[0] for row in engine.rows("store/releases:overview")}
     return next(name for n in count(1) if (name := f"{stem}-release-{n}") not in taken)
 
 
@@ -69,7 +69,7 @@ def secret_table(engine: LocalEngine, record: ReleaseRecord, name: str) -> Table
 def sections(engine: LocalEngine, record: ReleaseRecord) -> tuple[Section, ...]:
     def table(name: str, stage: int) -> Table:
         return engine.make(
-            "store/stage_rows", source=secret_table(engine, record, name), stage=stage
+            "store/releases:stage_rows", source=secret_table(engine, record, name), stage=stage
         )
 
     return tuple(
@@ -91,12 +91,12 @@ def note_export(engine: LocalEngine, release: int, destination: str, key: str | 
 
 def exports(engine: LocalEngine, record: ReleaseRecord) -> list[dict[str, Any]]:
     return engine.records(
-        "engine/everything", source=owned(engine, "store.exports", release=record.id)
+        "engine/base:everything", source=owned(engine, "store.exports", release=record.id)
     )
 
 
 def rename(engine: LocalEngine, record: ReleaseRecord, name: str) -> None:
-    engine.run("store/rename_release", id=record.id, name=name)
+    engine.run("store/releases:rename_release", id=record.id, name=name)
     results.forget_mining(engine, record.name)
 
 

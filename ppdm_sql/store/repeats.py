@@ -14,17 +14,20 @@ def distinct(lines: Table, *, in_order: bool = False) -> Table:
     """
     engine = lines.engine
     if engine is not engine.local or (lines := lines.store()).count() <= _LINES_AT_A_TIME:
-        return engine.make("store/facts", lines=lines)
-    last = engine.value("store/last_basket", lines=lines)
+        return engine.make("store/repeats:facts", lines=lines)
+    last = engine.value("store/repeats:last_basket", lines=lines)
     count = 1 + lines.count() // _LINES_AT_A_TIME
     width = 1 + last // min(count, _MOST_RANGES * (10 if in_order else 1))
     ranges = [
-        engine.view("store/basket_range", lines=lines, first=first, width=width)
+        engine.view("store/repeats:basket_range", lines=lines, first=first, width=width)
         for first in range(0, last + 1, width)
     ]
-    tests = [engine.view("store/repeating", lines=part, number=n) for n, part in enumerate(ranges)]
+    tests = [
+        engine.view("store/repeats:repeating", lines=part, number=n)
+        for n, part in enumerate(ranges)
+    ]
     if not (repeating := engine.union(tests).column()):
         return lines
     for number in repeating:
-        ranges[number] = engine.view("store/facts", lines=ranges[number])
+        ranges[number] = engine.view("store/repeats:facts", lines=ranges[number])
     return engine.union(ranges).store()

@@ -9,7 +9,7 @@ def save_mining(name: str, kind: str, listed: Table, thresholds: Thresholds, bas
     """`kind` is `itemsets` or `rules`. Call it inside a transaction."""
     engine, min_count = listed.engine.local, thresholds.min_count(baskets)
     forget(engine, f"store.{kind}", dataset=name)
-    engine.run("store/forget_mining", dataset=name, kind=kind)
+    engine.run("store/results:forget_mining", dataset=name, kind=kind)
     append(engine, f"store.{kind}", listed, dataset=name)
     append(
         engine,

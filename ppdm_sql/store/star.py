@@ -60,7 +60,7 @@ class Star:
         return layouts.locate(self.rows, self.ids)
 
 
-def key(
+def build_star(
     rows: Rows,
     known: Vocabulary | Star | None = None,
     *,
@@ -73,36 +73,36 @@ def key(
     are that star's but for some that are `changed`, only those are searched for spellings.
     Without `store` the facts are left as a query, for a caller who reads few of them.
     """
-    engine, sheet = rows.engine, rows.sheet
+    engine, schema = rows.engine, rows.schema
     ids = layouts.basket_ids(rows)
     mentions = layouts.mentions(rows, layouts.locate(rows, ids), placed=False)
     searched = rows.holding(engine.take(changed)) if changed else rows
     unkeyed = layouts.mentions(rows, layouts.unkeyed(searched), placed=False)
-    counted = engine.view("store/spellings", mentions=unkeyed)
-    earlier, all_named = [], sheet.layout == "baskets"
+    counted = engine.view("store/star:spellings", mentions=unkeyed)
+    earlier, all_named = [], schema.layout == "baskets"
     if isinstance(known, Star):
         if all_named and changed:
             all_named = known.facts.baskets == known.rows.table.count()
         earlier, known = [engine.take(known.spellings)], known.vocabulary
-        counted = engine.view("store/new_spellings", counted=counted, known=earlier[0])
+        counted = engine.view("store/star:new_spellings", counted=counted, known=earlier[0])
     seen = counted.rows()
-    vocabulary, meanings = learn(seen, sheet, rows.dimension, known)
+    vocabulary, meanings = learn(seen, schema, rows.dimension, known)
     spellings = engine.union([engine.put(SPELLING_COLUMNS, meanings), *earlier]).store()
-    lines = engine.view("store/lines", mentions=mentions, spellings=spellings)
+    lines = engine.view("store/star:lines", mentions=mentions, spellings=spellings)
     if store:
-        lines = facts = distinct(lines, in_order=sheet.layout == "baskets")
+        lines = facts = distinct(lines, in_order=schema.layout == "baskets")
     else:
         # A long table's are read twice, and finding each one's basket is the dear part.
-        lines = lines.store() if sheet.layout == "long" else lines
-        facts = engine.view("store/facts", lines=lines)
+        lines = lines.store() if schema.layout == "long" else lines
+        facts = engine.view("store/repeats:facts", lines=lines)
     all_named = all_named and len({s for s, _ in meanings}) == len(seen)
-    if sheet.keeps_empty_baskets or all_named:
+    if schema.keeps_empty_baskets or all_named:
         baskets = rows.table.count()
     else:
-        baskets = engine.value("store/count_baskets", lines=lines)
+        baskets = engine.value("store/star:count_baskets", lines=lines)
     keyed = Facts(facts, baskets, vocabulary.implies, None if store else lines)
     variants = set() if rows.dimension else {s.strip() for s, _ in meanings} - {*vocabulary.labels}
     strays = 0
-    if sheet.layout == "long" and not earlier:
+    if schema.layout == "long" and not earlier:
         strays = rows.table.count() - sum(n for _, role, n in seen if role == "item")
     return Star(rows, vocabulary, spellings, ids, keyed, tuple(sorted(variants)), strays)

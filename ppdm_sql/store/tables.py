@@ -14,23 +14,23 @@ def append(engine: LocalEngine, target: str, source: Table | None = None, /, **o
     one_row = Sql(", ".join(f'${name} AS "{name}"' for name in values), values)
     slots = {"target": _name(target), "owner": one_row}
     if source is None:
-        engine.run("store/append_values", **slots)
+        engine.run("store/tables:append_values", **slots)
     else:
-        engine.run("store/append", source=engine.take(source), **slots)
+        engine.run("store/tables:append", source=engine.take(source), **slots)
 
 
 def owned(engine: LocalEngine, target: str, /, **owner: Any) -> Table:
     ((column, value),) = owner.items()
-    return engine.view("store/owned", target=_name(target), owner=_name(column), id=value)
+    return engine.view("store/tables:owned", target=_name(target), owner=_name(column), id=value)
 
 
 def forget(engine: LocalEngine, target: str | None = None, /, **owner: int | str) -> None:
     """Delete an owner's rows from one table, or from all that have such a column."""
     ((column, value),) = owner.items()
     kind = "VARCHAR" if isinstance(value, str) else "INTEGER"
-    everywhere = engine.view("store/owned_tables", owner=column, type=kind)
+    everywhere = engine.view("store/tables:owned_tables", owner=column, type=kind)
     for table in [target] if target else everywhere.column():
-        engine.run("store/forget", target=_name(table), owner=_name(column), id=value)
+        engine.run("store/tables:forget", target=_name(table), owner=_name(column), id=value)
 
 
 def now() -> datetime:

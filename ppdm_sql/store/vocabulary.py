@@ -13,7 +13,7 @@ from operator import itemgetter
 from ppdm_sql.engine import LocalEngine, Table
 from ppdm_sql.formats.dimension import value
 from ppdm_sql.model.labels import fold
-from ppdm_sql.model.sheet import Dimension, Sheet
+from ppdm_sql.model.schema import Dimension, SourceSchema
 
 Meaning = list[tuple[str, str]]
 
@@ -91,23 +91,23 @@ class Vocabulary:
 
 def learn(
     spellings: Sequence[tuple[str, str, int]],
-    sheet: Sheet,
+    schema: SourceSchema,
     dimension: Dimension | None,
     known: Vocabulary | None,
 ) -> tuple[Vocabulary, list[tuple[str, int]]]:
     """From (spelling, role, count) rows: the vocabulary, and each spelling's item keys."""
-    entries = _entries(dimension, sheet) if dimension else {}
+    entries = _entries(dimension, schema) if dimension else {}
     meanings: dict[str, Meaning] = defaultdict(list)
     # The commonest spelling comes first and so becomes the item's label.
     alphabetical = sorted(spellings, key=itemgetter(0))
     for spelling, role, _ in sorted(alphabetical, key=itemgetter(2), reverse=True):
         label = spelling.strip()
-        if label and label != sheet.missing:
+        if label and label != schema.missing:
             own = [] if role == "key" else [(label, role)]
             looked_up = role == ("key" if dimension and dimension.via else "item")
-            entry = entries.get(fold(label, sheet.case_sensitive)) if entries else None
+            entry = entries.get(fold(label, schema.case_sensitive)) if entries else None
             meanings[spelling] += entry if entry and looked_up else own
-    vocabulary = (known or Vocabulary(case_sensitive=sheet.case_sensitive)).extended(
+    vocabulary = (known or Vocabulary(case_sensitive=schema.case_sensitive)).extended(
         named for meaning in meanings.values() for named in meaning
     )
     keyed = dict.fromkeys(
@@ -118,33 +118,33 @@ def learn(
     )
     if dimension:
         implies = _implications(entries, vocabulary, bool(dimension.via))
-        vocabulary = Vocabulary(vocabulary.labels, vocabulary.roles, implies, sheet.case_sensitive)
+        vocabulary = Vocabulary(vocabulary.labels, vocabulary.roles, implies, schema.case_sensitive)
     return vocabulary, list(keyed)
 
 
-def dimension_labels(dimension: Dimension, sheet: Sheet) -> list[str]:
+def dimension_labels(dimension: Dimension, schema: SourceSchema) -> list[str]:
     """Every label that the dimension knows, in the data or not."""
-    return [label for entry in _entries(dimension, sheet).values() for label, _ in entry]
+    return [label for entry in _entries(dimension, schema).values() for label, _ in entry]
 
 
 def unknown_to(
-    dimension: Dimension, sheet: Sheet, spellings: Sequence[tuple[str, str, int]]
+    dimension: Dimension, schema: SourceSchema, spellings: Sequence[tuple[str, str, int]]
 ) -> tuple[list[str], int]:
     """The keys in the data that the dimension lacks, and how many it has."""
-    entries, wanted = _entries(dimension, sheet), "key" if dimension.via else "item"
+    entries, wanted = _entries(dimension, schema), "key" if dimension.via else "item"
     seen = {spelling.strip() for spelling, role, _ in spellings if role == wanted}
-    seen -= {"", sheet.missing}
-    lacking = sorted(text for text in seen if fold(text, sheet.case_sensitive) not in entries)
+    seen -= {"", schema.missing}
+    lacking = sorted(text for text in seen if fold(text, schema.case_sensitive) not in entries)
     return [text.removeprefix(f"{dimension.via}=") for text in lacking], len(seen) - len(lacking)
 
 
-def _entries(dimension: Dimension, sheet: Sheet) -> dict[str, Meaning]:
+def _entries(dimension: Dimension, schema: SourceSchema) -> dict[str, Meaning]:
     """What each folded spelling stands for."""
     entries, by_name = {}, {}
     # What hangs on a cell that can be edited follows that cell.
-    role = "attribute" if dimension.via and dimension.via not in sheet.items else "category"
+    role = "attribute" if dimension.via and dimension.via not in schema.items else "category"
     for row in dimension.rows:
-        cells = {column: value(dimension, row, column, sheet) for column in dimension.columns}
+        cells = {column: value(dimension, row, column, schema) for column in dimension.columns}
         spelling = cells[dimension.on]
         meaning = [(f"{c}={cells[c]}", role) for c in dimension.attributes if cells[c]]
         if dimension.via:
@@ -152,8 +152,8 @@ def _entries(dimension: Dimension, sheet: Sheet) -> dict[str, Meaning]:
         else:
             label = cells[dimension.label or dimension.on] or spelling
             meaning.insert(0, (label, "item"))
-            by_name[fold(label, sheet.case_sensitive)] = meaning
-        entries[fold(spelling, sheet.case_sensitive)] = meaning
+            by_name[fold(label, schema.case_sensitive)] = meaning
+        entries[fold(spelling, schema.case_sensitive)] = meaning
     # A line that holds an item's name in place of its key is that item, categories and all.
     return by_name | entries
 

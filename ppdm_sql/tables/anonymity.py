@@ -45,14 +45,14 @@ class Anonymous:
 
     def _plan(self, draft: Draft, is_first: bool) -> Draft:
         progress("Counting classes")
-        if self.treatment != "delete" and draft.base.rows.sheet.layout == "table":
+        if self.treatment != "delete" and draft.base.rows.schema.layout == "table":
             draft = self._with_plain_blanks(draft)
         base, census = draft.base.rows, self._census(current_rows(draft))
         demands = self._demands(census)
         self._refuse_unreachable(census, demands, is_first)
         if is_first:
             hierarchies = self._hierarchies(census)
-            people.notice_unique(base.sheet, census.members, [one.name for one in census.quasi])
+            people.notice_unique(base.schema, census.members, [one.name for one in census.quasi])
             self._real_rows = base.table.count()
             if not (self.options.noise or draft.is_edited):
                 self._source = census, hierarchies
@@ -75,10 +75,12 @@ class Anonymous:
             classes, labels = local.recode(problem)
         types = {domain.name: "VARCHAR" for domain in census.quasi}
         members, labelled = census.members, census.labelled(classes, labels)
-        if base.sheet.layout == "long" and draft.is_edited:
+        if base.schema.layout == "long" and draft.is_edited:
             # A victim's row may stay in the release as a dummy, so it follows its basket.
             members = people.members(base)
-            labelled = base.engine.view("tables/regroup", labels=labelled, members=members)
+            labelled = base.engine.view(
+                "tables/anonymity:regroup", labels=labelled, members=members
+            )
         return draft.with_rows(people.relabel(base, members, labelled, types))
 
     def check(self, released: Star, original: Star | None) -> Finding:
@@ -111,18 +113,18 @@ class Anonymous:
         if not draft.is_edited:
             return draft
         base = draft.base.rows
-        quasi = Request.of(self.options, base.sheet).quasi
+        quasi = Request.of(self.options, base.schema).quasi
         labels = base.engine.view(
-            "tables/own_labels",
+            "tables/anonymity:own_labels",
             rows=current_rows(draft).table,
-            positions=list(map(base.sheet.position, quasi)),
+            positions=list(map(base.schema.position, quasi)),
         )
         rows = people.relabel(base, people.lone_rows(base), labels, dict.fromkeys(quasi, "VARCHAR"))
         return draft if rows.digest == base.digest else draft.with_rows(rows)
 
     def _census(self, rows: Rows, sensitive: bool = True) -> Census:
         people.require_local(rows, "--k")
-        request = Request.of(self.options, rows.sheet)
+        request = Request.of(self.options, rows.schema)
         return Census(rows, request.quasi, request.sensitive if sensitive else ())
 
     def _demands(self, census: Census) -> Demands:
@@ -131,7 +133,7 @@ class Anonymous:
 
     def _hierarchy_choices(self, rows: Rows) -> Choices:
         if self._choices is None:
-            given = Request.of(self.options, rows.sheet).hierarchies
+            given = Request.of(self.options, rows.schema).hierarchies
             self._choices = Choices(rows.engine.local, given)
         return self._choices
 
@@ -157,7 +159,9 @@ class Anonymous:
 
     def _count_real(self, census: Census) -> None:
         rows = census.rows
-        real = rows.engine.view("tables/first_rows", rows=rows.table, last=self._real_rows)
+        real = rows.engine.view(
+            "tables/anonymity:first_rows", rows=rows.table, last=self._real_rows
+        )
         self._smallest_real = audit.smallest_class(self._census(rows.holding(real), False))
 
     def _padded(self, base: Rows, census: Census, k: int) -> Rows:
@@ -170,13 +174,13 @@ class Anonymous:
         self._fakes += fakes
         quasi = [domain.name for domain in census.quasi]
         table = base.engine.make(
-            "tables/pad",
+            "tables/anonymity:pad",
             rows=base.table,
             members=census.members,
             people=census.size,
-            id_position=base.sheet.position(base.sheet.basket[0]) if base.sheet.basket else 0,
-            positions=list(map(base.sheet.position, quasi)),
-            places=people.places(base.sheet, quasi),
+            id_position=base.schema.position(base.schema.basket[0]) if base.schema.basket else 0,
+            positions=list(map(base.schema.position, quasi)),
+            places=people.places(base.schema, quasi),
             k=k,
             last=base.table.count(),
             secret=self.secret.hex(),
@@ -186,5 +190,5 @@ class Anonymous:
 
 def _blank(rows: Rows, column: str) -> str | None:
     """How a withheld cell is written: as hiding writes it, in the columns that hiding edits."""
-    sheet = rows.sheet
-    return sheet.missing if sheet.layout == "table" and column in sheet.items else ANY
+    schema = rows.schema
+    return schema.missing if schema.layout == "table" and column in schema.items else ANY

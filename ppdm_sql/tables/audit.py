@@ -15,7 +15,7 @@ from ppdm_sql.tables.hierarchies import ANY, Hierarchy
 
 
 def unit(census: Census) -> str:
-    return "basket" if census.rows.sheet.layout == "long" else "row"
+    return "basket" if census.rows.schema.layout == "long" else "row"
 
 
 def smallest_class(census: Census) -> int | None:

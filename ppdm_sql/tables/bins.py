@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.schema import SourceSchema
 from ppdm_sql.tables.domains import Domain
 
 _MOST_BINS = 10_000
@@ -23,11 +23,11 @@ class Binning:
     target: str = ""
 
     @classmethod
-    def parse(cls, setting: str, sheet: Sheet) -> "Binning":
+    def parse(cls, setting: str, schema: SourceSchema) -> "Binning":
         method, colon, detail = (part.strip() for part in setting.partition(":"))
         method, detail = (method.lower(), detail) if colon else ("width", method)
         if method == "mdl" and detail:
-            return cls(method, target=sheet.column(detail))
+            return cls(method, target=schema.column(detail))
         countable = detail.isdecimal() and len(detail) < 9 and 1 <= int(detail) <= _MOST_BINS
         if method in ("width", "frequency") and countable:
             return cls(method, int(detail))

@@ -31,22 +31,26 @@ class Census:
     ) -> None:
         """With `by_row` each row counts as a person, also in a long table."""
         self.rows, self.local = rows, rows.engine.local
-        sheet, columns = rows.sheet, [*quasi, *sensitive]
+        schema, columns = rows.schema, [*quasi, *sensitive]
         self.members = people.lone_rows(rows) if by_row else people.members(rows)
-        if where := people.variation(sheet, self.members, columns):
+        if where := people.variation(schema, self.members, columns):
             raise InputError(
                 f"A basket stands for one person, but {where}. Correct the rows, or leave the "
                 "column out of --quasi and --sensitive."
             )
         self.profiles = self.local.make(
-            "tables/profiles", members=self.members, positions=list(map(sheet.position, columns))
+            "tables/census:profiles",
+            members=self.members,
+            positions=list(map(schema.position, columns)),
         )
-        domains = weighted_domains(self.profiles, sheet, columns)
-        self.weights: Ints = self.local.arrays("tables/profile_weights", profiles=self.profiles)[
-            "weight"
-        ]
+        domains = weighted_domains(self.profiles, schema, columns)
+        self.weights: Ints = self.local.arrays(
+            "tables/census:profile_weights", profiles=self.profiles
+        )["weight"]
         serials = self.local.arrays(
-            "tables/profile_codes", profiles=self.profiles, spellings=domains[0].source["spellings"]
+            "tables/census:profile_codes",
+            profiles=self.profiles,
+            spellings=domains[0].source["spellings"],
         )["serial"].reshape(len(columns), len(self.weights))
         self.quasi = domains[: len(quasi)]
         self.spelled: Ints = serials[: len(quasi)]
@@ -76,8 +80,8 @@ class Census:
         }
         texts = enumerate(text for column in labels for text in column.texts)
         return self.local.view(
-            "tables/class_labels",
-            seats=self.local.view("tables/seats", profiles=self.profiles),
+            "tables/census:class_labels",
+            seats=self.local.view("tables/census:seats", profiles=self.profiles),
             placed=self.local.put_object({"seat": np.arange(len(classes)), "class": classes}),
             choices=self.local.put_object(choices),
             texts=self.local.put({"label": "BIGINT", "text": "VARCHAR"}, texts),

@@ -10,7 +10,7 @@ from ppdm_sql.engine import Table
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.labels import fold
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.schema import SourceSchema
 
 _POSTCODE_NAME = re.compile(r"zip|post(al)?[ _-]?code|^postal$|plz|pin[ _-]?code", re.IGNORECASE)
 _CODE = re.compile(r"(?=.*\d)[A-Za-z0-9][A-Za-z0-9 -]{2,11}")
@@ -34,8 +34,8 @@ class Value:
 class Domain:
     """A column's values. Their codes are their places in `values`; `missing` comes after them."""
 
-    def __init__(self, name: str, sheet: Sheet, spellings: Table, place: int) -> None:
-        self.name, self.sheet = name, sheet
+    def __init__(self, name: str, schema: SourceSchema, spellings: Table, place: int) -> None:
+        self.name, self.schema = name, schema
         self.source = {"spellings": spellings, "place": place}
         """The slots that find this column's spellings in SQL."""
         self.values: list[Value] = []
@@ -44,7 +44,7 @@ class Domain:
         self.places: dict[str, int] = {}
         """The code of each folded value."""
         codes = []
-        for row in spellings.engine.rows("tables/spellings_of", **self.source):
+        for row in spellings.engine.rows("tables/domains:spellings_of", **self.source):
             value = Value(*row)
             self.spellings.append(value.spelling)
             if self.is_missing(text := value.text):
@@ -61,14 +61,14 @@ class Domain:
         """The code of each of `spellings`."""
 
     def fold(self, text: str) -> str:
-        return fold(text, self.sheet.case_sensitive)
+        return fold(text, self.schema.case_sensitive)
 
     def identity(self, text: str) -> str:
         """What another file's text is matched by. `39.0` is `39`, as a frame with gaps has it."""
         return self.fold(re.sub(r"^(-?\d+)\.0+$", r"\1", text))
 
     def is_missing(self, text: str) -> bool:
-        return text in ("", self.sheet.missing, self.sheet.blocked)
+        return text in ("", self.schema.missing, self.schema.blocked)
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -114,15 +114,15 @@ class Domain:
         return [value.number or 0.0 for value in self.values]
 
 
-def weighted_domains(weighted: Table, sheet: Sheet, names: Sequence[str]) -> list[Domain]:
+def weighted_domains(weighted: Table, schema: SourceSchema, names: Sequence[str]) -> list[Domain]:
     """The domains in a table (cells, weight) whose cells are those of the named columns."""
-    spellings = weighted.engine.make("tables/spellings", weighted=weighted)
-    return [Domain(name, sheet, spellings, place) for place, name in enumerate(names, 1)]
+    spellings = weighted.engine.make("tables/domains:spellings", weighted=weighted)
+    return [Domain(name, schema, spellings, place) for place, name in enumerate(names, 1)]
 
 
 def domains(rows: Rows, names: Sequence[str]) -> list[Domain]:
     if not names:
         return []
-    positions = [rows.sheet.position(name) for name in names]
-    selected = rows.engine.view("tables/selected", rows=rows.table, positions=positions)
-    return weighted_domains(selected, rows.sheet, names)
+    positions = [rows.schema.position(name) for name in names]
+    selected = rows.engine.view("tables/domains:selected", rows=rows.table, positions=positions)
+    return weighted_domains(selected, rows.schema, names)

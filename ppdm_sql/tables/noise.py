@@ -34,12 +34,12 @@ class Noise:
         rows = draft.base.rows
         people.require_local(rows, "--noise")
         progress("Adding noise")
-        for one in perturbations(self.options, rows.sheet):
+        for one in perturbations(self.options, rows.schema):
             rows = self._perturbed(rows, one)
         return draft.with_rows(rows)
 
     def check(self, released: Star, original: Star | None) -> Finding:
-        perturbations(self.options, released.rows.sheet)
+        perturbations(self.options, released.rows.schema)
         if not self._applied:
             note = "A file does not show whether it has noise, so --noise was not checked."
             return Finding(fields={"noise": None}, notes=(note,))
@@ -49,11 +49,11 @@ class Noise:
     def _perturbed(self, rows: Rows, one: Perturbation) -> Rows:
         # What is the same throughout each basket stays so; averaging its rows would undo the noise.
         members = people.members(rows)
-        if people.variation(rows.sheet, members, one.columns):
+        if people.variation(rows.schema, members, one.columns):
             members = people.lone_rows(rows)
-        positions = list(map(rows.sheet.position, one.columns))
-        profiles = rows.engine.view("tables/profiles", members=members, positions=positions)
-        found = weighted_domains(profiles, rows.sheet, one.columns)
+        positions = list(map(rows.schema.position, one.columns))
+        profiles = rows.engine.view("tables/census:profiles", members=members, positions=positions)
+        found = weighted_domains(profiles, rows.schema, one.columns)
         # Two amounts of the same draws could be solved for the original, so each has its own.
         secret = derive(self.secret, str(one.amount), *one.columns, rows.digest).hex()
         if one.gaussian:
@@ -73,9 +73,9 @@ class Noise:
             for spelling, code in zip(domain.spellings, domain.codes, strict=True)
             if code < choices
         ]
-        position = rows.sheet.position(name)
+        position = rows.schema.position(name)
         labels = rows.engine.view(
-            "tables/swap_values",
+            "tables/noise:swap_values",
             members=members,
             codes=rows.engine.put(
                 {"spelling": "VARCHAR", "code": "BIGINT", "commonest": "BOOLEAN"}, codes
@@ -88,24 +88,24 @@ class Noise:
         fields = {"columns": [name], "kind": "swap", "amount": float(share), "changed": wanted}
         note = f"Noise changed {wanted:,} of {counted(filled, 'value')} in column {name!r}."
         self._applied.append((fields, note))
-        return people.relabel(rows, members, labels, {name: rows.sheet.types[position - 1]})
+        return people.relabel(rows, members, labels, {name: rows.schema.types[position - 1]})
 
     def _shaken(
         self, rows: Rows, members: Table, found: Sequence[Domain], share: Fraction, secret: str
     ) -> Rows:
-        local, sheet, names = rows.engine.local, rows.sheet, [domain.name for domain in found]
+        local, schema, names = rows.engine.local, rows.schema, [domain.name for domain in found]
         for domain in found:
             if len(set(domain.numbers("--noise gaussian"))) < 2:
                 raise InputError(f"--noise has no spread to follow in column {domain.name!r}.")
-        positions = list(map(sheet.position, names))
+        positions = list(map(schema.position, names))
         numbers = local.make(
-            "tables/person_numbers",
+            "tables/noise:person_numbers",
             members=members,
             positions=positions,
-            missing=sheet.missing or "",
+            missing=schema.missing or "",
         )
         data = [
-            local.arrays("tables/number_column", numbers=numbers, place=place)["number"]
+            local.arrays("tables/noise:number_column", numbers=numbers, place=place)["number"]
             for place in range(1, len(names) + 1)
         ]
         factor = _covariance_factor(np.array(data)) * float(share) ** 0.5
@@ -113,14 +113,14 @@ class Noise:
         # Noise may carry a number out of a narrow type's range.
         types = {
             name: "VARCHAR"
-            if sheet.types[at - 1] == "VARCHAR"
+            if schema.types[at - 1] == "VARCHAR"
             else "DOUBLE"
             if places
             else "BIGINT"
             for name, at, places in zip(names, positions, decimals, strict=True)
         }
         labels = local.view(
-            "tables/add_noise",
+            "tables/noise:add_noise",
             numbers=numbers,
             factor=factor.tolist(),
             decimals=decimals,

@@ -7,7 +7,7 @@ from fractions import Fraction
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Anonymity, flag
 from ppdm_sql.model.options.kinds import COLUMNS, positive, share
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.schema import SourceSchema
 from ppdm_sql.tables.people import person_columns
 
 _NEED_K = ("quasi", "hierarchy", "sensitive", "l_diversity", "t_closeness", "anonymize")
@@ -50,14 +50,14 @@ class Request:
     hierarchies: list[tuple[str, str]]
 
     @classmethod
-    def of(cls, options: Anonymity, sheet: Sheet) -> "Request":
-        quasi = person_columns(sheet, options.quasi, "--quasi")
-        sensitive = person_columns(sheet, options.sensitive, "--sensitive")
+    def of(cls, options: Anonymity, schema: SourceSchema) -> "Request":
+        quasi = person_columns(schema, options.quasi, "--quasi")
+        sensitive = person_columns(schema, options.sensitive, "--sensitive")
         for column in filter(quasi.__contains__, sensitive):
             raise InputError(f"{column!r} is in both --quasi and --sensitive. Choose one.")
         hierarchies: dict[str, str] = {}
         for name, source in options.hierarchy:
-            if (column := sheet.column(name)) not in quasi:
+            if (column := schema.column(name)) not in quasi:
                 raise InputError(f"--hierarchy names {column!r}, which is not in --quasi.")
             if hierarchies.setdefault(column, source) != source:
                 raise InputError(f"--hierarchy is given twice for {column!r}.")
@@ -84,12 +84,12 @@ class Perturbation:
             raise InputError(f"--noise {fault} {_NOISE_FORMS}") from None
 
 
-def perturbations(options: Anonymity, sheet: Sheet) -> list[Perturbation]:
+def perturbations(options: Anonymity, schema: SourceSchema) -> list[Perturbation]:
     found: list[Perturbation] = []
     for names, setting in options.noise:
         given = Perturbation.parse(names, setting)
-        named = [names] if names in sheet.columns else given.columns
-        columns = tuple(person_columns(sheet, named, "--noise"))
+        named = [names] if names in schema.columns else given.columns
+        columns = tuple(person_columns(schema, named, "--noise"))
         for column in columns:
             if any(column in earlier.columns for earlier in found):
                 raise InputError(f"--noise is given twice for {column!r}.")

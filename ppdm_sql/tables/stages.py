@@ -7,7 +7,7 @@ from ppdm_sql.editing.draft import Criterion
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.draws import derive
 from ppdm_sql.model.options import Anonymity, Preparation
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.schema import SourceSchema
 
 
 def sample(rows: Rows, preparation: Preparation) -> Rows:
@@ -29,27 +29,27 @@ def prepare(rows: Rows, preparation: Preparation) -> Rows:
     return bin_numbers(filled, preparation.bins) if preparation.bins else filled
 
 
-def columns(anonymity: Anonymity, sheet: Sheet) -> set[str]:
+def columns(anonymity: Anonymity, schema: SourceSchema) -> set[str]:
     """The columns that these options name, which a release must carry."""
     if not anonymity.given():
         return set()
     from ppdm_sql.tables.request import Request, perturbations, refuse_conflicts
 
     refuse_conflicts(anonymity)
-    named = {column for one in perturbations(anonymity, sheet) for column in one.columns}
+    named = {column for one in perturbations(anonymity, schema) for column in one.columns}
     if anonymity.k:
-        request = Request.of(anonymity, sheet)
+        request = Request.of(anonymity, schema)
         named.update(request.quasi, request.sensitive)
     return named
 
 
 def notice_identifiers(rows: Rows, anonymity: Anonymity) -> None:
     """Name the columns that single out a person. With `--k`, its criterion does so."""
-    is_about_people = rows.sheet.layout == "table" or anonymity.noise
+    is_about_people = rows.schema.layout == "table" or anonymity.noise
     if is_about_people and not anonymity.k and rows.engine is rows.engine.local:
         from ppdm_sql.tables import people
 
-        people.notice_unique(rows.sheet, people.members(rows), columns(anonymity, rows.sheet))
+        people.notice_unique(rows.schema, people.members(rows), columns(anonymity, rows.schema))
 
 
 def criteria(anonymity: Anonymity, secret: bytes, treatment: str = "delete") -> list[Criterion]:

@@ -3,7 +3,7 @@ import pytest
 
 from ppdm_sql.editing import overlay
 from ppdm_sql.formats.rows import ROW_COLUMNS, Rows
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.schema import SourceSchema
 from ppdm_sql.store.database import scratch_engine
 
 pytestmark = pytest.mark.usefixtures("folder")
@@ -43,8 +43,8 @@ def test_rows_without_order_get_their_nulls_back():
     engine = scratch_engine()
 
     def rows(*cells):
-        sheet = Sheet("long", ("id", "note"), ("VARCHAR", "VARCHAR"))
-        return Rows(sheet, engine.put(ROW_COLUMNS, enumerate(cells, 1)), ordered=False)
+        schema = SourceSchema("long", ("id", "note"), ("VARCHAR", "VARCHAR"))
+        return Rows(schema, engine.put(ROW_COLUMNS, enumerate(cells, 1)), ordered=False)
 
     source = [["1", None], ["1", None], ["1", ""], ["2", None]]
     edit = engine.put({"anchor": "BIGINT", **ROW_COLUMNS}, [(4, 4, ["3", None])])

@@ -109,7 +109,7 @@ def test_spark_neither_broadcasts_nor_collects_the_facts(
     def measure_then_drop(engine, name):
         while plans:
             step, plan = plans.pop()
-            assert step == "formats/remote/read" or "FileScan" not in plan.toString()
+            assert step == "formats/remote:read" or "FileScan" not in plan.toString()
             sizes.extend(broadcast_sizes(plan))
         drop(engine, name)
 

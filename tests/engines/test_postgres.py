@@ -9,7 +9,7 @@ from engines.sites import LINES, cells, fresh, ordered, read, write
 from ppdm_sql.formats import remote
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Delivery
-from ppdm_sql.store.star import key
+from ppdm_sql.store.star import build_star
 
 pytestmark = pytest.mark.servers
 
@@ -101,7 +101,7 @@ def test_odd_names_and_own_types_are_kept_beside_the_source(postgres, connect):
     write(engine, rows, source, into="Partner's {copy}")
     copy = '"Odd; schema"."Partner\'s {copy}"'
     assert ordered(postgres.run(f"TABLE {copy}")) == ordered(postgres.run(f"TABLE {source}"))
-    assert read(engine, table=copy).sheet == rows.sheet
+    assert read(engine, table=copy).schema == rows.schema
 
 
 def test_a_schema_that_may_not_be_written_is_refused_before_any_work(postgres, connect):
@@ -114,4 +114,4 @@ def test_a_database_in_another_encoding_gives_the_same_digest(postgres, connect)
     query = "SELECT 1 AS order_id, 'café' AS product"
     old, new = (read(connect(postgres.server.url(name)), query=query) for name in ("old", "shop"))
     assert old.digest == new.digest
-    assert key(old).vocabulary.labels == ("café",)
+    assert build_star(old).vocabulary.labels == ("café",)

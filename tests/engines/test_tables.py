@@ -32,16 +32,16 @@ def test_values_are_read_as_duckdb_spells_them_and_written_back_typed(server, co
     table, engine = server.create(TYPED_LINES, TYPED), connect(server.source)
     basket, item, *_ = TYPED
     rows = read(engine, table=table, basket=[basket], item=item)
-    assert rows.sheet.columns == tuple(TYPED)
-    assert rows.sheet.types[:4] == ("BIGINT", "VARCHAR", "DATE", "DECIMAL(6,2)")
+    assert rows.schema.columns == tuple(TYPED)
+    assert rows.schema.types[:4] == ("BIGINT", "VARCHAR", "DATE", "DECIMAL(6,2)")
     assert cells(rows) == [
         ("1", "007", "2024-02-29", "1.50", "2.0", "true"),
         ("2", "é ", None, "-0.05", "0.25", "false"),
     ]
     write(engine, rows, table, into=(copy := fresh("copy")))
     assert ordered(server.rows(copy)) == TYPED_LINES
-    assert remote.reread(engine, copy, rows.sheet).digest == rows.digest
-    assert read(engine, table=copy, basket=[basket], item=item).sheet == rows.sheet
+    assert remote.reread(engine, copy, rows.schema).digest == rows.digest
+    assert read(engine, table=copy, basket=[basket], item=item).schema == rows.schema
 
 
 def test_where_query_and_ignore_choose_what_is_read(server, connect):

@@ -61,7 +61,7 @@ def under_header(text, row):
 def test_what_is_surely_no_data_is_skipped(tmp_path, clean, untidy, options):
     expected = read(saved(tmp_path / "clean.txt", clean), **options)
     rows = read(saved(tmp_path / "untidy.txt", untidy), **options)
-    assert (cells(rows), rows.sheet.items) == (cells(expected), expected.sheet.items)
+    assert (cells(rows), rows.schema.items) == (cells(expected), expected.schema.items)
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from ppdm_sql.engine import Sql, Table
 from ppdm_sql.formats import files
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Loading
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.schema import SourceSchema
 
 TYPED = """SELECT 7::SMALLINT AS receipt, '007' AS item, 1.50::DECIMAL(5, 2) AS price,
     0.1::FLOAT AS share, DATE '2024-03-01' AS day, TIMESTAMPTZ '2024-03-01 10:00:00+02' AS moment,
@@ -49,13 +49,13 @@ def test_typed_values_survive_every_type_and_give_the_same_bytes(tmp_path, kind)
 
 def test_columns_go_back_to_their_types_unless_generalised():
     rows = typed_rows()
-    assert Sheet.from_json(json.loads(json.dumps(rows.sheet.to_json()))) == rows.sheet
-    assert files.reread(ENGINE, files.to_frame(rows), rows.sheet).digest == rows.digest
+    assert SourceSchema.from_json(json.loads(json.dumps(rows.schema.to_json()))) == rows.schema
+    assert files.reread(ENGINE, files.to_frame(rows), rows.schema).digest == rows.digest
     again = files.from_table(ENGINE, files.to_table(rows), Loading.parse(LONG))
-    assert again.sheet.types == rows.sheet.types
+    assert again.schema.types == rows.schema.types
     general = edited(rows, [["5-9", *cells(rows)[0][1:]]])
     again = files.from_table(ENGINE, files.to_table(general), Loading.parse(LONG))
-    assert again.sheet.types == ("VARCHAR", *rows.sheet.types[1:])
+    assert again.schema.types == ("VARCHAR", *rows.schema.types[1:])
 
 
 def test_a_moment_is_spelled_without_regard_to_the_time_zone():
@@ -106,9 +106,9 @@ def test_json_baskets_keep_their_shape(tmp_path, content):
 
 def test_arff_is_read_dense_and_sparse(tmp_path):
     rows = read(saved(tmp_path / "in.arff", WEATHER))
-    assert (rows.sheet.layout, rows.sheet.columns) == ("table", ("outlook", "air heat"))
+    assert (rows.schema.layout, rows.schema.columns) == ("table", ("outlook", "air heat"))
     assert cells(rows) == [["sunny", "85.0"], ["rain, heavy", "?"], ["sunny", "7"]]
-    assert rows.sheet.missing == "?"
+    assert rows.schema.missing == "?"
 
 
 def test_an_arff_header_declares_only_what_is_left(tmp_path):
@@ -156,7 +156,7 @@ def test_frames_of_each_library(make):
         ["2", None],
     ]
     assert cells(read(make({"id": [1, 2], "things": [["a", "b"], ["a"]]}))) == [["a", "b"], ["a"]]
-    assert read(make({"a": [True, False], "b": [True, True]})).sheet.items == ("a", "b")
+    assert read(make({"a": [True, False], "b": [True, True]})).schema.items == ("a", "b")
     with pytest.raises(InputError, match="--layout"):
         read(make({"a": ["x", "z"], "b": [3, 4]}))
 
@@ -164,7 +164,7 @@ def test_frames_of_each_library(make):
 @pytest.mark.parametrize("kind", [bool, pd.SparseDtype(bool, False)])
 def test_a_one_hot_frame_as_mlxtend_makes_it(kind):
     rows = read(pd.DataFrame([[True, False], [False, False]]).astype(kind))
-    assert rows.sheet.flags == {"0": ("true", "false"), "1": ("true", "false")}
+    assert rows.schema.flags == {"0": ("true", "false"), "1": ("true", "false")}
     assert files.to_frame(rows).to_numpy().tolist() == [[True, False], [False, False]]
 
 

@@ -35,7 +35,7 @@ def test_basket_files_need_no_options(shared, tmp_path, name, baskets, items):
 )
 def test_files_with_columns(shared, tmp_path, name, options, layout, count, columns):
     rows = read(shared / "data" / name, **options)
-    assert (rows.sheet.layout, rows.table.count(), len(rows.sheet.items)) == (
+    assert (rows.schema.layout, rows.table.count(), len(rows.schema.items)) == (
         layout,
         count,
         columns,

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from ppdm_sql.formats import files
 from ppdm_sql.formats.rows import ROW_COLUMNS, Rows
 from ppdm_sql.model.errors import InputError
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.schema import SourceSchema
 
 ODD = ["007", "7", "1.50", "=1+1", "?", "*", "NULL", "true", "2024-03-01", "@ITEM=1=a", "_x000D_"]
 texts = st.sampled_from(ODD) | st.text("ab1 ,;\t|\"'\\%{}#\r\né\ufeff", max_size=4)
@@ -29,9 +29,9 @@ styles = st.fixed_dictionaries(
 examples = settings(max_examples=12)
 
 
-def assert_round_trip(sheet, cells, name):
+def assert_round_trip(schema, cells, name):
     numbered = [(3 * row, values) for row, values in enumerate(cells, 1)][::-1]
-    rows = Rows(sheet, ENGINE.put(ROW_COLUMNS, numbered))
+    rows = Rows(schema, ENGINE.put(ROW_COLUMNS, numbered))
     with (
         tempfile.TemporaryDirectory() as folder,
         files.FileDestination(Path(folder, name)).stage(rows) as staged,
@@ -55,7 +55,7 @@ def test_baskets_read_back(kind, baskets, style, frame):
     if style["separator"] == " ":
         frame = {}
     try:
-        assert_round_trip(Sheet("baskets", style=style | frame), baskets, f"out.{kind}")
+        assert_round_trip(SourceSchema("baskets", style=style | frame), baskets, f"out.{kind}")
     except InputError as refusal:
         assert kind in ("txt", "dat", "spmf")
         assert "white space" in str(refusal) or "line break" in str(refusal)
@@ -70,8 +70,8 @@ def tables(draw):
     row = st.lists(st.none() | texts, min_size=len(columns), max_size=len(columns))
     style = draw(styles) | {"header": draw(st.booleans())}
     missing = draw(st.sampled_from([None, "?"]))
-    sheet = Sheet("table", columns, types, items=columns, missing=missing, style=style)
-    return sheet, draw(st.lists(row, max_size=3))
+    schema = SourceSchema("table", columns, types, items=columns, missing=missing, style=style)
+    return schema, draw(st.lists(row, max_size=3))
 
 
 @pytest.mark.parametrize("kind", ["txt", "tsv", "parquet", "jsonl", "json", "xlsx", "arff"])
@@ -84,9 +84,9 @@ def test_tables_read_back(kind, table):
 @examples
 @given(tables())
 def test_frames_read_back(table):
-    sheet, cells = table
-    rows = Rows(sheet, ENGINE.put(ROW_COLUMNS, enumerate(cells, 1)))
-    assert files.reread(ENGINE, files.to_frame(rows), sheet).digest == rows.digest
+    schema, cells = table
+    rows = Rows(schema, ENGINE.put(ROW_COLUMNS, enumerate(cells, 1)))
+    assert files.reread(ENGINE, files.to_frame(rows), schema).digest == rows.digest
 
 
 PIECES = [

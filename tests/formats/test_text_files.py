@@ -76,7 +76,7 @@ def test_nothing_around_the_items_points_at_an_edit(tmp_path, before, after):
 def test_a_long_table_is_found_among_titles_margins_and_gaps(tmp_path, content):
     rows = read(saved(tmp_path / "in.csv", content), **LONG)
     assert cells(rows) == LINES
-    assert [name.lower() for name in rows.sheet.basket + rows.sheet.items] == ["receipt", "item"]
+    assert [name.lower() for name in rows.schema.basket + rows.schema.items] == ["receipt", "item"]
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_only_the_whole_file_shows_that_even_lines_are_baskets(tmp_path):
 def test_a_table_without_a_header_keeps_its_first_row(tmp_path):
     source = saved(tmp_path / "in.data", "|junk\n39, Male, ?\n50, Male, Cuba\n38, Female, Peru\n")
     rows = read(source, layout="table")
-    assert rows.sheet.columns == ("column1", "column2", "column3")
+    assert rows.schema.columns == ("column1", "column2", "column3")
     assert cells(rows)[0] == ["39", "Male", "?"]
     rows = read(source, layout="table", columns="age,sex,land", ignore="sex")
     assert written(rows, tmp_path / "out.data").read_text() == "39, ?\n50, Cuba\n38, Peru\n"
@@ -130,19 +130,19 @@ def test_an_ignored_column_of_ids_leaves_with_its_name(tmp_path):
 
 def test_an_empty_column_beside_true_and_false_is_no_flag(tmp_path):
     source = saved(tmp_path / "in.csv", "note,tea\n,T\n,F\n")
-    assert read(source, layout="flags").sheet.items == ("tea",)
+    assert read(source, layout="flags").schema.items == ("tea",)
 
 
 def test_flag_columns_are_told_from_the_others():
-    sheet = read(FIXTURES / "flags.csv", layout="flags", basket="card", with_="REGION").sheet
-    assert (sheet.basket, sheet.attributes) == (("card",), ("region",))
-    assert sheet.flags == dict.fromkeys(["tea", "scones", "jam", "milk"], ("T", "F"))
+    schema = read(FIXTURES / "flags.csv", layout="flags", basket="card", with_="REGION").schema
+    assert (schema.basket, schema.attributes) == (("card",), ("region",))
+    assert schema.flags == dict.fromkeys(["tea", "scones", "jam", "milk"], ("T", "F"))
 
 
 @pytest.mark.parametrize(("yes", "no"), [("1", "0"), ("Yes", "No"), ("t", "?"), ("x", "")])
 def test_a_column_that_shows_one_mark_learns_the_other(tmp_path, yes, no):
     content = f"a,b,c\n{yes},{yes},{no}\n{no},{yes},{no}\n"
-    flags = read(saved(tmp_path / "in.csv", content), layout="flags").sheet.flags
+    flags = read(saved(tmp_path / "in.csv", content), layout="flags").schema.flags
     assert flags == dict.fromkeys("abc", (yes, no))
 
 
@@ -236,19 +236,19 @@ def test_a_file_saved_again_by_the_partner_reads_back(tmp_path, name, options):
     text = written(rows, tmp_path / "out.csv").read_text(encoding="utf-8")
     text = text.replace(",", ";").replace("salt;", "salt,").replace("\n", "\r\n")
     again = saved(tmp_path / "again.csv", "\ufeff" + text + "\r\n")
-    assert files.reread(ENGINE, again, rows.sheet).digest == rows.digest
+    assert files.reread(ENGINE, again, rows.schema).digest == rows.digest
 
 
 def test_only_an_extract_may_have_more_columns(tmp_path):
-    sheet = read(saved(tmp_path / "in.csv", "receipt,item\n1,tea\n"), **LONG).sheet
+    schema = read(saved(tmp_path / "in.csv", "receipt,item\n1,tea\n"), **LONG).schema
     extract = saved(tmp_path / "extract.csv", "score,ITEM,receipt\n0.5,tea,1\n")
-    rows = files.reread(ENGINE, extract, sheet, extract=True)
-    assert (rows.sheet.columns, cells(rows)) == (
+    rows = files.reread(ENGINE, extract, schema, extract=True)
+    assert (rows.schema.columns, cells(rows)) == (
         ("receipt", "item", "score"),
         [["1", "tea", "0.5"]],
     )
     with pytest.raises(InputError, match="--partial"):
-        files.reread(ENGINE, extract, sheet)
+        files.reread(ENGINE, extract, schema)
 
 
 def test_a_hierarchy_is_read_whole(tmp_path):
@@ -257,6 +257,6 @@ def test_a_hierarchy_is_read_whole(tmp_path):
 
 
 def test_what_was_understood_is_put_in_words():
-    assert files.describe(read(FIXTURES / "long.csv", **LONG).sheet) == (
+    assert files.describe(read(FIXTURES / "long.csv", **LONG).schema) == (
         "long layout, comma-separated text, with a header, baskets by receipt, items in item"
     )

@@ -12,9 +12,9 @@ from ppdm_sql.hiding.criterion import Hiding
 from ppdm_sql.hiding.request import Request
 from ppdm_sql.model.options import Policy
 from ppdm_sql.model.resources import Resources
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.schema import SourceSchema
 from ppdm_sql.store.database import open_workspace
-from ppdm_sql.store.star import key
+from ppdm_sql.store.star import build_star
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Case:
         """The baskets after planning, and the method's notes."""
         engine = open_workspace(None, resources=Resources(threads=threads))
         table = engine.put(ROW_COLUMNS, enumerate(map(list, self.baskets), 1))
-        star = key(Rows(Sheet("baskets"), table))
+        star = build_star(Rows(SourceSchema("baskets"), table))
         options = {"hide": list(map(written, self.secrets)), "min_count": self.min_count, **options}
         if self.confidence is not None:
             options["min_confidence"] = str(float(self.confidence))

@@ -10,19 +10,19 @@ from ppdm_sql.hiding.criterion import Hiding
 from ppdm_sql.hiding.request import Request
 from ppdm_sql.model.errors import PolicyError
 from ppdm_sql.model.options import Policy
-from ppdm_sql.model.sheet import Dimension, Sheet
+from ppdm_sql.model.schema import Dimension, SourceSchema
 from ppdm_sql.store.database import open_workspace
-from ppdm_sql.store.star import key
+from ppdm_sql.store.star import build_star
 
 # The other methods that remove items are presets of these.
 REMOVING = ["dsr", "dsrrc", "fhsar", "minfia", "iga", "maxmin"]
-BASKETS = Sheet("baskets")
+BASKETS = SourceSchema("baskets")
 
 
-def plan(baskets, method, *hide, frozen=(), sheet=BASKETS, dimension=None, **options):
+def plan(baskets, method, *hide, frozen=(), schema=BASKETS, dimension=None, **options):
     engine = open_workspace(None)
     table = engine.put(ROW_COLUMNS, enumerate(map(list, baskets.split()), 1))
-    star = key(Rows(sheet, table, dimension))
+    star = build_star(Rows(schema, table, dimension))
     policy = Policy.parse({"method": method, "hide": hide, "min_count": 2, **options})
     hiding = Hiding(
         Request.read(policy.secrets, policy.frequency, policy.planning, star.vocabulary)
@@ -102,7 +102,11 @@ def test_isl_adds_a_category_only_through_an_item_of_the_antecedent():
         ("a => b", {"never_edit": "a"}, "no item of the antecedent may be added"),
         ("a => b", {"min_confidence": 0.5}, "runs out of baskets"),
         ("a => b", {"frozen": [3, 4]}, "runs out of baskets"),
-        ("x=a => y=b", {"sheet": Sheet("table", ("x", "y"), items=("x", "y"))}, "one value"),
+        (
+            "x=a => y=b",
+            {"schema": SourceSchema("table", ("x", "y"), items=("x", "y"))},
+            "one value",
+        ),
     ],
 )
 def test_isl_says_why_it_cannot_and_names_a_method_that_can(pattern, options, why):

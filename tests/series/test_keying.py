@@ -77,5 +77,5 @@ def test_the_same_baskets_in_another_file_are_one_series(workspace, header):
 
 
 def test_a_first_release_compares_no_baskets(workspace, monkeypatch):
-    monkeypatch.delattr("ppdm_sql.release.likeness.Likeness.same_baskets")
+    monkeypatch.delattr("ppdm_sql.series.likeness.Likeness.same_baskets")
     assert sales(workspace, SALES).release(hide="101, 103", out="a.csv", **LIMITS).passed

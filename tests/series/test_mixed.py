@@ -3,8 +3,8 @@
 import pytest
 
 from ppdm_sql.editing.draft import FIRST_FAKE
-from ppdm_sql.release.pool import FAR, pools
-from ppdm_sql.release.sent import all_sent
+from ppdm_sql.series.pool import FAR, pools
+from ppdm_sql.series.sent import all_sent
 
 HIDING = {"hide": "sex=F => smoker=no", "min_count": 5, "min_confidence": "30%"}
 PEOPLE = {"quasi": ["zip", "sex", "age"], "k": 3, "sensitive": "diagnosis"}

@@ -11,7 +11,7 @@ from tables.oracle import distance
 
 from ppdm_sql.engine import LocalEngine
 from ppdm_sql.formats.rows import ROW_COLUMNS, Rows
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.schema import SourceSchema
 from ppdm_sql.tables import full_domain, local
 from ppdm_sql.tables.census import Census
 from ppdm_sql.tables.demands import Demands
@@ -23,8 +23,8 @@ ENGINE = LocalEngine(duckdb.connect())
 
 def census_of(table, quasi):
     names = tuple(f"c{n}" for n in range(len(table[0])))
-    sheet = Sheet("table", names, ("VARCHAR",) * len(names), items=names)
-    rows = Rows(sheet, ENGINE.put(ROW_COLUMNS, enumerate(table, 1)))
+    schema = SourceSchema("table", names, ("VARCHAR",) * len(names), items=names)
+    rows = Rows(schema, ENGINE.put(ROW_COLUMNS, enumerate(table, 1)))
     return Census(rows, names[:quasi], names[quasi:])
 
 

@@ -42,16 +42,18 @@ def gather(
     summary = record.summary
     harm = releases.secret_table(engine, record, "side_effects")
     by_rules = summary["rules_before"] is not None
-    listed = engine.rows("evaluate/report/harmed", harm=harm, rules=by_rules, most=MOST_LISTED)
+    listed = engine.rows(
+        "evaluate/report/evidence:harmed", harm=harm, rules=by_rules, most=MOST_LISTED
+    )
     harmed = [_found(*row) for row in listed]
     if stars is None:
         return Evidence(harmed)
     items = _items(*stars) if summary["patterns"] else []
     if not by_rules:
         return Evidence(harmed, items=items)
-    rules = engine.make("evaluate/report/fates", harm=harm, mined=_rules(stars[1], record))
+    rules = engine.make("evaluate/report/evidence:fates", harm=harm, mined=_rules(stars[1], record))
     points: dict[str, list[tuple[float, float]]] = {}
-    for fate, count, confidence in engine.rows("evaluate/report/points", rules=rules):
+    for fate, count, confidence in engine.rows("evaluate/report/evidence:points", rules=rules):
         baskets = summary["baskets_before" if fate == "lost" else "baskets"]
         points.setdefault(fate, []).append((count / baskets, confidence))
     hidden = [pattern for pattern in summary["patterns"] if pattern["antecedent"]]
@@ -60,7 +62,10 @@ def gather(
     for one in hidden[:_PANELS]:
         sides, before = (one["antecedent"], one["consequent"]), one["before"]
         near = engine.rows(
-            "evaluate/report/neighbours", rules=rules, items=sides[0] + sides[1], most=_NEIGHBOURS
+            "evaluate/report/evidence:neighbours",
+            rules=rules,
+            items=sides[0] + sides[1],
+            most=_NEIGHBOURS,
         )
         centre = _found(*sides, "hidden", before["count"], before["confidence"])
         neighbourhoods.append([centre, *(_found(*row) for row in near)])
@@ -81,7 +86,7 @@ def _rules(released: Star, record: releases.ReleaseRecord) -> Table:
 
 def _items(original: Star, released: Star) -> list[tuple[str, int, int]]:
     before, after = (
-        star.engine.mapping("mining/item_counts", lines=star.facts.table, min_count=1)
+        star.engine.mapping("mining/itemsets:item_counts", lines=star.facts.table, min_count=1)
         for star in (original, released)
     )
     counts = [(original.vocabulary.label(k), n, after.get(k, 0)) for k, n in before.items()]

@@ -17,7 +17,7 @@ from ppdm_sql.formats.files.text import Text, write_lines
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Loading
-from ppdm_sql.model.sheet import PRESENT, Sheet
+from ppdm_sql.model.schema import PRESENT, SourceSchema
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _VALUE = rf"{_QUOTED}|[^,{{}}\s](?:[^,{{}}]*[^,{{}}\s])?"
@@ -62,16 +62,16 @@ def read(engine: LocalEngine, path: Path, loading: Loading) -> Grid:
     return replace(_parse(engine, path, loading.encoding, mark), missing=mark)
 
 
-def _unknown(sheet: Sheet) -> str | None:
+def _unknown(schema: SourceSchema) -> str | None:
     """The cell that ARFF's `?` stands for: that very text if the sheet uses it so, else NULL."""
-    absent = (mark for _, mark in sheet.flags.values())
-    return _UNKNOWN if _UNKNOWN in (sheet.missing, sheet.blocked, *absent) else None
+    absent = (mark for _, mark in schema.flags.values())
+    return _UNKNOWN if _UNKNOWN in (schema.missing, schema.blocked, *absent) else None
 
 
 def _parse(engine: LocalEngine, path: Path, encoding: str | None, unknown: str | None) -> Grid:
     text = Text.scan(path, encoding)
     lines = text.lines(engine)
-    header = step("arff_header", lines).rows()
+    header = step("formats/files/arff:arff_header", lines).rows()
     if len(header) < 2:
         raise InputError(f"{path} is not ARFF: it needs @attribute lines and then a @data line.")
     relation, declared = "data", []
@@ -81,21 +81,30 @@ def _parse(engine: LocalEngine, path: Path, encoding: str | None, unknown: str |
         else:
             declared.append(_declaration(path, line))
     names, kinds = tuple(name for name, _ in declared), [kind for _, kind in declared]
-    tokens = step("arff_tokens", lines, start=header[-1][0], quoted=_QUOTED).store()
-    for (line,) in step("arff_misfit", tokens, width=len(names)).rows():
+    tokens = step(
+        "formats/files/arff:arff_tokens", lines, start=header[-1][0], quoted=_QUOTED
+    ).store()
+    for (line,) in step("formats/files/arff:arff_misfit", tokens, width=len(names)).rows():
         raise InputError(
             f"{path}: cannot read the row {line[:60]!r}. A sparse row holds pairs of an index "
             f"below {len(names)} and a value, and every quote must close."
         )
     # A sparse row leaves out zeros and each nominal attribute's first value.
     zeros = [next(iter(kind), None) if isinstance(kind, list) else "0" for kind in kinds]
-    unquoted = engine.compose("formats/files/arff_unquoted", unknown=unknown)
-    table = step("arff_cells", tokens, zeros=zeros, unquoted=unquoted).store()
-    sparse = not step("arff_sparse", tokens).is_empty()
+    unquoted = engine.compose("formats/files/arff:arff_unquoted", unknown=unknown)
+    table = step("formats/files/arff:arff_cells", tokens, zeros=zeros, unquoted=unquoted).store()
+    sparse = not step("formats/files/arff:arff_sparse", tokens).is_empty()
     style = text.style | {"type": "arff", "relation": relation, "sparse": sparse, "ending": 1}
     style["declared"] = {name.strip(): kind for name, kind in declared}
     types = ("VARCHAR",) * len(names)
-    grid = Grid(str(path), step("in_order", table), style, names, types, layout=_layout(kinds))
+    grid = Grid(
+        str(path),
+        step("formats/files/arff:in_order", table),
+        style,
+        names,
+        types,
+        layout=_layout(kinds),
+    )
     check_widths(grid, len(names))
     return grid
 
@@ -107,21 +116,26 @@ def _layout(kinds: list[str | list[str]]) -> str:
     return "flags" if 2 * flags > len(kinds) else "table"
 
 
-def reread(engine: LocalEngine, path: Path, sheet: Sheet) -> Grid:
-    return _parse(engine, path, sheet.style.get("encoding"), _unknown(sheet))
+def reread(engine: LocalEngine, path: Path, schema: SourceSchema) -> Grid:
+    return _parse(engine, path, schema.style.get("encoding"), _unknown(schema))
 
 
 def write(rows: Rows, path: Path) -> None:
-    sheet, style, engine = rows.sheet, rows.sheet.style, rows.engine.local
-    if sheet.layout == "baskets":
+    schema, style, engine = rows.schema, rows.schema.style, rows.engine.local
+    if schema.layout == "baskets":
         raise InputError("ARFF has columns, and baskets have none. Write .csv, .dat or .spmf.")
-    unknown = _unknown(sheet) or ""
+    unknown = _unknown(schema) or ""
     used: dict[int, list[str]] = dict(
-        step("column_values", rows.table, width=len(sheet.columns), unknown=unknown).rows()
+        step(
+            "formats/files/arff:column_values",
+            rows.table,
+            width=len(schema.columns),
+            unknown=unknown,
+        ).rows()
     )
-    kinds = [_kind(sheet, name, used.get(at, [])) for at, name in enumerate(sheet.columns, 1)]
+    kinds = [_kind(schema, name, used.get(at, [])) for at, name in enumerate(schema.columns, 1)]
     opening = [f"@relation {_quoted(style.get('relation', 'data'))}", ""]
-    for name, kind in zip(sheet.columns, kinds, strict=True):
+    for name, kind in zip(schema.columns, kinds, strict=True):
         spelled = kind if isinstance(kind, str) else "{" + ",".join(map(_quoted, kind)) + "}"
         opening.append(f"@attribute {_quoted(name)} {spelled}")
     odd = {value for values in used.values() for value in values if _quoted(value) != value}
@@ -130,7 +144,7 @@ def write(rows: Rows, path: Path) -> None:
         kind[0] if isinstance(kind, list) else "0" * (kind.lower() in _NUMERIC) for kind in kinds
     ]
     lines = step(
-        "arff_lines",
+        "formats/files/arff:arff_lines",
         rows.table,
         unknown=unknown,
         quotes=quotes,
@@ -140,12 +154,12 @@ def write(rows: Rows, path: Path) -> None:
     write_lines(path, lines, style, [*opening, "", "@data"])
 
 
-def _kind(sheet: Sheet, name: str, values: list[str]) -> str | list[str]:
+def _kind(schema: SourceSchema, name: str, values: list[str]) -> str | list[str]:
     """The attribute's type. A nominal one declares no value that has left the rows."""
-    declared: Mapping[str, Any] = sheet.style.get("declared", {})
+    declared: Mapping[str, Any] = schema.style.get("declared", {})
     was = declared.get(name)
-    if name in sheet.flags:
-        present, absent = sheet.flags[name]
+    if name in schema.flags:
+        present, absent = schema.flags[name]
         marks = [mark for mark in (absent, present) if mark and mark != _UNKNOWN]
         values = list(dict.fromkeys([*marks, *values]))
     if isinstance(was, list):
@@ -155,7 +169,7 @@ def _kind(sheet: Sheet, name: str, values: list[str]) -> str | list[str]:
         return str(was)
     elif was and was.lower().startswith("date"):
         return "string" if any("*" in value or value == "?" for value in values) else str(was)
-    elif (was or name not in (*sheet.flags, *sheet.items[: sheet.layout == "long"])) and all(
+    elif (was or name not in (*schema.flags, *schema.items[: schema.layout == "long"])) and all(
         NUMBER.fullmatch(value) and not re.match(r"0\d", value) for value in values
     ):
         return str(was or "numeric")

@@ -16,7 +16,7 @@ from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import notice
 from ppdm_sql.model.options import Loading
 from ppdm_sql.model.resources import size_limit
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.schema import SourceSchema
 
 LARGEST_BASKET = 50_000
 
@@ -60,13 +60,13 @@ def has_item_header(grid: Grid) -> bool:
     return bool(found and _ITEM_WORD.search(found[1]))
 
 
-def settle(grid: Grid, loading: Loading) -> tuple[Sheet, Table]:
+def settle(grid: Grid, loading: Loading) -> tuple[SourceSchema, Table]:
     names = grid.columns or loading.columns
     if grid.columns is None:
         grid = _without_header(grid, loading)
         names = loading.columns or tuple(grid.style.get("header") or ())
     unused = set(range(1, len(names) + 1) if grid.listed is not None else ())
-    named = Sheet(
+    named = SourceSchema(
         "table",
         tuple(n.strip() or columns.default_name(at) for at, n in enumerate(names, 1)),
         grid.types,
@@ -77,7 +77,10 @@ def settle(grid: Grid, loading: Loading) -> tuple[Sheet, Table]:
     style = dict(grid.style)
     if style["type"] == "text":
         style |= _habits(grid)
-    if loading.missing and step("padded_with", grid.table, pad=loading.missing).column()[0]:
+    if (
+        loading.missing
+        and step("formats/files/baskets:padded_with", grid.table, pad=loading.missing).column()[0]
+    ):
         style |= {"pad": loading.missing, "padded": grid.listed is None}
         grid = unpadded(grid, loading.missing)
     if names and grid.listed is None and _states_counts(grid):
@@ -98,12 +101,16 @@ def settle(grid: Grid, loading: Loading) -> tuple[Sheet, Table]:
             table, replace(named, missing=loading.missing), loading.where, grid.listed or "items"
         )
     if style.get("spaced"):
-        table = step("trimmed", table)
-    return Sheet("baskets", style=style), items_of(grid.name, table, sorted(unused))
+        table = step("formats/files/baskets:trimmed", table)
+    return SourceSchema("baskets", style=style), items_of(grid.name, table, sorted(unused))
 
 
 def unpadded(grid: Grid, pad: str | None) -> Grid:
-    return replace(grid, table=step("unpadded", grid.table, pad=pad)) if pad else grid
+    return (
+        replace(grid, table=step("formats/files/baskets:unpadded", grid.table, pad=pad))
+        if pad
+        else grid
+    )
 
 
 def _has_label_column(names: Sequence[str]) -> bool:
@@ -129,7 +136,7 @@ def _states_counts(grid: Grid) -> bool:
     return (
         bool(rows)
         and all(cells[0] == str(len(cells) - 1) for cells in rows)
-        and step("miscounted", grid.table).is_empty()
+        and step("formats/files/baskets:miscounted", grid.table).is_empty()
     )
 
 
@@ -154,13 +161,13 @@ def items_of(name: str, table: Table, unused: list[int]) -> Table:
     """The filled cells outside the `unused` positions, for the rows that have any."""
     cells, limit = Sql("cells"), size_limit(LARGEST_BASKET)
     if unused:
-        cells = table.engine.compose("formats/files/basket_cells", positions=unused)
+        cells = table.engine.compose("formats/files/baskets:basket_cells", positions=unused)
     if isinstance(table, Packed) and not unused:
         table = numbered(_without_blanks(table))
     else:
-        table = numbered(step("baskets", table, cells=cells))
-    long_enough = moved(partial(step, "longer", length=limit), table)
-    if (largest := step("widest", long_enough).column()[0]) > limit:
+        table = numbered(step("formats/files/baskets:baskets", table, cells=cells))
+    long_enough = moved(partial(step, "formats/files/baskets:longer", length=limit), table)
+    if (largest := step("formats/files/baskets:widest", long_enough).column()[0]) > limit:
         raise InputError(
             f"{name} has a basket of {largest:,} items; the limit is {limit:,} unless "
             "--size-factor lifts it. Each basket belongs on a line of its own."
@@ -172,25 +179,35 @@ def _without_blanks(table: Packed) -> Packed:
     separator = table.separator
     mark = rf"\x{{{ord(separator):x}}}"
     blank = f"(?:^|{mark})[{WHITE_SPACE}]*(?:{mark}|$)"
-    texts = step("packed_baskets", table.texts, cells=table.cells, separator=separator, blank=blank)
+    texts = step(
+        "formats/files/baskets:packed_baskets",
+        table.texts,
+        cells=table.cells,
+        separator=separator,
+        blank=blank,
+    )
     return Packed.of(texts, separator)
 
 
 def framed(rows: Rows) -> tuple[list[str] | None, Table]:
     """The header, if the style has one, and the rows as a sheet of cells shows them."""
-    sheet, style = rows.sheet, rows.sheet.style
-    if sheet.layout != "baskets":
+    schema, style = rows.schema, rows.schema.style
+    if schema.layout != "baskets":
         spelled = style.get("spelled", {})
-        names = [spelled.get(name, name) for name in sheet.columns]
+        names = [spelled.get(name, name) for name in schema.columns]
         return names if style.get("header", True) else None, rows.table
     header, counted = style.get("header") or None, bool(style.get("counted"))
     if not (header or counted or style.get("padded")):
         return None, rows.table
-    [width] = step("widest", rows.table).column()
+    [width] = step("formats/files/baskets:widest", rows.table).column()
     if header and (last := _NUMBERED.fullmatch(header[-1].strip())):
         more = (f"{last[1]}{int(last[2]) + n}" for n in range(1, width + 1))
         header = [*header, *more][: counted + max(width, 1)]
     padding = width if style.get("padded") else 0
     return header, step(
-        "framed", rows.table, width=padding, pad=style.get("pad", ""), counted=counted
+        "formats/files/baskets:framed",
+        rows.table,
+        width=padding,
+        pad=style.get("pad", ""),
+        counted=counted,
     )

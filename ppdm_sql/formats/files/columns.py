@@ -69,7 +69,7 @@ def checked_names(source: str, spelled: Sequence[str]) -> tuple[str, ...]:
 
 
 def check_widths(grid: Grid, width: int) -> None:
-    for row, cells in step("misfit", grid.table, width=width).rows():
+    for row, cells in step("formats/files/columns:misfit", grid.table, width=width).rows():
         raise InputError(
             f"{grid.name}, {grid.place(row)} has {counted(len(cells), 'field')} where the table "
             f"has {counted(width, 'column')}; it starts with {(cells[0] or '')[:40]!r}. Correct or "
@@ -145,14 +145,14 @@ def picked(table: Table, positions: list[int], width: int, layout: str | None) -
     # Wider rows would lose more by being split for each use than they gain by staying packed.
     is_plain = isinstance(table, Packed) and layout == "long" and 1 < width <= _WIDEST_PACKED
     is_plain = is_plain and positions == list(range(1, width + 1))
-    if is_plain and step("uneven", table, width=width).is_empty():
+    if is_plain and step("formats/files/columns:uneven", table, width=width).is_empty():
         return table
-    return step("picked", table, positions=positions, least=width)
+    return step("formats/files/columns:picked", table, positions=positions, least=width)
 
 
 def _without_repeats(name: str, table: Table, header: list[str]) -> Table:
     """Files that were joined end to end repeat their header."""
-    others = step("without", table, unwanted=header)
+    others = step("formats/files/columns:without", table, unwanted=header)
     if repeats := table.count() - others.count():
         notice(f"Skipped {counted(repeats, 'line')} of {name} that repeat the header.")
     return others if repeats else table
@@ -164,7 +164,12 @@ def _in_use(body: Grid, header: Sequence[str], has_header: bool) -> list[int]:
     unnamed = [n for n in everything if not header[n - 1].strip()] if has_header else [len(header)]
     if not unnamed:
         return list(everything)
-    used = {n for (n,) in step("used_positions", body.table, positions=unnamed).rows()}
+    used = {
+        n
+        for (n,) in step(
+            "formats/files/columns:used_positions", body.table, positions=unnamed
+        ).rows()
+    }
     return [n for n in everything if n in used or n not in unnamed] or [1]
 
 

@@ -25,7 +25,7 @@ from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import counted, notice
 from ppdm_sql.model.options import Loading
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.schema import SourceSchema
 
 # Excel's `sep=;` line, comments, and the fence of a Markdown code block.
 _OPENING = re.compile(r'(?:(?:"?sep=(.)"?[,;]*|[#%](?: [^\r\n]*)?|```\w*)?(?:\r\n|\r|\n))*')
@@ -66,14 +66,18 @@ def read(engine: LocalEngine, path: Path, loading: Loading) -> Grid:
     grid = _parse(engine, text, separator, spaced, skip).styled(**style)
     if _FENCE in opening[0]:
         last = grid.table.count()
-        if step("between", grid.table, first=last, last=last).rows() == [(last, [_FENCE])]:
-            grid = replace(grid, table=step("before", grid.table, first=last))
+        if step("formats/files/delimited:between", grid.table, first=last, last=last).rows() == [
+            (last, [_FENCE])
+        ]:
+            grid = replace(
+                grid, table=step("formats/files/delimited:before", grid.table, first=last)
+            )
     blocks = re.split(r"(?:\r\n|\r(?!\n)|\n){2,}", head.rstrip(), maxsplit=2)[:-1]
     return replace(grid, gaps=tuple(accumulate(len(block.splitlines()) for block in blocks)))
 
 
-def reread(engine: LocalEngine, path: Path, sheet: Sheet) -> Grid:
-    style = dialect.for_output(sheet.style, extension(path), sheet.layout == "baskets")
+def reread(engine: LocalEngine, path: Path, schema: SourceSchema) -> Grid:
+    style = dialect.for_output(schema.style, extension(path), schema.layout == "baskets")
     text = Text.scan(path, style.get("encoding"))
     separator = dialect.separator_now(dialect.bare_lines(text.head), style["separator"])
     return _parse(engine, text, separator, bool(style.get("spaced")), 0).styled(**style)
@@ -100,12 +104,23 @@ def _parse(engine: LocalEngine, text: Text, separator: str, spaced: bool, skip: 
         lines = text.lines(engine)
         line = Sql("line")
         if separator == " " or spaced:
-            tidy = "formats/files/single_spaced" if separator == " " else "formats/files/unspaced"
+            tidy = (
+                "formats/files/delimited:single_spaced"
+                if separator == " "
+                else "formats/files/delimited:unspaced"
+            )
             line = engine.compose(tidy, separator=separator)
-        texts = engine.view("formats/files/packed_lines", lines=lines, line=line, skip=skip)
+        texts = engine.view(
+            "formats/files/delimited:packed_lines", lines=lines, line=line, skip=skip
+        )
         table = Packed.of(texts, separator)
         if text.quoted:
-            table = _patched(table, step("quoted_lines", lines, skip=skip), separator, spaced)
+            table = _patched(
+                table,
+                step("formats/files/delimited:quoted_lines", lines, skip=skip),
+                separator,
+                spaced,
+            )
     table = table or put_rows(engine, (cells for _, cells in records()))
     return Grid(str(text.path), table, {"type": "text"}, place=place)
 
@@ -120,7 +135,7 @@ def _patched(table: Table, quoted: Table, separator: str, spaced: bool) -> Table
     if len(records) != len(lines):
         return None
     parsed = put_rows(table.engine.local, records)
-    return step("patched", table, quoted=quoted, parsed=parsed).store()
+    return step("formats/files/delimited:patched", table, quoted=quoted, parsed=parsed).store()
 
 
 def _records(
@@ -147,9 +162,9 @@ def _records(
 
 
 def write(rows: Rows, path: Path) -> None:
-    engine, baskets = rows.engine.local, rows.sheet.layout == "baskets"
-    style = dialect.for_output(rows.sheet.style, extension(path), baskets)
-    header, table = framed(replace(rows, sheet=replace(rows.sheet, style=style)))
+    engine, baskets = rows.engine.local, rows.schema.layout == "baskets"
+    style = dialect.for_output(rows.schema.style, extension(path), baskets)
+    header, table = framed(replace(rows, schema=replace(rows.schema, style=style)))
     opening = []
     if header is not None:
         titles = _joined(put_rows(engine, [header]), style, style.get("header_quoting"), False)
@@ -181,11 +196,11 @@ def _joined(table: Table, style: Mapping[str, Any], quoting: str | None, words: 
         special += "|^ "
     joint = separator + " " * spaced
     engine, cells = table.engine, Sql("cells")
-    splits_back = engine.compose("formats/files/splits_back", separator=separator)
+    splits_back = engine.compose("formats/files/delimited:splits_back", separator=separator)
     if isinstance(table, Packed) and table.separator == separator:
         cells, splits_back, table = table.cells, Sql("true"), table.texts
     return engine.view(
-        "formats/files/joined",
+        "formats/files/delimited:joined",
         source=table,
         cells=cells,
         splits_back=splits_back,

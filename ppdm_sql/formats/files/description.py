@@ -2,7 +2,7 @@
 
 from ppdm_sql.formats.files.dialect import SEPARATORS
 from ppdm_sql.model.feedback import counted
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.schema import SourceSchema
 
 _TYPES = {
     "arff": "ARFF",
@@ -15,13 +15,13 @@ _TYPES = {
 }
 
 
-def describe(sheet: Sheet) -> str:
+def describe(schema: SourceSchema) -> str:
     """
     >>> describe(Sheet("baskets", style={"type": "text", "separator": " "}))
     'baskets layout, space-separated text, no header'
     """
-    style, kind = sheet.style, sheet.style.get("type", "")
-    parts = [f"{sheet.layout} layout"]
+    style, kind = schema.style, schema.style.get("type", "")
+    parts = [f"{schema.layout} layout"]
     if kind == "text":
         parts.append(
             f"{SEPARATORS.get(style['separator'], repr(style['separator']))}-separated text"
@@ -31,7 +31,7 @@ def describe(sheet: Sheet) -> str:
     if style.get("encoding", "utf-8") not in ("utf-8", "utf-8-sig"):
         parts.append(style["encoding"])
     if "sheet" in style:
-        parts.append(f"sheet {style['sheet']!r}")
+        parts.append(f"sheet {style['schema']!r}")
     if kind in ("text", "xlsx"):
         parts.append("with a header" if style.get("header") else "no header")
     parts += [
@@ -39,10 +39,10 @@ def describe(sheet: Sheet) -> str:
         for key, words in (("padded", "padded rows"), ("counted", "item counts in column 1"))
         if style.get(key)
     ]
-    if sheet.basket:
-        parts.append(f"baskets by {' + '.join(sheet.basket)}")
-    if sheet.layout == "long":
-        parts.append(f"items in {sheet.items[0]}")
-    elif sheet.layout != "baskets":
-        parts.append(counted(len(sheet.items), "flag column" if sheet.flags else "column"))
+    if schema.basket:
+        parts.append(f"baskets by {' + '.join(schema.basket)}")
+    if schema.layout == "long":
+        parts.append(f"items in {schema.items[0]}")
+    elif schema.layout != "baskets":
+        parts.append(counted(len(schema.items), "flag column" if schema.flags else "column"))
     return ", ".join(parts)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from ppdm_sql.engine import Table
 from ppdm_sql.formats.files.grid import step
-from ppdm_sql.model.sheet import PRESENT, Sheet
+from ppdm_sql.model.schema import PRESENT, SourceSchema
 
 _OPPOSITE = {"1": "0", "1.0": "0.0", "t": "f", "true": "false", "y": "n", "yes": "no"}
 _UNKNOWN = ("", "?", "-", "na", "nan")
@@ -35,20 +35,27 @@ def amount_of(mark: str) -> int | None:
     return 1 if _plain(mark) in PRESENT else 0 if _plain(mark) in _OPPOSITE.values() else None
 
 
-def _marks(table: Table, sheet: Sheet) -> dict[str, list[str]]:
+def _marks(table: Table, schema: SourceSchema) -> dict[str, list[str]]:
     """Each column's marks, commonest first. `_OTHER` stands for any value that is no mark."""
-    known = [*PRESENT, *_OPPOSITE.values(), *_UNKNOWN, _plain(sheet.missing)]
+    known = [*PRESENT, *_OPPOSITE.values(), *_UNKNOWN, _plain(schema.missing)]
     noes = list(_OPPOSITE.values())
     found: dict[int, list[str]] = dict(
-        step("marks", table, width=len(sheet.columns), known=known, noes=noes, other=_OTHER).rows()
+        step(
+            "formats/files/flags:marks",
+            table,
+            width=len(schema.columns),
+            known=known,
+            noes=noes,
+            other=_OTHER,
+        ).rows()
     )
-    return {name: found.get(at, [_OTHER]) for at, name in enumerate(sheet.columns, 1)}
+    return {name: found.get(at, [_OTHER]) for at, name in enumerate(schema.columns, 1)}
 
 
-def empty_rows_are_baskets(others: Table, sheet: Sheet) -> bool:
+def empty_rows_are_baskets(others: Table, schema: SourceSchema) -> bool:
     """Whether, to judge by the `others`, a basket that lost all its items is an empty row."""
     blank = spelled = flagged = False
-    for marks in _marks(others, sheet).values():
+    for marks in _marks(others, schema).values():
         absent = [mark for mark in map(_plain, marks) if mark not in PRESENT]
         if _OTHER in marks:
             if "" not in absent:
@@ -61,12 +68,14 @@ def empty_rows_are_baskets(others: Table, sheet: Sheet) -> bool:
     return blank or (flagged and not spelled)
 
 
-def find_flags(table: Table, sheet: Sheet, reserved: Collection[str] = ()) -> dict[str, Marks]:
+def find_flags(
+    table: Table, schema: SourceSchema, reserved: Collection[str] = ()
+) -> dict[str, Marks]:
     """The columns, other than the reserved ones, that hold nothing but marks."""
     noes = _OPPOSITE.values()
     columns = {
         name: marks
-        for name, marks in _marks(table, sheet).items()
+        for name, marks in _marks(table, schema).items()
         if name not in reserved and _OTHER not in marks
     }
     present = {n: [m for m in marks if _plain(m) in PRESENT] for n, marks in columns.items()}

@@ -148,13 +148,13 @@ def from_lists(engine: LocalEngine, baskets: Any) -> Grid:
 def to_frame(rows: Rows) -> "pd.DataFrame":
     """The rows as a pandas frame. Baskets are one column of lists."""
     table = typed.to_table(rows.at_hand(), _held_by_pandas)
-    frame = rows.engine.local.run("engine/everything", source=table).df()
-    if rows.sheet.layout == "baskets":
+    frame = rows.engine.local.run("engine/base:everything", source=table).df()
+    if rows.schema.layout == "baskets":
         frame[frame.columns[0]] = frame.iloc[:, 0].map(lambda basket: basket.tolist())
     # Only an original gets its categories back: they list the labels that a release hides.
-    if rows.sheet.style.get("restored"):
-        for name, kind in rows.sheet.style.get("categories", {}).items():
-            if name in rows.sheet.columns:
+    if rows.schema.style.get("restored"):
+        for name, kind in rows.schema.style.get("categories", {}).items():
+            if name in rows.schema.columns:
                 frame[name] = _categorical(frame[name], kind["values"], kind["ordered"])
     return frame
 

@@ -105,5 +105,8 @@ def _without(
     )
     if last or is_padded:
         # The empty rows that set the totals apart go with them.
-        grid = replace(grid, table=step("before", grid.table, first=numbers[-last - 1] + 1))
+        grid = replace(
+            grid,
+            table=step("formats/files/delimited:before", grid.table, first=numbers[-last - 1] + 1),
+        )
     return grid.after(numbers[first - 1]) if first else grid

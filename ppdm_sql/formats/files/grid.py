@@ -45,7 +45,7 @@ class Grid:
 
     @cached_property
     def head(self) -> list[list[str]]:
-        rows = self.engine.rows("formats/files/head", source=self.table, most=_HEAD_ROWS)
+        rows = self.engine.rows("formats/files/grid:head", source=self.table, most=_HEAD_ROWS)
         return [[cell or "" for cell in cells] for (cells,) in rows]
 
     def ends(self, *, tail: bool) -> tuple[dict[int, list[str]], bool]:
@@ -54,16 +54,29 @@ class Grid:
         if len(rows) < _HEAD_ROWS or not tail:
             return rows, len(rows) < _HEAD_ROWS
         count = self.table.count()
-        last = _texts(step("between", self.table, first=count - _HEAD_ROWS + 1, last=count))
+        last = _texts(
+            step(
+                "formats/files/delimited:between",
+                self.table,
+                first=count - _HEAD_ROWS + 1,
+                last=count,
+            )
+        )
         if not all(map(held, last.values())):
             # Spreadsheets save empty rows by the thousand.
-            last |= _texts(step("tail", step("not_blank", self.table), most=_HEAD_ROWS))
+            last |= _texts(
+                step(
+                    "formats/files/grid:tail",
+                    step("formats/files/grid:not_blank", self.table),
+                    most=_HEAD_ROWS,
+                )
+            )
         return dict(sorted((rows | last).items())), min(last) <= _HEAD_ROWS + 1
 
     def after(self, skip: int) -> "Grid":
         if not skip:
             return self
-        table = moved(partial(step, "after", skip=skip), self.table)
+        table = moved(partial(step, "formats/files/grid:after", skip=skip), self.table)
         gaps = tuple(gap - skip for gap in self.gaps if gap > skip)
         return replace(self, table=table, gaps=gaps, place=lambda row: self.place(row + skip))
 
@@ -73,8 +86,8 @@ class Grid:
 
 def step(name: str, source: Table, /, **slots: Any) -> Table:
     """A step of this package over `source`, as a view. `$filled` tests a `cell` in any of them."""
-    filled = source.engine.compose("formats/files/filled", visible=f"[^{WHITE_SPACE}]")
-    return source.engine.view(f"formats/files/{name}", source=source, filled=filled, **slots)
+    filled = source.engine.compose("formats/files/grid:filled", visible=f"[^{WHITE_SPACE}]")
+    return source.engine.view(name, source=source, filled=filled, **slots)
 
 
 def _texts(table: Table) -> dict[int, list[str]]:
@@ -92,13 +105,17 @@ def numbered(table: Table) -> Table:
 
     def renumber(rows: Table) -> Table:
         stored = rows.store()
-        return step("renumbered", stored).store() if step("gaps", stored).column()[0] else stored
+        return (
+            step("formats/files/grid:renumbered", stored).store()
+            if step("formats/files/grid:gaps", stored).column()[0]
+            else stored
+        )
 
     return moved(renumber, table)
 
 
 def without_blank_rows(table: Table) -> Table:
-    filled = step("not_blank", table)
+    filled = step("formats/files/grid:not_blank", table)
     return table if isinstance(table, Packed) and filled.count() == table.count() else filled
 
 
@@ -107,7 +124,7 @@ def put_all(engine: LocalEngine, name: str, kind: str, values: Iterable[Any]) ->
     values, table = iter(values), None
     while (batch := list(islice(values, _BATCH_ROWS))) or table is None:
         part = engine.view(
-            "formats/files/batch", batch=json.dumps(batch), shape=f'["{kind}"]', name=Sql(name)
+            "formats/files/grid:batch", batch=json.dumps(batch), shape=f'["{kind}"]', name=Sql(name)
         )
         if table is None:
             table = part.store()
@@ -117,4 +134,4 @@ def put_all(engine: LocalEngine, name: str, kind: str, values: Iterable[Any]) ->
 
 
 def put_rows(engine: LocalEngine, rows: Iterable[Sequence[str | None]]) -> Table:
-    return step("in_order", put_all(engine, "cells", "VARCHAR[]", rows))
+    return step("formats/files/arff:in_order", put_all(engine, "cells", "VARCHAR[]", rows))

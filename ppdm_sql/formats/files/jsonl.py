@@ -13,7 +13,7 @@ from ppdm_sql.formats.files.text import Text, read_text, write_lines
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Loading
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.schema import SourceSchema
 
 _TYPES = {
     "BOOLEAN": {"BOOLEAN"},
@@ -29,13 +29,17 @@ def read(engine: LocalEngine, path: Path, loading: Loading) -> Grid:
     return typed.to_grid(str(path), "json", table, loading).styled(bare=bare)
 
 
-def reread(engine: LocalEngine, path: Path, sheet: Sheet) -> Grid:
+def reread(engine: LocalEngine, path: Path, schema: SourceSchema) -> Grid:
     table, _ = _table(engine, path, None)
     if table.is_empty():
         return Grid(
-            str(path), step("no_cells", table), {}, columns=sheet.columns, types=sheet.types
+            str(path),
+            step("formats/files/jsonl:no_cells", table),
+            {},
+            columns=schema.columns,
+            types=schema.types,
         )
-    return typed.regrid(str(path), table, sheet)
+    return typed.regrid(str(path), table, schema)
 
 
 def _records(engine: LocalEngine, path: Path, encoding: str | None) -> Table:
@@ -43,11 +47,11 @@ def _records(engine: LocalEngine, path: Path, encoding: str | None) -> Table:
     if extension(path) == ".json":
         document = read_text(path, encoding)
         if document.lstrip().startswith("[") and engine.value(
-            "formats/files/json_valid", text=document
+            "formats/files/jsonl:json_valid", text=document
         ):
-            return engine.make("formats/files/json_elements", text=document)
+            return engine.make("formats/files/jsonl:json_elements", text=document)
     lines = Text.scan(path, encoding).lines(engine)
-    for (line,) in step("json_invalid", lines).rows():
+    for (line,) in step("formats/files/jsonl:json_invalid", lines).rows():
         raise InputError(
             f"{path} has a line that is not a whole JSON object or array: {line[:60]!r}. "
             "Write one record a line, or one array of records in a .json file."
@@ -61,19 +65,25 @@ def _table(engine: LocalEngine, path: Path, encoding: str | None) -> tuple[Table
     DuckDB's own JSON reader would turn text that looks like a date or a UUID into one.
     """
     records = _records(engine, path, encoding)
-    shapes = {shape for (shape,) in step("json_shapes", records).rows()}
+    shapes = {shape for (shape,) in step("formats/files/jsonl:json_shapes", records).rows()}
     if shapes <= {"ARRAY"}:
-        records = step("json_wrapped", records).store()
+        records = step("formats/files/jsonl:json_wrapped", records).store()
     elif shapes != {"OBJECT"}:
         raise InputError(f"The records in {path} must be all objects, or all lists of items.")
     columns = []
-    for key, kinds in step("json_keys", records).rows() or [("items", ["ARRAY"])]:
+    for key, kinds in step("formats/files/jsonl:json_keys", records).rows() or [
+        ("items", ["ARRAY"])
+    ]:
         pointer = "/" + key.replace("~", "~0").replace("/", "~1")
         kind = _type(set(kinds) - {"NULL"})
-        fragment = "json_list" if kind.endswith("]") else "json_value"
+        fragment = (
+            "formats/files/jsonl:json_list"
+            if kind.endswith("]")
+            else "formats/files/jsonl:json_value"
+        )
         columns.append(
             engine.compose(
-                f"formats/files/{fragment}",
+                fragment,
                 pointer=pointer,
                 type=typed.type_of(records, kind),
                 name=Sql.name(key or "column1"),
@@ -81,7 +91,7 @@ def _table(engine: LocalEngine, path: Path, encoding: str | None) -> tuple[Table
         )
     try:
         return step(
-            "json_columns", records, columns=typed.listing(columns)
+            "formats/files/jsonl:json_columns", records, columns=typed.listing(columns)
         ).store(), "ARRAY" in shapes
     except (duckdb.ConversionException, duckdb.InvalidInputException) as fault:
         raise InputError(f"Cannot read {path}: {str(fault).splitlines()[0]}") from None
@@ -95,13 +105,13 @@ def _type(kinds: set[str]) -> str:
 def write(rows: Rows, path: Path) -> None:
     table = typed.to_table(rows, _held_by_json).store()
     record = (
-        "json_bare"
-        if rows.sheet.layout == "baskets" and rows.sheet.style.get("bare")
-        else "json_record"
+        "formats/files/jsonl:json_bare"
+        if rows.schema.layout == "baskets" and rows.schema.style.get("bare")
+        else "formats/files/jsonl:json_record"
     )
     lines = step(record, table)
     if extension(path) == ".json":
-        write_lines(path, step("json_array", lines), {}, ["["])
+        write_lines(path, step("formats/files/jsonl:json_array", lines), {}, ["["])
     else:
         write_lines(path, lines, {})
 

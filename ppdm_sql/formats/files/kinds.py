@@ -9,7 +9,7 @@ from ppdm_sql.formats.files.grid import Grid
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Loading
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.schema import SourceSchema
 
 _MODULES = {
     ".arff": "arff",
@@ -30,7 +30,7 @@ class FileType(Protocol):
 
     def read(self, engine: LocalEngine, path: Path, loading: Loading) -> Grid: ...
 
-    def reread(self, engine: LocalEngine, path: Path, sheet: Sheet) -> Grid: ...
+    def reread(self, engine: LocalEngine, path: Path, schema: SourceSchema) -> Grid: ...
 
     def write(self, rows: Rows, path: Path) -> None: ...
 
@@ -47,7 +47,7 @@ def extension(path: Path) -> str:
     return Path(path.stem if is_compressed(path) else path.name).suffix.lower()
 
 
-def file_type(path: Path, sheet: Sheet | None = None, writing: bool = False) -> FileType:
+def file_type(path: Path, schema: SourceSchema | None = None, writing: bool = False) -> FileType:
     """The type that `path` names. A plain text name means SPMF if `sheet` came from SPMF."""
     suffix = extension(path)
     module = (_MODULES | _READ_ONLY).get(suffix, "delimited")
@@ -60,7 +60,7 @@ def file_type(path: Path, sheet: Sheet | None = None, writing: bool = False) -> 
             f"Cannot {'write' if writing else 'read'} {path}: use .csv, .tsv, .dat, .txt, .jsonl, "
             ".arff or .spmf, each with or without .gz, or else .parquet or .xlsx."
         )
-    from_spmf = sheet is not None and sheet.style.get("type") == "spmf"
+    from_spmf = schema is not None and schema.style.get("type") == "spmf"
     if from_spmf and module == "delimited" and suffix not in (".csv", ".tsv"):
         module = "spmf"
     return cast(FileType, import_module(f"{__package__}.{module}"))

@@ -12,11 +12,14 @@ from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import counted, notice
 from ppdm_sql.model.labels import fold
 from ppdm_sql.model.options import Loading
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.schema import SourceSchema
 
 
 def refuse_empty(grid: Grid) -> None:
-    if not any(map(held, grid.head)) and step("not_blank", grid.table).is_empty():
+    if (
+        not any(map(held, grid.head))
+        and step("formats/files/grid:not_blank", grid.table).is_empty()
+    ):
         raise InputError(f"{grid.name} is empty: it holds no baskets or rows.")
 
 
@@ -32,18 +35,18 @@ def settle(grid: Grid, loading: Loading, lookup: bool = False) -> Rows:
         loading, layout=_layout(grid, loading), missing=loading.missing or grid.missing
     )
     if loading.layout == "baskets":
-        sheet, table = baskets.settle(grid, loading)
-        _attributes(sheet, loading)
+        schema, table = baskets.settle(grid, loading)
+        _attributes(schema, loading)
     else:
-        sheet, table = _settle_columns(grid, loading, lookup)
+        schema, table = _settle_columns(grid, loading, lookup)
     if table.is_empty():
         raise InputError(
             f"No row of {grid.name} meets --where {loading.where!r}."
             if loading.where
             else f"{grid.name} is empty: it has a header and no rows."
         )
-    sheet = replace(sheet, missing=loading.missing, case_sensitive=loading.case_sensitive)
-    return Rows(sheet, table)
+    schema = replace(schema, missing=loading.missing, case_sensitive=loading.case_sensitive)
+    return Rows(schema, table)
 
 
 def _layout(grid: Grid, loading: Loading) -> str:
@@ -70,8 +73,8 @@ def _layout(grid: Grid, loading: Loading) -> str:
     if loading.header is not False and baskets.has_item_header(grid):
         return "baskets"
     if grid.columns is not None:
-        sheet = Sheet("flags", grid.columns)
-        others = set(grid.columns) - set(find_flags(grid.table, sheet))
+        schema = SourceSchema("flags", grid.columns)
+        others = set(grid.columns) - set(find_flags(grid.table, schema))
         if set(map(fold, others)) <= set(map(fold, loading.ignore + loading.with_)):
             return "flags"
     elif not (loading.columns or _looks_like_table(grid)):
@@ -102,7 +105,9 @@ def _looks_like_table(grid: Grid) -> bool:
         coded = any(character.isdigit() for character in "".join(rows[title]))
         return fitting == len(rows) > 2 and named and not coded and len(held(rows[0])) > 1
     if fitting == len(rows):
-        [(_, widths, filled, recurs)] = step("shape", grid.table, first=held(rows[0])).rows()
+        [(_, widths, filled, recurs)] = step(
+            "formats/files/layout:shape", grid.table, first=held(rows[0])
+        ).rows()
         if widths == 1 and (filled or not recurs):
             return True
     # A title, a footer or a broken line does not turn a table into baskets.
@@ -115,67 +120,72 @@ def _looks_like_table(grid: Grid) -> bool:
     )
 
 
-def _settle_columns(grid: Grid, loading: Loading, lookup: bool) -> tuple[Sheet, Table]:
+def _settle_columns(grid: Grid, loading: Loading, lookup: bool) -> tuple[SourceSchema, Table]:
     typed = grid.columns is not None
     grid = columns.named(grid, loading)
     assert grid.columns is not None and loading.layout
-    sheet = Sheet(
+    schema = SourceSchema(
         loading.layout, grid.columns, grid.types, missing=loading.missing, style=grid.style
     )
     table = grid.table
-    if not typed and (lookup or not _blank_means_absent(sheet, table, loading)):
+    if not typed and (lookup or not _blank_means_absent(schema, table, loading)):
         table = without_blank_rows(table)
     if loading.where:
-        table = meeting(table, sheet, loading.where)
+        table = meeting(table, schema, loading.where)
     if loading.ignore:
-        kept = not_ignored(sheet, loading)
-        table = step("picked", table, positions=list(map(sheet.position, kept)), least=0)
-        sheet = sheet.narrowed(kept)
+        kept = not_ignored(schema, loading)
+        table = step(
+            "formats/files/columns:picked",
+            table,
+            positions=list(map(schema.position, kept)),
+            least=0,
+        )
+        schema = schema.narrowed(kept)
     # A typed source is already stored and numbered.
     if not (typed and table is grid.table):
         table = numbered(table)
-    return roles(grid.name, sheet, table, loading), table
+    return roles(grid.name, schema, table, loading), table
 
 
-def not_ignored(sheet: Sheet, loading: Loading) -> list[str]:
+def not_ignored(schema: SourceSchema, loading: Loading) -> list[str]:
     """The columns that --ignore leaves. It may take none that another option names."""
-    ignored = set(map(sheet.column, loading.ignore))
+    ignored = set(map(schema.column, loading.ignore))
     for name in held([*loading.basket, loading.item or "", *loading.with_]):
         if fold(name) in map(fold, ignored):
             raise InputError(f"--ignore leaves out {name!r}, which another option needs.")
-    if not (kept := [name for name in sheet.columns if name not in ignored]):
+    if not (kept := [name for name in schema.columns if name not in ignored]):
         raise InputError("--ignore leaves no column.")
     return kept
 
 
-def _blank_means_absent(sheet: Sheet, table: Table, loading: Loading) -> bool:
+def _blank_means_absent(schema: SourceSchema, table: Table, loading: Loading) -> bool:
     """Whether an empty row is a basket, as one that a release emptied, and not just a gap."""
-    if sheet.layout == "table":
-        return not (loading.basket or sheet.missing)
-    if sheet.layout != "flags" or loading.basket:
+    if schema.layout == "table":
+        return not (loading.basket or schema.missing)
+    if schema.layout != "flags" or loading.basket:
         return False
-    return empty_rows_are_baskets(step("not_blank", table), sheet)
+    return empty_rows_are_baskets(step("formats/files/grid:not_blank", table), schema)
 
 
-def _attributes(sheet: Sheet, loading: Loading) -> tuple[str, ...]:
+def _attributes(schema: SourceSchema, loading: Loading) -> tuple[str, ...]:
     """The `--with` names that are columns here. The others must be the dimension's."""
-    own = set(map(fold, sheet.columns))
+    own = set(map(fold, schema.columns))
     names = [name for name in loading.with_ if fold(name) in own or loading.dimension is None]
-    return tuple(dict.fromkeys(map(sheet.column, names)))
+    return tuple(dict.fromkeys(map(schema.column, names)))
 
 
-def roles(name: str, sheet: Sheet, table: Table, loading: Loading) -> Sheet:
-    basket = tuple(dict.fromkeys(map(sheet.column, loading.basket)))
-    attributes = _attributes(sheet, loading)
-    sheet = replace(sheet, basket=basket, attributes=attributes)
-    others = tuple(column for column in sheet.columns if column not in basket + attributes)
-    if sheet.layout == "long":
-        return _long(name, sheet, others, loading)
-    if sheet.layout == "table":
+def roles(name: str, schema: SourceSchema, table: Table, loading: Loading) -> SourceSchema:
+    basket = tuple(dict.fromkeys(map(schema.column, loading.basket)))
+    attributes = _attributes(schema, loading)
+    schema = replace(schema, basket=basket, attributes=attributes)
+    others = tuple(column for column in schema.columns if column not in basket + attributes)
+    if schema.layout == "long":
+        return _long(name, schema, others, loading)
+    if schema.layout == "table":
         if not others:
             raise InputError(f"{name} has no column left to mine beside --basket and --with.")
-        return replace(sheet, items=others)
-    flags = find_flags(table, sheet, basket + attributes)
+        return replace(schema, items=others)
+    flags = find_flags(table, schema, basket + attributes)
     if not flags and not table.is_empty():
         raise InputError(
             f"{name} has no column that holds only flags such as 1/0, T/F or yes/no. "
@@ -186,11 +196,13 @@ def roles(name: str, sheet: Sheet, table: Table, loading: Loading) -> Sheet:
             f"Not mined, since they hold more than flags: {counted(len(plain), 'column')} of "
             f"{name} ({', '.join(plain[:20])}). --with mines a column as column=value."
         )
-    return replace(sheet, items=tuple(flags), flags=flags)
+    return replace(schema, items=tuple(flags), flags=flags)
 
 
-def _long(name: str, sheet: Sheet, others: tuple[str, ...], loading: Loading) -> Sheet:
-    basket, items = sheet.basket, tuple(map(sheet.column, held([loading.item or ""])))
+def _long(
+    name: str, schema: SourceSchema, others: tuple[str, ...], loading: Loading
+) -> SourceSchema:
+    basket, items = schema.basket, tuple(map(schema.column, held([loading.item or ""])))
     if items and items[0] not in others:
         raise InputError(f"{items[0]!r} cannot be --item and also --basket or --with.")
     free = tuple(column for column in others if column not in items)
@@ -198,8 +210,8 @@ def _long(name: str, sheet: Sheet, others: tuple[str, ...], loading: Loading) ->
         if len(free) != wanted:
             raise InputError(
                 f"The long layout needs --basket COL and --item COL. The columns of {name} are "
-                f"{', '.join(sheet.columns)}. For one basket a row, add --layout flags or table."
+                f"{', '.join(schema.columns)}. For one basket a row, add --layout flags or table."
             )
         basket, items = basket or free[:1], items or free[-1:]
         notice(f"Reading {name} with --basket {','.join(basket)} --item {items[0]}.")
-    return replace(sheet, basket=basket, items=items)
+    return replace(schema, basket=basket, items=items)

@@ -11,20 +11,20 @@ from ppdm_sql.formats.files.text import literal
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Loading
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.schema import SourceSchema
 
 
 def read(engine: LocalEngine, path: Path, loading: Loading) -> Grid:
     return typed.to_grid(str(path), "parquet", _table(engine, path), loading)
 
 
-def reread(engine: LocalEngine, path: Path, sheet: Sheet) -> Grid:
-    return typed.regrid(str(path), _table(engine, path), sheet)
+def reread(engine: LocalEngine, path: Path, schema: SourceSchema) -> Grid:
+    return typed.regrid(str(path), _table(engine, path), schema)
 
 
 def _table(engine: LocalEngine, path: Path) -> Table:
     try:
-        table = engine.view("formats/files/parquet", path=literal(path))
+        table = engine.view("formats/files/parquet:parquet", path=literal(path))
         # pandas stores the row labels of a filtered frame as a column of this name.
         names = [n for n in typed.types_of(table) if not n.startswith("__index_level_")]
         return typed.selected(table, map(Sql.name, names)).store()
@@ -36,7 +36,9 @@ def _table(engine: LocalEngine, path: Path) -> Table:
 
 def write(rows: Rows, path: Path) -> None:
     table = typed.to_table(rows, _held_by_parquet)
-    rows.engine.local.run("formats/files/write_parquet", source=table, path=str(path.absolute()))
+    rows.engine.local.run(
+        "formats/files/parquet:write_parquet", source=table, path=str(path.absolute())
+    )
 
 
 def _held_by_parquet(kind: str) -> str:

@@ -13,7 +13,7 @@ from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.labels import fold
 from ppdm_sql.model.options import Loading
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.schema import SourceSchema
 
 _TABLE = "The table"
 
@@ -47,25 +47,25 @@ def read_table(engine: LocalEngine, source: Any, header: bool | None = None) -> 
     return typed.to_table(layout.settle(grid, loading, lookup=True))
 
 
-def reread(engine: LocalEngine, source: Any, sheet: Sheet, extract: bool = False) -> Rows:
+def reread(engine: LocalEngine, source: Any, schema: SourceSchema, extract: bool = False) -> Rows:
     """The cells of a file, frame or table that was written for `sheet`. Nothing is guessed.
 
     An extract may have more columns, which then follow the sheet's own.
     """
     if isinstance(source, str | Path):
         check_readable(path := Path(source))
-        grid = file_type(path, sheet).reread(engine, path, sheet)
+        grid = file_type(path, schema).reread(engine, path, schema)
     elif isinstance(source, Table):
-        grid = typed.regrid(_TABLE, engine.take(source), sheet)
+        grid = typed.regrid(_TABLE, engine.take(source), schema)
     elif frames.is_frame(source):
-        grid = typed.regrid(frames.NAME, frames.as_table(engine, source), sheet)
+        grid = typed.regrid(frames.NAME, frames.as_table(engine, source), schema)
     else:
         grid = frames.from_lists(engine, source)
-    if sheet.layout == "baskets":
-        return Rows(sheet, _baskets_again(baskets.unpadded(grid, sheet.style.get("pad"))))
+    if schema.layout == "baskets":
+        return Rows(schema, _baskets_again(baskets.unpadded(grid, schema.style.get("pad"))))
     if grid.listed is not None:
         raise InputError(f"{grid.name} holds baskets, but the release has columns.")
-    return _columns_again(grid, sheet, extract)
+    return _columns_again(grid, schema, extract)
 
 
 def _baskets_again(grid: Grid) -> Table:
@@ -77,36 +77,36 @@ def _baskets_again(grid: Grid) -> Table:
     return baskets.items_of(grid.name, grid.table, unused)
 
 
-def _columns_again(grid: Grid, sheet: Sheet, extract: bool) -> Rows:
-    names, headed = list(grid.columns or ()), sheet.style.get("header", True)
+def _columns_again(grid: Grid, schema: SourceSchema, extract: bool) -> Rows:
+    names, headed = list(grid.columns or ()), schema.style.get("header", True)
     if grid.columns is None:
         grid = replace(grid, table=grid.table.store())
         if headed and grid.head:
             names, grid = list(grid.head[0]), grid.after(1)
         elif not headed:
-            more = columns.usual_width(grid.head) - len(sheet.columns)
-            names = [*sheet.columns, *[""] * more * extract]
-        if grid.style.get("trailing") and len(names) > len(sheet.columns) and not names[-1]:
+            more = columns.usual_width(grid.head) - len(schema.columns)
+            names = [*schema.columns, *[""] * more * extract]
+        if grid.style.get("trailing") and len(names) > len(schema.columns) and not names[-1]:
             names.pop()
         if names:
             columns.check_widths(grid, len(names))
     elif not names and grid.table.is_empty():
-        names = list(sheet.columns)
-    elif not headed and set(map(fold, names)).isdisjoint(map(fold, sheet.columns)):
-        names[: len(sheet.columns)] = sheet.columns[: len(names)]
+        names = list(schema.columns)
+    elif not headed and set(map(fold, names)).isdisjoint(map(fold, schema.columns)):
+        names[: len(schema.columns)] = schema.columns[: len(names)]
     unnamed = iter(
         name
-        for name, spelled in sheet.style.get("spelled", {}).items()
-        if not held([spelled]) and name in sheet.columns
+        for name, spelled in schema.style.get("spelled", {}).items()
+        if not held([spelled]) and name in schema.columns
     )
     names = list(columns.checked_names(grid.name, [n.strip() or next(unnamed, "") for n in names]))
     places = {fold(name): at for at, name in enumerate(names, 1)}
-    if lacking := [name for name in sheet.columns if fold(name) not in places]:
+    if lacking := [name for name in schema.columns if fold(name) not in places]:
         raise InputError(
             f"{grid.name} lacks the release's column {lacking[0]!r}. "
             "Check that this is the released file, with its header."
         )
-    own = [places.pop(fold(name)) for name in sheet.columns]
+    own = [places.pop(fold(name)) for name in schema.columns]
     extra = tuple(names[at - 1] for at in places.values())
     if extra and not extract:
         raise InputError(
@@ -114,8 +114,8 @@ def _columns_again(grid: Grid, sheet: Sheet, extract: bool) -> Rows:
             "To restore a file that was worked on, add --partial."
         )
     kinds = tuple(grid.types[at - 1] if grid.types else "VARCHAR" for at in places.values())
-    sheet = replace(sheet, columns=sheet.columns + extra, types=sheet.types + kinds)
+    schema = replace(schema, columns=schema.columns + extra, types=schema.types + kinds)
     positions = [*own, *places.values()]
     if grid.columns is not None and positions == list(range(1, len(grid.columns) + 1)):
-        return Rows(sheet, grid.table)
-    return Rows(sheet, numbered(columns.picked(grid.table, positions, len(names), sheet.layout)))
+        return Rows(schema, grid.table)
+    return Rows(schema, numbered(columns.picked(grid.table, positions, len(names), schema.layout)))

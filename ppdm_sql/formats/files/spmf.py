@@ -9,7 +9,7 @@ from ppdm_sql.formats.files.text import Text, write_lines
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Loading
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.schema import SourceSchema
 
 _MARK = "@CONVERTED_FROM_TEXT"
 
@@ -22,30 +22,30 @@ def read(engine: LocalEngine, path: Path, loading: Loading) -> Grid:
     return parse(engine, Text.scan(path, loading.encoding))
 
 
-def reread(engine: LocalEngine, path: Path, sheet: Sheet) -> Grid:
-    return parse(engine, Text.scan(path, sheet.style.get("encoding")))
+def reread(engine: LocalEngine, path: Path, schema: SourceSchema) -> Grid:
+    return parse(engine, Text.scan(path, schema.style.get("encoding")))
 
 
 def parse(engine: LocalEngine, text: Text) -> Grid:
     lines = text.lines(engine)
-    names = step("spmf_names", lines).store()
-    for (number,) in step("spmf_conflict", names).rows():
+    names = step("formats/files/spmf:spmf_names", lines).store()
+    for (number,) in step("formats/files/spmf:spmf_conflict", names).rows():
         raise InputError(f"{text.path} gives item {number} two names. Remove one @ITEM line.")
-    table = step("spmf_baskets", lines, names=names).store()
+    table = step("formats/files/spmf:spmf_baskets", lines, names=names).store()
     numbers = {name: number for number, name in names.rows()}
     style = text.style | {"type": "spmf", "numbers": numbers}
     return Grid(str(text.path), table, style, columns=(), listed="items")
 
 
 def write(rows: Rows, path: Path) -> None:
-    if rows.sheet.layout != "baskets":
-        raise InputError(f"An SPMF file holds baskets, not the {rows.sheet.layout} layout.")
-    labels = [label for (label,) in step("labels", rows.table).rows()]
+    if rows.schema.layout != "baskets":
+        raise InputError(f"An SPMF file holds baskets, not the {rows.schema.layout} layout.")
+    labels = [label for (label,) in step("formats/files/spmf:labels", rows.table).rows()]
     for label in labels:
         if re.search(r"[\r\n]", label):
             raise InputError(f"An SPMF file cannot hold the line break in {label!r}. Write .csv.")
     # Only the labels in use are declared: the header must not keep one that was hidden.
-    known: dict[str, int] = rows.sheet.style.get("numbers", {})
+    known: dict[str, int] = rows.schema.style.get("numbers", {})
     numbers = {label: known[label] for label in labels if label in known}
     taken = set(known.values())
     bare = {n: int(n) for n in labels if re.fullmatch(r"0|[1-9][0-9]{0,8}", n) and n not in known}
@@ -59,5 +59,5 @@ def write(rows: Rows, path: Path) -> None:
         if label != str(number) or label in known
     ]
     codes = put_rows(rows.engine.local, ([label, str(n)] for label, n in numbers.items()))
-    lines = step("spmf_lines", rows.table, codes=codes)
-    write_lines(path, lines, rows.sheet.style, [_MARK, *declared])
+    lines = step("formats/files/spmf:spmf_lines", rows.table, codes=codes)
+    write_lines(path, lines, rows.schema.style, [_MARK, *declared])

@@ -123,7 +123,7 @@ class Text:
         # DuckDB reads only UTF-8, and drops characters where line ends are mixed.
         if self.encoding in ("utf-8", "utf-8-sig") and len(self.newlines) == 1:
             return engine.make(
-                "formats/files/lines",
+                "formats/files/text:lines",
                 path=literal(self.path),
                 compression="gzip" if is_gzipped(self.path) else "none",
                 longest=4 * (size_limit(LONGEST_LINE) + _CHUNK),
@@ -139,7 +139,7 @@ def write_lines(
     """Write (row, line) in order, with the style's encoding and line ends."""
     newline, encoding = style.get("newline", "\n"), style.get("encoding", "utf-8")
     lines.engine.local.run(
-        "formats/files/write_lines",
+        "formats/files/text:write_lines",
         lines=lines,
         opening=list(opening),
         path=str(path.absolute()),

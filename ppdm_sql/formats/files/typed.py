@@ -9,7 +9,7 @@ from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import notice
 from ppdm_sql.model.labels import fold
 from ppdm_sql.model.options import Loading
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.schema import SourceSchema
 
 _ZONED = "TIMESTAMP WITH TIME ZONE"
 
@@ -21,16 +21,16 @@ def listing(parts: Iterable[Sql]) -> Sql:
 
 
 def types_of(table: Table) -> dict[str, str]:
-    described = table.engine.rows("formats/files/describe", source=table)
+    described = table.engine.rows("formats/files/typed:describe", source=table)
     return {name: kind for name, kind, *_ in described}
 
 
 def selected(table: Table, values: Iterable[Sql]) -> Table:
-    return step("select", table, values=listing(values))
+    return step("formats/files/typed:select", table, values=listing(values))
 
 
 def _fragment(table: Table, fragment: str, **slots: Sql) -> Sql:
-    return table.engine.compose(f"formats/files/{fragment}", **slots)
+    return table.engine.compose(fragment, **slots)
 
 
 def type_of(table: Table, kind: str) -> Sql:
@@ -39,7 +39,11 @@ def type_of(table: Table, kind: str) -> Sql:
 
 
 def _as_text(table: Table, value: Sql, kind: str) -> Sql:
-    return _fragment(table, "zoned_text" if kind == _ZONED else "as_text", value=value)
+    return _fragment(
+        table,
+        "formats/files/typed:zoned_text" if kind == _ZONED else "formats/files/typed:as_text",
+        value=value,
+    )
 
 
 def _list_column(name: str, types: dict[str, str], loading: Loading) -> str | None:
@@ -64,25 +68,36 @@ def to_grid(name: str, kind: str, table: Table, loading: Loading) -> Grid:
         style |= {"list": listed, "list_type": types.pop(listed)}
         if any(nested in style["list_type"][:-2] for nested in ("[]", "STRUCT(", "MAP(")):
             raise InputError(f"The lists in {name} hold nested values. Each item must be a label.")
-        items = _fragment(table, "as_texts", value=Sql.name(listed))
+        items = _fragment(table, "formats/files/typed:as_texts", value=Sql.name(listed))
         if behind := [c for c in types if fold(c) not in map(fold, loading.ignore)]:
             notice(f"Each list in {listed!r} is a basket. Left behind: {', '.join(behind)}.")
     cells = listing(_as_text(table, Sql.name(column), types[column]) for column in types)
-    stored = step("cells_of", table, cells=cells, items=items).store()
-    return Grid(name, step("in_order", stored), style, tuple(types), tuple(types.values()), listed)
+    stored = step("formats/files/typed:cells_of", table, cells=cells, items=items).store()
+    return Grid(
+        name,
+        step("formats/files/arff:in_order", stored),
+        style,
+        tuple(types),
+        tuple(types.values()),
+        listed,
+    )
 
 
-def regrid(name: str, table: Table, sheet: Sheet) -> Grid:
+def regrid(name: str, table: Table, schema: SourceSchema) -> Grid:
     """A table that we wrote. A value that came back in another type is spelled as at first."""
-    first = {fold(column): kind for column, kind in zip(sheet.columns, sheet.types, strict=True)}
+    first = {fold(column): kind for column, kind in zip(schema.columns, schema.types, strict=True)}
     values = []
     for column, kind in types_of(table).items():
         value, was = Sql.name(column), first.get(fold(column), kind)
         if kind != was and "VARCHAR" not in (kind, was):
             slots = {"value": value, "was": type_of(table, was), "now": type_of(table, kind)}
-            value = _fragment(table, "as_before", text=_as_text(table, value, kind), **slots)
-        values.append(_fragment(table, "aliased", value=value, name=Sql.name(column)))
-    layout = None if sheet.layout == "baskets" else sheet.layout
+            value = _fragment(
+                table, "formats/files/typed:as_before", text=_as_text(table, value, kind), **slots
+            )
+        values.append(
+            _fragment(table, "formats/files/typed:aliased", value=value, name=Sql.name(column))
+        )
+    layout = None if schema.layout == "baskets" else schema.layout
     return to_grid(name, "table", selected(table, values), Loading(layout))
 
 
@@ -91,20 +106,33 @@ def to_table(rows: Rows, retype: Callable[[str], str] = str) -> Table:
 
     A column that would not read back the same from its type is VARCHAR.
     """
-    sheet, table = rows.sheet, rows.engine.local.take(rows.table)
-    if sheet.layout == "baskets":
-        item = retype(sheet.style.get("list_type", "VARCHAR[]").rpartition("[")[0])
-        [item] = _holding(step("each_item", table), [item])
-        value = _fragment(table, "as_type", value=Sql("cells"), type=type_of(table, item + "[]"))
-        columns = {sheet.style.get("list", "items"): value}
+    schema, table = rows.schema, rows.engine.local.take(rows.table)
+    if schema.layout == "baskets":
+        item = retype(schema.style.get("list_type", "VARCHAR[]").rpartition("[")[0])
+        [item] = _holding(step("formats/files/typed:each_item", table), [item])
+        value = _fragment(
+            table,
+            "formats/files/typed:as_type",
+            value=Sql("cells"),
+            type=type_of(table, item + "[]"),
+        )
+        columns = {schema.style.get("list", "items"): value}
     else:
-        kinds = _holding(table, list(map(retype, sheet.types)))
+        kinds = _holding(table, list(map(retype, schema.types)))
         columns = {
-            name: _fragment(table, "as_type", value=_cell(table, at), type=type_of(table, kind))
-            for at, (name, kind) in enumerate(zip(sheet.columns, kinds, strict=True), 1)
+            name: _fragment(
+                table,
+                "formats/files/typed:as_type",
+                value=_cell(table, at),
+                type=type_of(table, kind),
+            )
+            for at, (name, kind) in enumerate(zip(schema.columns, kinds, strict=True), 1)
         }
-    values = (_fragment(table, "aliased", value=v, name=Sql.name(n)) for n, v in columns.items())
-    return step("select_in_order", table, values=listing(values))
+    values = (
+        _fragment(table, "formats/files/typed:aliased", value=v, name=Sql.name(n))
+        for n, v in columns.items()
+    )
+    return step("formats/files/typed:select_in_order", table, values=listing(values))
 
 
 def without_enum(kind: str) -> str:
@@ -113,7 +141,7 @@ def without_enum(kind: str) -> str:
 
 
 def _cell(table: Table, position: int) -> Sql:
-    return _fragment(table, "cell", at=Sql(str(position)))
+    return _fragment(table, "formats/files/typed:cell", at=Sql(str(position)))
 
 
 def _holding(table: Table, kinds: Sequence[str]) -> list[str]:
@@ -121,9 +149,16 @@ def _holding(table: Table, kinds: Sequence[str]) -> list[str]:
     checks = {}
     for at, kind in enumerate(kinds, 1):
         if kind != "VARCHAR":
-            cast = _fragment(table, "as_type", value=_cell(table, at), type=type_of(table, kind))
+            cast = _fragment(
+                table,
+                "formats/files/typed:as_type",
+                value=_cell(table, at),
+                type=type_of(table, kind),
+            )
             again = _as_text(table, cast, kind)
-            checks[at] = _fragment(table, "survives", cell=_cell(table, at), again=again)
+            checks[at] = _fragment(
+                table, "formats/files/typed:survives", cell=_cell(table, at), again=again
+            )
     if not checks:
         return list(kinds)
     [results] = selected(table, checks.values()).rows()

@@ -10,7 +10,7 @@ from ppdm_sql.engine.conditions import condition
 from ppdm_sql.formats.files.grid import step
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.labels import fold
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.schema import SourceSchema
 
 if TYPE_CHECKING:
     from sqlglot import exp
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:[\d.]+)?)?")
 
 
-def meeting(table: Table, sheet: Sheet, where: str, items: str | None = None) -> Table:
+def meeting(table: Table, schema: SourceSchema, where: str, items: str | None = None) -> Table:
     """The rows that meet the condition. `items` names the list that follows the columns' cells."""
     import sqlglot
     from sqlglot import exp
@@ -27,20 +27,25 @@ def meeting(table: Table, sheet: Sheet, where: str, items: str | None = None) ->
         if not isinstance(node, exp.Column):
             return node
         if items and fold(node.name) == fold(items):
-            slots = {"first": exp.convert(len(sheet.columns) + 1)}
-            return _fragment(table, "where_items", **slots)
-        position = sheet.position(node.name)
+            slots = {"first": exp.convert(len(schema.columns) + 1)}
+            return _fragment(table, "formats/files/where:where_items", **slots)
+        position = schema.position(node.name)
         cell = _fragment(
-            table, "where_cell", at=exp.convert(position), missing=exp.convert(sheet.missing or "")
+            table,
+            "formats/files/where:where_cell",
+            at=exp.convert(position),
+            missing=exp.convert(schema.missing or ""),
         )
-        kind: str | None = sheet.types[position - 1] if sheet.types else "VARCHAR"
+        kind: str | None = schema.types[position - 1] if schema.types else "VARCHAR"
         if kind == "VARCHAR":
             kind = _needed_type(node)
         return exp.Cast(this=cell, to=exp.var(kind)) if kind else cell
 
     tree = sqlglot.parse_one(condition(where, "--where").text, dialect="duckdb")
     try:
-        return step("meeting", table, condition=Sql.of(tree.transform(value))).store()
+        return step(
+            "formats/files/where:meeting", table, condition=Sql.of(tree.transform(value))
+        ).store()
     except (duckdb.DataError, duckdb.ProgrammingError) as fault:
         reason = str(fault).splitlines()[0].partition("Error: ")[2].rstrip(".")
         raise InputError(
@@ -53,7 +58,7 @@ def _fragment(table: Table, name: str, **literals: "exp.Expr") -> "exp.Expr":
     import sqlglot
 
     slots = {slot: Sql.of(literal) for slot, literal in literals.items()}
-    text = table.engine.compose(f"formats/files/{name}", **slots).text
+    text = table.engine.compose(name, **slots).text
     return sqlglot.parse_one(text, dialect="duckdb")
 
 

@@ -30,13 +30,15 @@ class FileDestination:
         engine = rows.engine.local
         with staging(self.path) as staged:
             try:
-                writer = file_type(self.path, rows.sheet, writing=True)
+                writer = file_type(self.path, rows.schema, writing=True)
                 writer.write(rows.at_hand(), staged)
                 if is_compressed(staged):
                     compress(staged)
             except (OSError, duckdb.IOException) as fault:
                 raise InputError(f"Cannot write {self.path}: {fault}") from None
             yield Staged(
-                read_back=lambda: replace(reread(engine, staged, rows.sheet), ordered=rows.ordered),
+                read_back=lambda: replace(
+                    reread(engine, staged, rows.schema), ordered=rows.ordered
+                ),
                 publish=lambda: publish(staged, self.path),
             )

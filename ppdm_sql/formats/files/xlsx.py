@@ -24,7 +24,7 @@ from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError, suggestion
 from ppdm_sql.model.labels import fold
 from ppdm_sql.model.options import Loading
-from ppdm_sql.model.sheet import Sheet
+from ppdm_sql.model.schema import SourceSchema
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 1_048_576, 16_384, 32_767
 _FORMATS = {date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm:ss", time: "hh:mm:ss"}
@@ -111,37 +111,39 @@ def read(engine: LocalEngine, path: Path, loading: Loading) -> Grid:
     return _grid(engine, path, cells).styled(sheet=names[0], typed=typed)
 
 
-def reread(engine: LocalEngine, path: Path, sheet: Sheet) -> Grid:
+def reread(engine: LocalEngine, path: Path, schema: SourceSchema) -> Grid:
     sheets = _sheets(path)
     first: tuple[list[list[Any]], bool] = next(iter(sheets.values()), ([], True))
-    cells, _ = sheets.get(sheet.style.get("sheet", ""), first)
+    cells, _ = sheets.get(schema.style.get("sheet", ""), first)
     # A workbook does not store the empty cells that end its rows.
-    cells = [row + [""] * (len(sheet.columns) - len(row)) for row in cells]
-    return _grid(engine, path, cells).styled(**{**sheet.style, "trailing": False})
+    cells = [row + [""] * (len(schema.columns) - len(row)) for row in cells]
+    return _grid(engine, path, cells).styled(**{**schema.style, "trailing": False})
 
 
 def write(rows: Rows, path: Path) -> None:
-    sheet = rows.sheet
+    schema = rows.schema
     header, table = framed(rows)
-    count, [width] = table.count(), step("widest", table).column()
+    count, [width] = table.count(), step("formats/files/baskets:widest", table).column()
     if count + bool(header) > _MOST_ROWS or width > _MOST_COLUMNS:
         raise InputError(
             f"A worksheet holds {_MOST_ROWS:,} rows of {_MOST_COLUMNS:,} columns, and these are "
             f"{count:,} of {width:,}. Write .csv or .parquet."
         )
-    typed = [bool(sheet.style.get("typed"))] * width
-    for at, kind in enumerate(sheet.types[:width]):
+    typed = [bool(schema.style.get("typed"))] * width
+    for at, kind in enumerate(schema.types[:width]):
         typed[at] |= kind != "VARCHAR"
-    if sheet.layout == "baskets" and sheet.style.get("counted") and width:
+    if schema.layout == "baskets" and schema.style.get("counted") and width:
         typed[0] = True
     book = xlsxwriter.Workbook(path, {"tmpdir": path.parent})
     # A fixed date, so that the same rows give the same bytes.
     book.set_properties({"created": datetime(2000, 1, 1)})
     formats = {kind: book.add_format({"num_format": code}) for kind, code in _FORMATS.items()}
-    page = book.add_worksheet(re.sub(r"[][:*?/\\']", " ", sheet.style.get("sheet", ""))[:31])
+    page = book.add_worksheet(re.sub(r"[][:*?/\\']", " ", schema.style.get("sheet", ""))[:31])
     for at, name in enumerate(header or ()):
         page.write_string(0, at, name)
-    for row, (cells,) in enumerate(step("head", table, most=2**62).rows(), bool(header)):
+    for row, (cells,) in enumerate(
+        step("formats/files/grid:head", table, most=2**62).rows(), bool(header)
+    ):
         for at, text in enumerate(cells):
             if text and len(text) > _LONGEST_CELL:
                 raise InputError(f"A cell holds at most {_LONGEST_CELL:,} characters. Write .csv.")

@@ -71,7 +71,7 @@ def _obstacle(problem: Problem, goal: Goal, gift: list[int]) -> str | None:
         return "it only adds items, which cannot make an itemset rare"
     if problem.planning.hide_by == "support":
         return "it only adds items, which cannot lower a support as --hide-by asks"
-    if problem.draft.base.rows.sheet.layout == "table":
+    if problem.draft.base.rows.schema.layout == "table":
         return "a row of a table has one value in each column, and no room for an added item"
     if not gift:
         return "no item of the antecedent may be added (attributes, categories, --never-edit)"
@@ -99,11 +99,19 @@ class _Addition:
         reach = _REACH
         while not self._serve(reach):
             if reach >= problem.facts.baskets:
-                stuck = self._step("first_open", needs=self._needs()).column()[0]
+                stuck = self._step(
+                    "hiding/classic/antecedents:first_open", needs=self._needs()
+                ).column()[0]
                 raise _refusal(problem.goals[stuck], _RAN_OUT)
             reach *= _WIDENING
         categories = sorted(problem.draft.base.vocabulary.with_role("category"))
-        return Edits(self._step("without_categories", edits=ledger.edits, categories=categories))
+        return Edits(
+            self._step(
+                "hiding/classic/antecedents:without_categories",
+                edits=ledger.edits,
+                categories=categories,
+            )
+        )
 
     def _serve(self, reach: int) -> bool:
         """Add to a pool of short baskets, and say whether that was enough."""
@@ -115,7 +123,7 @@ class _Addition:
             progress("Choosing baskets to add to", ledger.size, ledger.size + need)
             lanes = min(lanes, rules)
             moves = self._step(
-                "pick",
+                "hiding/classic/antecedents:pick",
                 baskets=baskets,
                 needs=self._needs(),
                 earlier=self.problem.draft.edits,
@@ -123,8 +131,14 @@ class _Addition:
                 reach=reach,
                 spare=SPARE,
             ).store()
-            if ledger.book(moves, self._step("added_lines", moves=moves), present=True):
-                baskets = self._step("grow_baskets", baskets=baskets, moves=moves).store()
+            if ledger.book(
+                moves,
+                self._step("hiding/classic/antecedents:added_lines", moves=moves),
+                present=True,
+            ):
+                baskets = self._step(
+                    "hiding/classic/antecedents:grow_baskets", baskets=baskets, moves=moves
+                ).store()
                 lanes = most_lanes
             elif lanes > 1:
                 lanes = 1
@@ -137,24 +151,29 @@ class _Addition:
         """(basket, tie, contents), local."""
         problem, base = self.problem, self.problem.draft.base
         pool = problem.engine.make(
-            "hiding/classic/isl/pool",
+            "hiding/classic/antecedents:pool",
             facts=problem.facts.table,
             ids=base.ids,
             tie=problem.tie,
             frozen=problem.frozen,
-            shortest=0 if base.rows.sheet.keeps_empty_baskets else 1,
+            shortest=0 if base.rows.schema.keeps_empty_baskets else 1,
             size=min(size, problem.facts.baskets),
         )
         lines, edits = problem.lines(pool), self.ledger.edits
-        return self._step("contents", pool=self.local.take(pool), lines=lines, edits=edits).store()
+        return self._step(
+            "hiding/classic/antecedents:contents",
+            pool=self.local.take(pool),
+            lines=lines,
+            edits=edits,
+        ).store()
 
     def _needs(self) -> Table:
-        return self._step("needs")
+        return self._step("hiding/classic/antecedents:needs")
 
     def _step(self, step: str, **slots: object) -> Table:
         ledger = self.ledger
         return self.local.view(
-            f"hiding/classic/isl/{step}",
+            step,
             **{"goals": ledger.goals, "members": ledger.members, "sides": ledger.sides},
             gifts=self.gifts,
             **slots,

@@ -11,7 +11,9 @@ class Dsr(Heuristic):
 
     def propose(self, scene: Scene) -> Table:
         hidden = sorted(self.problem.hidden_items)
-        return self.in_turn(scene, scene.view("first_items", hidden=hidden))
+        return self.in_turn(
+            scene, scene.view("hiding/classic/consequents:first_items", hidden=hidden)
+        )
 
 
 class Dsrrc(Heuristic):
@@ -20,10 +22,16 @@ class Dsrrc(Heuristic):
     right_side = True
 
     def costs(self, scene: Scene) -> Table:
-        return scene.view("most_sensitive", sensitivities=scene.view("sensitivities"))
+        return scene.view(
+            "hiding/classic/consequents:most_sensitive",
+            sensitivities=scene.view("hiding/classic/consequents:sensitivities"),
+        )
 
     def propose(self, scene: Scene) -> Table:
-        victims = scene.view("clustered_items", sensitivities=scene.view("sensitivities"))
+        victims = scene.view(
+            "hiding/classic/consequents:clustered_items",
+            sensitivities=scene.view("hiding/classic/consequents:sensitivities"),
+        )
         return self.in_turn(scene, victims)
 
 

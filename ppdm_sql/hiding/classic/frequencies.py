@@ -11,12 +11,12 @@ class MinFia(Heuristic):
     """Remove the rarest item, first from the baskets that hold the fewest sensitive patterns."""
 
     by_support = True
-    victim_step = "rarest_items"
+    victim_step = "hiding/classic/frequencies:rarest_items"
     by_count = by_conflicts = _LEAST_FIRST
     _victims: Table | None = None
 
     def costs(self, scene: Scene) -> Table:
-        return scene.view("conflicts", sign=self.by_conflicts)
+        return scene.view("hiding/classic/frequencies:conflicts", sign=self.by_conflicts)
 
     def propose(self, scene: Scene) -> Table:
         if self._victims is None:
@@ -39,7 +39,7 @@ class MaxFia(MinFia):
 class Iga(MinFia):
     """Patterns that share an item share it as victim, first in the baskets that hold most."""
 
-    victim_step = "shared_items"
+    victim_step = "hiding/classic/frequencies:shared_items"
     by_conflicts = _MOST_FIRST
 
 

@@ -23,9 +23,9 @@ class Ledger:
         """Goals that are not `served` count as hidden, whatever happens to them."""
         self.local = local = problem.local
         self.members = problem.goal_items
-        self.sides = local.make("hiding/classic/sides", members=self.members)
+        self.sides = local.make("hiding/classic/ledger:sides", members=self.members)
         self.goals = local.make(
-            "hiding/classic/goals",
+            "hiding/classic/ledger:goals",
             goals=problem.goal_table,
             served=local.put({"goal": "INTEGER"}, [(number,) for number in served]),
             hide_by=hide_by or "either",
@@ -35,15 +35,17 @@ class Ledger:
 
     def outstanding(self, needs: Table) -> tuple[int, int]:
         """The sum of the needs, and the number of goals that have any."""
-        need, goals = self.local.rows("hiding/classic/total_need", needs=needs)[0]
+        need, goals = self.local.rows("hiding/classic/ledger:total_need", needs=needs)[0]
         return need, goals
 
     def book(self, effects: Table, lines: Table, *, present: bool) -> bool:
         """Enter (basket, item) lines and their (goal, hit, fall) effects. False if none came."""
         local, before = self.local, self.size
         self.edits = local.make(
-            "hiding/classic/append_edits", edits=self.edits, moves=lines, present=present
+            "hiding/classic/ledger:append_edits", edits=self.edits, moves=lines, present=present
         )
         self.size = self.edits.count()
-        self.goals = local.make("hiding/classic/lower_goals", goals=self.goals, moves=effects)
+        self.goals = local.make(
+            "hiding/classic/ledger:lower_goals", goals=self.goals, moves=effects
+        )
         return self.size > before

@@ -32,7 +32,7 @@ class Scene:
         """A step of `sql/hiding/classic` over this scene, on the engine of its baskets."""
         ledger = self.ledger
         return self.supporters.engine.view(
-            f"hiding/classic/{step}",
+            step,
             **{"supporters": self.supporters, "lines": self.lines, "choices": self.choices},
             **{"goals": ledger.goals, "members": ledger.members, "sides": ledger.sides},
             **slots,
@@ -50,7 +50,7 @@ class Heuristic(ABC):
 
     def costs(self, scene: Scene) -> Table:
         """(basket, cost), by portable steps. The cheapest basket goes first."""
-        return scene.view("shortest")
+        return scene.view("hiding/classic/loop:shortest")
 
     @abstractmethod
     def propose(self, scene: Scene) -> Table:
@@ -61,7 +61,7 @@ class Heuristic(ABC):
 
     def in_turn(self, scene: Scene, victims: Table) -> Table:
         """The proposals of a heuristic that has one (goal, item, turn) victim for each pattern."""
-        return scene.view("in_turn", victims=victims, costs=self.costs(scene))
+        return scene.view("hiding/classic/loop:in_turn", victims=victims, costs=self.costs(scene))
 
     @classmethod
     def plan(cls, problem: Problem, served: Sequence[int] | None = None) -> Edits:
@@ -80,7 +80,7 @@ class _Removal:
             served = open_goals(problem) if heuristic.by_support else range(len(problem.goals))
         self.ledger = Ledger(problem, served, hide_by)
         self.choices = self.local.make(
-            "hiding/classic/choices",
+            "hiding/classic/loop:choices",
             members=problem.goal_items,
             right_side=heuristic.right_side or hide_by == "confidence",
             protected=sorted({item for goal in problem.protected for item in goal.items}),
@@ -92,13 +92,15 @@ class _Removal:
         supporters, lines = local.take(shortlist), self.problem.lines(shortlist)
         while need := ledger.outstanding(self._needs())[0]:
             progress("Choosing victims", ledger.size, ledger.size + need)
-            left = local.view("hiding/classic/keep_lines", lines=lines, edits=ledger.edits)
+            left = local.view("hiding/classic/loop:keep_lines", lines=lines, edits=ledger.edits)
             scene = self._scene(supporters, left)
             batch = ceil((ledger.size + need) / ROUNDS)
-            moves = scene.view("pick", proposals=self.heuristic.propose(scene), batch=batch).store()
+            moves = scene.view(
+                "hiding/classic/loop:pick", proposals=self.heuristic.propose(scene), batch=batch
+            ).store()
             if not ledger.book(moves, moves, present=False):
                 break
-            supporters = scene.view("keep_supporters", moves=moves).store()
+            supporters = scene.view("hiding/classic/loop:keep_supporters", moves=moves).store()
             self.heuristic.observe(moves)
         return Edits(ledger.edits)
 
@@ -111,16 +113,20 @@ class _Removal:
             protected = self.local.put({"basket": "BIGINT"}, [])
         costs = self.heuristic.costs(scene)
         return scene.view(
-            "shortlist", needs=self._needs(), costs=costs, protected=protected, spare=SPARE
+            "hiding/classic/loop:shortlist",
+            needs=self._needs(),
+            costs=costs,
+            protected=protected,
+            spare=SPARE,
         ).store()
 
     def _needs(self) -> Table:
         return self.local.view(
-            "hiding/classic/needs", goals=self.ledger.goals, choices=self.choices
+            "hiding/classic/loop:needs", goals=self.ledger.goals, choices=self.choices
         )
 
     def _scene(self, supporters: Table, lines: Table) -> Scene:
         choices = self.local.make(
-            "hiding/classic/open_choices", choices=self.choices, goals=self.ledger.goals
+            "hiding/classic/loop:open_choices", choices=self.choices, goals=self.ledger.goals
         )
         return Scene(supporters, lines, choices, self.ledger)

@@ -25,12 +25,14 @@ class MaxMin(Heuristic):
     def propose(self, scene: Scene) -> Table:
         if self._neighbours is None:
             border = self._border(scene)
-            self._neighbours = scene.view("neighbours", border=border, most=_NEIGHBOURS).store()
-        return scene.view("max_min", neighbours=self._neighbours)
+            self._neighbours = scene.view(
+                "hiding/classic/maxmin:neighbours", border=border, most=_NEIGHBOURS
+            ).store()
+        return scene.view("hiding/classic/maxmin:max_min", neighbours=self._neighbours)
 
     def observe(self, moves: Table) -> None:
         self._neighbours = self.problem.local.make(
-            "hiding/classic/lower_neighbours", neighbours=self._neighbours, moves=moves
+            "hiding/classic/maxmin:lower_neighbours", neighbours=self._neighbours, moves=moves
         )
 
     def _border(self, scene: Scene) -> Table:
@@ -39,7 +41,10 @@ class MaxMin(Heuristic):
         if _NO_BORDER not in problem.notes and self._can_mine():
             itemsets, min_count = problem.present, problem.baseline.min_count
             return scene.view(
-                "border", itemsets=itemsets.table, subsets=itemsets.subsets, min_count=min_count
+                "hiding/classic/maxmin:border",
+                itemsets=itemsets.table,
+                subsets=itemsets.subsets,
+                min_count=min_count,
             )
         problem.notes.append(_NO_BORDER)
         patterns = {goal.items for goal in problem.goals}

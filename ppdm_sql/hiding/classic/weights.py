@@ -8,11 +8,17 @@ class Fhsar(Heuristic):
     """A basket weighs (most patterns that one of its items hits) / 2 ^ (length - 1)."""
 
     def costs(self, scene: Scene) -> Table:
-        return scene.view("heaviest", hits=scene.view("hits"))
+        return scene.view(
+            "hiding/classic/weights:heaviest", hits=scene.view("hiding/classic/weights:hits")
+        )
 
     def propose(self, scene: Scene) -> Table:
-        hits = scene.view("hits").store()
-        return scene.view("busiest_items", hits=hits, costs=scene.view("heaviest", hits=hits))
+        hits = scene.view("hiding/classic/weights:hits").store()
+        return scene.view(
+            "hiding/classic/weights:busiest_items",
+            hits=hits,
+            costs=scene.view("hiding/classic/weights:heaviest", hits=hits),
+        )
 
 
 class Fhsfi(Fhsar):

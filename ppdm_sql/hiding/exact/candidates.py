@@ -41,7 +41,7 @@ def find_candidates(survey: Survey, guided: Attempt) -> Candidates:
     piece = cut_board(survey, lots, reach=problem.facts.baskets)
     board = piece.board
     edited = problem.local.arrays(
-        "hiding/exact/edited_lots", edits=guided.edits().items, lots=lots.table
+        "hiding/exact/candidates:edited_lots", edits=guided.edits().items, lots=lots.table
     )
     start = np.isin(board.move_lot << 32 | board.move_item, edited["lot"] << 32 | edited["item"])
     moves = _affordable(board, start)
@@ -57,13 +57,13 @@ def find_candidates(survey: Survey, guided: Attempt) -> Candidates:
 
 
 def _baskets_of(supporters: Table) -> Table:
-    return supporters.engine.view("hiding/exact/every_basket", supporters=supporters)
+    return supporters.engine.view("hiding/exact/candidates:every_basket", supporters=supporters)
 
 
 def _everything(survey: Survey) -> tuple[Survey, Table]:
     problem = survey.problem
     frequent = problem.local.rows(
-        "hiding/exact/frequent_items",
+        "hiding/exact/candidates:frequent_items",
         itemsets=problem.present.table,
         min_count=problem.baseline.min_count,
     )

@@ -22,26 +22,28 @@ class Cut:
         """(basket, item, present) for the moves that are taken."""
         local, board = self.lots.table.engine.local, self.board
         moves = local.put_object({"lot": board.move_lot[taken], "item": board.move_item[taken]})
-        return local.make("hiding/guided/removals", lots=self.lots.table, moves=moves)
+        return local.make("hiding/guided/cut:removals", lots=self.lots.table, moves=moves)
 
 
 def cut_board(survey: Survey, lots: Lots, reach: int) -> Cut:
     """The board for plans that lower no count by more than `reach`."""
     problem, local = survey.problem, survey.problem.local
     thresholds = problem.frequency.thresholds()
-    lines = local.view("hiding/guided/lot_lines", lots=lots.table)
-    bitmaps = local.make("mining/item_bitmaps", lines=lines, items=survey.items)
-    holders = local.make("hiding/guided/holders", indexed=survey.indexed, bitmaps=bitmaps)
+    lines = local.view("hiding/guided/cut:lot_lines", lots=lots.table)
+    bitmaps = local.make("mining/itemsets:item_bitmaps", lines=lines, items=survey.items)
+    holders = local.make("hiding/guided/cut:holders", indexed=survey.indexed, bitmaps=bitmaps)
     moves = local.make(
-        "hiding/guided/moves",
+        "hiding/guided/cut:moves",
         named=survey.named,
         holders=holders,
         bitmaps=bitmaps,
         bystanders=list(survey.bystanders),
     )
-    index = local.make("hiding/guided/index", indexed=survey.indexed, holders=holders, moves=moves)
+    index = local.make(
+        "hiding/guided/cut:index", indexed=survey.indexed, holders=holders, moves=moves
+    )
     watched = local.make(
-        "hiding/guided/watched",
+        "hiding/guided/cut:watched",
         nearby=survey.nearby,
         index=index,
         largest_lot=lots.largest,
@@ -53,7 +55,7 @@ def cut_board(survey: Survey, lots: Lots, reach: int) -> Cut:
     if thresholds.confidence is not None:
         top, bottom = thresholds.confidence_ratio()
         rules = local.arrays(
-            "hiding/guided/near_rules",
+            "hiding/guided/cut:near_rules",
             watched=watched,
             subsets=problem.present.subsets,
             doomed=survey.doomed,
@@ -61,11 +63,11 @@ def cut_board(survey: Survey, lots: Lots, reach: int) -> Cut:
             bottom=bottom,
         )
     fetched = Fetched(
-        local.arrays("hiding/guided/lot_sizes", lots=lots.table),
-        local.arrays("hiding/guided/list_moves", moves=moves),
-        local.arrays("hiding/guided/list_watched", watched=watched),
+        local.arrays("hiding/guided/cut:lot_sizes", lots=lots.table),
+        local.arrays("hiding/guided/cut:list_moves", moves=moves),
+        local.arrays("hiding/guided/cut:list_watched", watched=watched),
         local.arrays(
-            "hiding/guided/list_hits", index=index, watched=watched, named=survey.first_nearby
+            "hiding/guided/cut:list_hits", index=index, watched=watched, named=survey.first_nearby
         ),
         rules,
     )

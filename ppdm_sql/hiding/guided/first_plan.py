@@ -36,5 +36,7 @@ def pick_victims(local: LocalEngine, pricer: Pricer) -> None:
             "progress": links.progress[offered],
             "cost": costs[places],
         }
-        picked = local.arrays("hiding/guided/pick", offers=local.put_object(offers), parts=parts)
+        picked = local.arrays(
+            "hiding/guided/first_plan:pick", offers=local.put_object(offers), parts=parts
+        )
         tally.take(picked["move"])

@@ -30,7 +30,7 @@ def list_baskets(survey: Survey, width: int) -> Table:
     problem, aims = survey.problem, survey.aims
     depths = [(goal, width * DEPTH * (aim.need + 1)) for goal, aim in enumerate(aims)]
     return problem.engine.make(
-        "hiding/guided/shortlist",
+        "hiding/guided/shortlist:shortlist",
         supporters=survey.supporters,
         quotas=problem.local.put(_QUOTA_COLUMNS, depths),
         spare=width * _SPARE_BASKETS // len(aims),
@@ -42,7 +42,7 @@ def form_lots(survey: Survey, listed: Table, width: int, *, merged: bool = True)
     problem, need = survey.problem, sum(aim.need for aim in survey.aims)
     largest = max(1, merged * need // (_LOT_PARTS * width**2))
     table = problem.local.make(
-        "hiding/guided/lots",
+        "hiding/guided/shortlist:lots",
         listed=problem.local.take(listed),
         lines=problem.lines(listed),
         items=survey.items,

@@ -51,14 +51,14 @@ class Survey:
         ]
         secrets = problem.local.put(_SECRET_COLUMNS, rows)
         return problem.local.make(
-            "hiding/guided/doomed", itemsets=problem.present.table, secrets=secrets
+            "hiding/guided/survey:doomed", itemsets=problem.present.table, secrets=secrets
         )
 
     @cached_property
     def nearby(self) -> Table:
         problem = self.problem
         return problem.local.make(
-            "hiding/guided/nearby",
+            "hiding/guided/survey:nearby",
             present=problem.present.table,
             baseline=problem.baseline.table,
             doomed=self.doomed,
@@ -74,19 +74,19 @@ class Survey:
     def indexed(self) -> Table:
         """(number, items) of the itemsets that a move may lower."""
         return self.problem.local.view(
-            "hiding/guided/indexed", named=self.named, nearby=self.nearby
+            "hiding/guided/survey:indexed", named=self.named, nearby=self.nearby
         )
 
     @cached_property
     def items(self) -> Table:
         """(item): the only items that make one basket dearer to edit than another."""
-        return self.problem.local.make("hiding/guided/relevant_items", indexed=self.indexed)
+        return self.problem.local.make("hiding/guided/survey:relevant_items", indexed=self.indexed)
 
     @cached_property
     def supporters(self) -> Table:
         """(goal, basket, length, tie) on the data's engine. Only `items` add to a length."""
         problem = self.problem
         lines = problem.engine.view(
-            "hiding/guided/relevant_lines", facts=problem.facts.table, items=self.items
+            "hiding/guided/survey:relevant_lines", facts=problem.facts.table, items=self.items
         )
         return problem.baskets_holding([aim.goal.items for aim in self.aims], lines)

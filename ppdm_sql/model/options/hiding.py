@@ -30,6 +30,9 @@ class Secrets(Group):
         repeated(text("ITEM")), "Hide every rule that holds this item.", ()
     )
     hide_where: str | None = option(text("SQL"), "Hide the rules that meet this condition.")
+    depth: str | None = option(
+        choice("full", "association", "thresholds"), "How far a secret is hidden."
+    )
     hide_all: bool = option(SWITCH, "Hide everything above the thresholds.", False)
     margin: Fraction | None = option(
         share(zero=True, most=Fraction(3, 5)),

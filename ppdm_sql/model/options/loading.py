@@ -6,7 +6,7 @@ from typing import Any
 
 from ppdm_sql.model.options.group import Group, option
 from ppdm_sql.model.options.kinds import COLUMNS, SOURCE, SWITCH, Kind, choice, text, whole
-from ppdm_sql.model.sheet import LAYOUTS
+from ppdm_sql.model.schema import LAYOUTS
 
 
 def _codec(value: Any) -> str:

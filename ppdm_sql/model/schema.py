@@ -1,0 +1,113 @@
+"""What the cells of a data set's rows mean, and how its file looked."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from ppdm_sql.model.errors import InputError, suggestion
+from ppdm_sql.model.labels import fold
+
+LAYOUTS = ("baskets", "long", "flags", "table")
+
+# A flag cell says "present" when, trimmed and in lower case, it is one of these.
+PRESENT = ("1", "1.0", "t", "true", "y", "yes", "x")
+
+
+@dataclass(frozen=True)
+class SourceSchema:
+    """Describes rows of text cells. In `baskets` each cell is an item and there are no columns."""
+
+    layout: str
+    columns: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()
+    """Each column's SQL type in the source, for writers of typed formats."""
+    basket: tuple[str, ...] = ()
+    """The columns that identify a basket. Without any, a row is a basket."""
+    items: tuple[str, ...] = ()
+    """`long`: the item column. `flags`: the flag columns. `table`: the columns that are mined."""
+    attributes: tuple[str, ...] = ()
+    """Columns mined as `column=value` beside the items, and never edited to hide a pattern."""
+    flags: Mapping[str, tuple[str, str | None]] = field(default_factory=dict)
+    """How each flag column spells present and absent."""
+    missing: str | None = None
+    """The text that stands for no value, as NULL and blank cells always do."""
+    blocked: str | None = None
+    """The mark of a cell whose value is withheld. It is read as absent."""
+    case_sensitive: bool = False
+    style: Mapping[str, Any] = field(default_factory=dict)
+    """JSON that only `formats` reads: separator, header, padding and the like."""
+
+    @property
+    def keeps_empty_baskets(self) -> bool:
+        return self.layout in ("flags", "table")
+
+    def column(self, name: str) -> str:
+        """The column that the user means by `name`."""
+        if name in self.columns:
+            return name
+        matches = [column for column in self.columns if fold(column) == fold(name)]
+        if len(matches) == 1:
+            return matches[0]
+        if not self.columns:
+            raise InputError(f"There is no column {name!r}: a basket file has no columns.")
+        hint = suggestion(name, self.columns) or f" The columns are {', '.join(self.columns)}."
+        raise InputError(f"There is no column {name!r}.{hint}")
+
+    @property
+    def basket_positions(self) -> list[int]:
+        return [self.position(column) for column in self.basket]
+
+    def position(self, name: str) -> int:
+        """The column's place in `cells`, from 1 as SQL counts."""
+        return self.columns.index(self.column(name)) + 1
+
+    def narrowed(self, kept: Collection[str]) -> "SourceSchema":
+        """The sheet of the same rows with only these columns, in their present order."""
+
+        def among(names: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(name for name in names if name in kept)
+
+        return replace(
+            self,
+            columns=among(self.columns),
+            types=tuple(t for c, t in zip(self.columns, self.types, strict=True) if c in kept),
+            basket=among(self.basket),
+            items=among(self.items),
+            attributes=among(self.attributes),
+            flags={name: marks for name, marks in self.flags.items() if name in kept},
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> "SourceSchema":
+        frozen: dict[str, Any] = {
+            name: tuple(value) if isinstance(value, list) else value
+            for name, value in fields.items()
+        }
+        frozen["flags"] = {column: tuple(marks) for column, marks in fields["flags"].items()}
+        return cls(**frozen)
+
+
+@dataclass(frozen=True)
+class Dimension:
+    """A lookup table that names the items, or adds attributes to items or baskets."""
+
+    columns: tuple[str, ...]
+    types: tuple[str, ...]
+    rows: tuple[tuple[str | None, ...], ...]
+    on: str
+    """The dimension's key column."""
+    via: str | None = None
+    """The data's column that holds the key, when the key is not the item."""
+    label: str | None = None
+    attributes: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> "Dimension":
+        frozen = {name: tuple(fields[name]) for name in ("columns", "types", "attributes")}
+        return cls(**{**fields, **frozen, "rows": tuple(map(tuple, fields["rows"]))})

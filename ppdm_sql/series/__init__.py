@@ -1,0 +1,1 @@
+"""Repeat releases: what was sent, how baskets match, and what holds when files are merged."""

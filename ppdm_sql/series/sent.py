@@ -1,0 +1,129 @@
+"""The releases that have left the workspace: which form a series, and what each promised."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from ppdm_sql.engine import LocalEngine, Table
+from ppdm_sql.hiding.request import Request
+from ppdm_sql.model.options import Anonymity, Frequency, Planning, Secrets
+from ppdm_sql.model.patterns import Pattern
+from ppdm_sql.model.thresholds import Thresholds
+from ppdm_sql.series.likeness import Likeness
+from ppdm_sql.store import datasets, releases
+from ppdm_sql.store.database import workspace_secret
+from ppdm_sql.store.datasets import DatasetRecord
+from ppdm_sql.store.releases import ReleaseRecord
+from ppdm_sql.store.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Promise:
+    """That a pattern cannot be mined: at the stated thresholds, and by a margin below them."""
+
+    pattern: Pattern
+    stated: Thresholds
+    lowered: Thresholds
+
+
+@dataclass(frozen=True)
+class Recorded:
+    """A release as the workspace remembers it."""
+
+    engine: LocalEngine
+    record: ReleaseRecord
+    dataset: DatasetRecord
+
+    @classmethod
+    def of(cls, engine: LocalEngine, record: ReleaseRecord) -> "Recorded":
+        return cls(engine, record, datasets.versions(engine, None, record.dataset)[0])
+
+    @property
+    def ties(self) -> set[str]:
+        return ties(self.dataset, self.record.policy)
+
+    @property
+    def changes_values(self) -> bool:
+        return changes_values(self.record.policy)
+
+    @cached_property
+    def request(self) -> Request:
+        """Its thresholds and margin, without the patterns."""
+        policy = self.record.policy
+        margin = Secrets.parse({"margin": policy.get("margin")}).margin or Fraction(0)
+        secret = workspace_secret(self.engine)
+        return Request(Frequency.parse(policy), Planning(), (), margin=margin, secret=secret)
+
+    @cached_property
+    def promises(self) -> list[Promise]:
+        """For the patterns that it was asked to hide, and did not inherit."""
+        patterns = [
+            Pattern(tuple(entry["antecedent"]), tuple(entry["consequent"]))
+            for entry in self.record.summary["patterns"]
+            if not entry.get("inherited")
+        ]
+        return [Promise(p, self.request.thresholds, self.request.lowered(p)) for p in patterns]
+
+    @cached_property
+    def edit_labels(self) -> list[str]:
+        return self.engine.view("series/criterion:edit_labels", edits=self._edits).column()
+
+    def edits(self, vocabulary: Vocabulary) -> Table:
+        """(basket, id, item, present, chosen), for the items that the vocabulary has."""
+        keys = self.engine.put(
+            {"label": "VARCHAR", "item": "INTEGER"},
+            [(label, key) for label in self.edit_labels if (key := vocabulary.find(label))],
+        )
+        return self.engine.make("series/sent:keyed_edits", edits=self._edits, keys=keys)
+
+    @property
+    def _edits(self) -> Table:
+        return releases.secret_table(self.engine, self.record, "edits")
+
+
+def changes_values(policy: dict[str, object]) -> bool:
+    return bool(policy.keys() & vars(Anonymity()).keys())
+
+
+def ties(dataset: DatasetRecord, policy: dict[str, object]) -> set[str]:
+    """Releases that share one of these are in one series. A ciphered one merges with nothing."""
+    if policy.get("outsource"):
+        return set()
+    named = {f"name {policy['series']}"} if policy.get("series") else set()
+    if policy.get("independent"):
+        return named
+    return named | {f"name {dataset.name}", f"digest {dataset.digest}"}
+
+
+def all_sent(engine: LocalEngine) -> list[Recorded]:
+    """In the order of sending."""
+    if not (ids := engine.view("series/sent:sent").column()):
+        return []
+    records = {record.id: record for record in releases.records(engine)}
+    versions = {record.id: record for record in datasets.versions(engine, None)}
+    return [Recorded(engine, records[id], versions[records[id].dataset]) for id in ids]
+
+
+def in_series(
+    sent: Sequence[Recorded], dataset: DatasetRecord, policy: dict[str, object]
+) -> list[Recorded]:
+    """Those that are tied to a release of this data set, directly or not."""
+    if not sent:
+        return []
+    likeness, members = Likeness(sent[0].engine), [(dataset, policy)]
+    outside = {one.record.id: one for one in sent}
+    while members:
+        data, asked = members.pop()
+        own = ties(data, asked)
+        for one in list(outside.values()):
+            by_content = is_open(asked) and is_open(one.record.policy)
+            if own & one.ties or (by_content and likeness.same_baskets(data, one.dataset)):
+                members.append((one.dataset, one.record.policy))
+                del outside[one.record.id]
+    return [one for one in sent if one.record.id not in outside]
+
+
+def is_open(policy: dict[str, object]) -> bool:
+    """Whether a release joins any series that has its data."""
+    return not (policy.get("outsource") or policy.get("independent"))

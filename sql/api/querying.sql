@@ -1,0 +1,3 @@
+-- name: query
+-- The rows of a user's SELECT.
+SELECT * FROM ($query)

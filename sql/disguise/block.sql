@@ -1,0 +1,39 @@
+-- name: mark_in_use
+-- Whether a mined cell is written as one of the marks already.
+WITH cells AS (SELECT unnest(list_select(cells, $positions)) AS cell FROM $rows AS source)
+SELECT count(*) > 0 AS in_use FROM cells WHERE list_contains($marks, trim(coalesce(cell, '')))
+
+-- name: withheld
+-- As edits, the values in the decoy cells of a table.
+SELECT basket, item, false AS present
+FROM $mentions AS mentions
+SEMI JOIN $cells AS cells USING (basket, position)
+JOIN $spellings AS spellings USING (spelling)
+WHERE NOT list_contains(CAST($spared AS INTEGER[]), item)
+
+-- name: decoy_cells
+-- The cells that mirror the victims in their twins, where the twin lacks the victim.
+SELECT DISTINCT twin AS row, twin AS basket, position
+FROM $victims AS victims
+JOIN $twins AS twins USING (basket)
+ANTI JOIN $facts AS facts ON facts.basket = twins.twin AND facts.item = victims.item
+WHERE twin IS NOT NULL
+
+-- name: cells
+-- Cells to be blocked. A fake basket has nothing to withhold, so there the item is deleted.
+SELECT row, basket, position, CASE WHEN basket < $first_fake THEN $mark END AS value
+FROM $cells AS cells
+
+-- name: blocked
+-- The blocked cells.
+WITH cells AS (
+    SELECT row AS basket, generate_subscripts(cells, 1) AS position, unnest(cells) AS cell
+    FROM $rows AS source
+)
+SELECT basket, position FROM cells WHERE cell = $mark
+
+-- name: possible
+-- The lines that there would be if each blocked cell held the listed items of its column.
+SELECT basket, item FROM $facts AS facts
+UNION ALL
+SELECT basket, item FROM $blocked AS blocked JOIN $columns AS columns USING (position)

@@ -1,2 +1,0 @@
--- The rows before the fakes.
-SELECT row, cells FROM $rows AS source WHERE row <= $last

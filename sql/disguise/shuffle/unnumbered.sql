@@ -1,2 +1,0 @@
--- Moved rows that have no ids.
-SELECT row, cells FROM $moved AS moved

@@ -1,2 +1,0 @@
--- How many rows meet a test.
-count(CASE WHEN $test THEN 1 END)

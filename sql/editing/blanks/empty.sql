@@ -1,2 +1,0 @@
--- Whether a cell is the empty text.
-(cells[$at] = '')

@@ -1,2 +1,0 @@
--- Whether a cell is NULL.
-(cells[$at] IS NULL)

@@ -1,2 +1,0 @@
--- The baskets in which anything is written.
-SELECT basket FROM $cells AS cells UNION SELECT basket FROM $additions AS additions

@@ -1,2 +1,0 @@
--- Rows under the numbers that they have.
-SELECT row, cells FROM $laid AS laid

@@ -1,2 +1,0 @@
--- The number of rows in a table.
-SELECT count(*) AS total FROM $source AS source

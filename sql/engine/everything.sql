@@ -1,2 +1,0 @@
--- Every row of a table.
-SELECT * FROM $source AS source

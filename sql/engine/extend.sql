@@ -1,2 +1,0 @@
--- More rows at the end of a scratch table.
-INSERT INTO $target SELECT * FROM $source AS source

@@ -1,2 +1,0 @@
--- A transaction in which not even a sequence can move.
-BEGIN TRANSACTION READ ONLY

@@ -1,2 +1,0 @@
--- A value that travelled as text, in its own type again.
-CAST($value AS $type) AS $name

@@ -1,2 +1,0 @@
--- A new table of these rows, in their order.
-CREATE TABLE $table AS SELECT * FROM $source AS source

@@ -1,2 +1,0 @@
--- Make room for a table that --force replaces.
-DROP TABLE IF EXISTS $table

@@ -1,2 +1,0 @@
--- The same number twice only inside a transaction.
-SELECT txid_current() AS id

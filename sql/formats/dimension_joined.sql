@@ -1,5 +1,0 @@
--- Each row, followed by the attributes that its key has in the dimension.
-SELECT source.row, list_concat(source.cells, coalesce(known.cells, CAST($unknown AS VARCHAR[]))) AS cells
-FROM $rows AS source
-LEFT JOIN $known AS known ON known.spelling = source.cells[$position]
-ORDER BY source.row

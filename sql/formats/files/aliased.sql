@@ -1,2 +1,0 @@
--- A value under a name.
-$value AS $name

@@ -1,2 +1,0 @@
--- The sparse lines.
-SELECT text FROM $source AS lines WHERE sparse

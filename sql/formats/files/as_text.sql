@@ -1,2 +1,0 @@
--- A value as a cell.
-CAST($value AS VARCHAR)

@@ -1,2 +1,0 @@
--- A list as cells.
-CAST($value AS VARCHAR[])

@@ -1,2 +1,0 @@
--- The cell at a position.
-source.cells[$at]

@@ -1,2 +1,0 @@
--- The first rows, to judge the layout by.
-SELECT cells FROM $source AS source WHERE row <= $most ORDER BY row

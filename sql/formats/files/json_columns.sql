@@ -1,2 +1,0 @@
--- The records as columns.
-SELECT $columns FROM $source AS lines WHERE trim(line) <> ''

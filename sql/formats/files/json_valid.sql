@@ -1,2 +1,0 @@
--- Whether the text is one JSON value.
-SELECT json_valid($text)

@@ -1,2 +1,0 @@
--- The given values of each row.
-SELECT $values FROM $source AS source

@@ -1,2 +1,0 @@
--- Rows that are baskets.
-SELECT row, row AS basket, cells FROM $rows AS source

@@ -1,2 +1,0 @@
--- An expression: a packed row's cells.
-string_split(cells, $separator)

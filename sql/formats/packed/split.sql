@@ -1,2 +1,0 @@
--- Packed rows with their cells.
-SELECT row, $cells AS cells FROM $texts AS texts

@@ -1,2 +1,0 @@
--- Each fake and its model.
-SELECT basket, model FROM $fakes AS fakes

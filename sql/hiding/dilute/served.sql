@@ -1,2 +1,0 @@
--- The antecedents that have models.
-SELECT DISTINCT antecedent FROM $models AS models

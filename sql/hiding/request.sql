@@ -1,0 +1,16 @@
+-- name: select_rules
+-- The mined rules that the owner's selectors pick.
+WITH worded AS (
+    SELECT
+        *,
+        items_text(antecedent) AS antecedent_text,
+        items_text(consequent) AS consequent_text,
+        rule_text(antecedent, consequent) AS rule
+    FROM $rules AS rules
+)
+SELECT antecedent, consequent
+FROM worded
+WHERE $everything
+    OR list_has_any(antecedent_keys || consequent_keys, CAST($items AS INTEGER[]))
+    OR $condition
+ORDER BY antecedent, consequent

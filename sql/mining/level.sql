@@ -1,2 +1,0 @@
--- The itemsets of one size.
-SELECT itemset, parent, item FROM $itemsets AS itemsets WHERE size = $size

@@ -1,2 +1,0 @@
--- The ranks of all frequent items.
-SELECT rank AS item FROM $singles AS singles

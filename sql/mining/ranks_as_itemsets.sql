@@ -1,2 +1,0 @@
--- The bitmaps of the first level.
-SELECT item AS itemset, block, word FROM $bitmaps AS bitmaps

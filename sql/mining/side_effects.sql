@@ -1,0 +1,104 @@
+-- name: itemset_fates
+-- Every itemset that is frequent on either side. What holds a sensitive itemset has to go, so it
+-- is hidden and not lost.
+WITH secret_items AS (
+    SELECT items AS secret, unnest(items) AS item FROM $sensitive AS sensitive WHERE antecedent = []
+),
+doomed AS (
+    SELECT DISTINCT itemset
+    FROM (SELECT itemset, unnest(items) AS item FROM $before AS before) AS members
+    JOIN secret_items USING (item)
+    GROUP BY itemset, secret
+    HAVING count(*) = len(secret)
+)
+SELECT
+    before.itemset AS old,
+    after.itemset AS new,
+    items,
+    before.count AS count_before,
+    after.count AS count_after,
+    CASE
+        WHEN before.itemset IS NULL THEN 'ghost'
+        WHEN after.itemset IS NOT NULL THEN 'kept'
+        WHEN doomed.itemset IS NOT NULL THEN 'hidden'
+        ELSE 'lost'
+    END AS fate,
+    doomed.itemset IS NOT NULL AS doomed
+FROM $before AS before
+FULL JOIN $after AS after USING (items)
+LEFT JOIN doomed ON doomed.itemset = before.itemset
+
+-- name: rule_fates
+-- Every rule that can be mined on either side.
+WITH shared AS (SELECT *, coalesce(old, -new) AS id FROM $itemsets AS itemsets),
+renumbered AS (
+    SELECT whole.id AS whole, side.id AS side, count, count / antecedent_count AS confidence
+    FROM $after AS after
+    JOIN shared AS whole ON whole.new = after.itemset
+    JOIN shared AS side ON side.new = after.antecedent
+),
+matched AS (
+    SELECT
+        coalesce(before.itemset, after.whole) AS whole,
+        coalesce(before.antecedent, after.side) AS side,
+        before.count AS count_before,
+        after.count AS count_after,
+        before.count / before.antecedent_count AS confidence_before,
+        after.confidence AS confidence_after
+    FROM $before AS before
+    FULL JOIN renumbered AS after ON after.whole = before.itemset AND after.side = before.antecedent
+),
+named AS (
+    SELECT whole.id AS whole, side.id AS side
+    FROM $sensitive AS sensitive
+    JOIN shared AS whole ON whole.items = sensitive.items
+    JOIN shared AS side ON side.items = sensitive.antecedent
+)
+SELECT
+    side.items AS antecedent,
+    list_filter(whole.items, lambda item: NOT list_contains(side.items, item)) AS consequent,
+    matched.* EXCLUDE (whole, side),
+    CASE
+        WHEN matched.count_before IS NULL THEN 'ghost'
+        WHEN matched.count_after IS NOT NULL THEN 'kept'
+        WHEN whole.doomed OR named.whole IS NOT NULL THEN 'hidden'
+        ELSE 'lost'
+    END AS fate
+FROM matched
+JOIN shared AS whole ON whole.id = matched.whole
+JOIN shared AS side ON side.id = matched.side
+LEFT JOIN named ON named.whole = matched.whole AND named.side = matched.side
+
+-- name: tally_fates
+-- How many patterns met each fate.
+SELECT fate, count(*) AS patterns FROM $fates AS fates GROUP BY fate
+
+-- name: worst_harm
+-- The commonest lost and ghost patterns: rules where rules were mined, else itemsets.
+SELECT fate, antecedent, consequent
+FROM $harm AS harm
+WHERE (len(antecedent) > 0) = $rules
+QUALIFY row_number() OVER (PARTITION BY fate ORDER BY count DESC, antecedent, consequent) <= $most
+ORDER BY count DESC, antecedent, consequent
+
+-- name: harmed_itemsets
+-- Lost and ghost itemsets, shaped like rules with no antecedent.
+SELECT
+    fate,
+    CAST([] AS INTEGER[]) AS antecedent,
+    items AS consequent,
+    coalesce(count_before, count_after) AS count,
+    CAST(NULL AS DOUBLE) AS confidence
+FROM $fates AS fates
+WHERE fate IN ('lost', 'ghost')
+
+-- name: harmed_rules
+-- Lost and ghost rules, measured on the side where they can be mined.
+SELECT
+    fate,
+    antecedent,
+    consequent,
+    coalesce(count_before, count_after) AS count,
+    coalesce(confidence_before, confidence_after) AS confidence
+FROM $fates AS fates
+WHERE fate IN ('lost', 'ghost')

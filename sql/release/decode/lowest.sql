@@ -1,2 +1,0 @@
--- The lowest count in the answer.
-SELECT min(count) AS lowest FROM $answer AS answer

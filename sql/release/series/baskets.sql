@@ -1,2 +1,0 @@
--- The distinct baskets of some rows.
-SELECT DISTINCT basket FROM $source AS source

@@ -1,9 +1,0 @@
--- A line that was sent cannot be taken back. Where one was picked, its basket loses the sensitive
--- lines that were not sent instead.
-WITH futile AS (
-    SELECT basket, item FROM $edits AS edits SEMI JOIN $sent AS sent USING (basket, item)
-    WHERE NOT present
-)
-SELECT basket, item, present FROM $edits AS edits ANTI JOIN futile USING (basket, item)
-UNION
-SELECT basket, item, false FROM $unsent AS unsent SEMI JOIN futile USING (basket)

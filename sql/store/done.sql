@@ -1,2 +1,0 @@
--- The answer to a statement that gives no rows.
-SELECT true AS done

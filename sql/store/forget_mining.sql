@@ -1,2 +1,0 @@
--- Make room for a newer mining's thresholds.
-DELETE FROM store.minings WHERE dataset = $dataset AND kind = $kind

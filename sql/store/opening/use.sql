@@ -1,2 +1,0 @@
--- Unqualified names are the workspace's.
-USE workspace

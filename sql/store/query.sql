@@ -1,2 +1,0 @@
--- The rows of a user's SELECT.
-SELECT * FROM ($query)

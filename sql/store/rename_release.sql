@@ -1,2 +1,0 @@
--- Give a release another name.
-UPDATE store.releases SET name = $name WHERE id = $id

@@ -1,2 +1,0 @@
--- The 256 bits behind every keyed draw in this workspace.
-SELECT secret FROM vault.secret

@@ -1,0 +1,19 @@
+-- name: spellings (portable)
+-- Each distinct way that an item is written, and how often.
+SELECT spelling, role, count(*) AS mentions FROM $mentions AS mentions GROUP BY spelling, role
+
+-- name: new_spellings (portable)
+-- The spellings that are not known yet.
+SELECT spelling, role, mentions
+FROM $counted AS counted
+ANTI JOIN $known AS known ON known.spelling = counted.spelling
+
+-- name: lines (portable)
+-- A basket and an item for every mention. An item named twice in a basket stands twice.
+SELECT mentions.basket, spellings.item
+FROM $mentions AS mentions
+JOIN $spellings AS spellings ON spellings.spelling = mentions.spelling
+
+-- name: count_baskets (portable)
+-- The number of baskets that hold anything.
+SELECT count(DISTINCT basket) AS baskets FROM $lines AS lines

@@ -1,2 +1,0 @@
--- The number of people.
-SELECT count(*) AS total FROM $members AS members WHERE row = person

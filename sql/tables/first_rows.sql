@@ -1,2 +1,0 @@
--- The rows up to a number.
-SELECT row, cells FROM $rows AS source WHERE row <= $last

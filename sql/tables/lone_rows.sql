@@ -1,2 +1,0 @@
--- Rows that each describe one person.
-SELECT row, row AS person, cells FROM $rows AS source
