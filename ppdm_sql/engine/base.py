@@ -1,58 +1,35 @@
-"""Steps, the tables that they make, and what every database must offer to run them.
+"""Tables, what every database must offer to run steps on them, and DuckDB's own engine.
 
-The step `mining/rules:grow` is the block under `-- name: grow` in `sql/mining/rules.sql`. It is
-written for DuckDB, with `$name` slots. A slot takes a value, which stays a parameter, or SQL that
-an engine or sqlglot made: a table, a column list, a condition.
+DuckDB is no engine among others: each of them has it beside itself, as `local`, to plan on.
 """
 
+import json
 import re
 import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
-from importlib import import_module
 from itertools import count
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import duckdb
+
+from ppdm_sql.engine.steps import SLOT, STEPS, read_step
+from ppdm_sql.model.feedback import STATEMENTS
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
     from sqlglot import exp
 
-    from ppdm_sql.engine.local import LocalEngine
+__all__ = ["STEPS", "Engine", "LocalEngine", "Row", "Sql", "Table"]
 
 Row = tuple[Any, ...]
 
-_SLOT = re.compile(r"\$([a-z_]\w*)")
-_HEADING = re.compile(r"(?m)^-- name: (\w+)( \(portable\))?\n")
 _serials = count(1)
-
-
-STEPS = Path(import_module("ppdm_sql.sql").__path__[0])
-
-
-@dataclass(frozen=True)
-class Block:
-    text: str
-    is_portable: bool
-    """Whether it also runs on PostgreSQL and Spark."""
-
-
-@cache
-def read_blocks(file: str) -> dict[str, Block]:
-    """The statements of a file in `sql/` by name. A file with no names is one block, ""."""
-    parts = ["", None, *_HEADING.split((STEPS / f"{file}.sql").read_text(encoding="utf-8"))]
-    return {
-        name or "": Block(re.sub(r"(?m)^\s*--.*\n", "", text).strip(), bool(portable))
-        for name, portable, text in zip(parts[::3], parts[1::3], parts[2::3], strict=True)
-        if text
-    }
-
-
-def read_step(step: str) -> Block:
-    file, _, name = step.partition(":")
-    return read_blocks(file)[name]
+# Each thread's array takes 8 bytes a key. Small steps would lose more on making one than they gain.
+_USUAL_BITS, _MOST_BITS = 12, 23
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,6 +90,16 @@ class Engine(ABC):
     """A database. Heavy passes run on the engine that holds the data, planning on `local`."""
 
     local: "LocalEngine"
+    title: ClassVar[str]
+    """The database's name, for messages."""
+    runs_every_step: ClassVar[bool] = False
+    """If not, it runs only the blocks that are marked `(portable)`."""
+    shares_workspace: ClassVar[bool] = False
+    """Whether its rows may be stored in the workspace. If not, they stay where they are."""
+    has_cheap_statements: ClassVar[bool] = False
+    """Whether it pays to split one pass into many small ones that fit the processor's cache."""
+    keeps_nulls: ClassVar[bool] = True
+    """Whether a release read from it has its NULLs. A file may have made them empty texts."""
 
     def __init__(self) -> None:
         self._unused: list[str] = []
@@ -170,7 +157,7 @@ class Engine(ABC):
             values[name := f"{slot}_{next(_serials)}"] = given
             return f"${name}"
 
-        text = _SLOT.sub(lambda match: fill(match[1]), read_step(step).text)
+        text = SLOT.sub(lambda match: fill(match[1]), read_step(step).text)
         return Sql(text, values, tuple(tables), step)
 
     def store(self, query: Sql) -> Table:
@@ -218,3 +205,107 @@ class Engine(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+
+class LocalEngine(Engine):
+    title = "DuckDB"
+    runs_every_step = shares_workspace = has_cheap_statements = True
+    keeps_nulls = False
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        super().__init__()
+        self.connection = connection
+        self.local = self
+        self._sizes: dict[str, int] = {}
+
+    def execute(self, statement: Sql) -> duckdb.DuckDBPyConnection:
+        # Values stay out of the log: they may name a sensitive pattern.
+        STATEMENTS.debug("-- %s\n%s;", statement.step, statement.text)
+        return self.connection.execute(statement.text, dict(statement.values))
+
+    def run(self, step: str, /, **slots: Any) -> duckdb.DuckDBPyConnection:
+        """Run a step that changes something, or whose result the caller fetches its own way."""
+        return self.execute(self.compose(step, **slots))
+
+    def arrays(self, step: str, /, **slots: Any) -> "dict[str, NDArray[Any]]":
+        return dict(self.run(step, **slots).fetchnumpy())  # type: ignore[arg-type]
+
+    def records(self, step: str, /, **slots: Any) -> list[dict[str, Any]]:
+        result = self.run(step, **slots)
+        names = [column[0] for column in result.description]
+        return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self.connection.begin()
+        try:
+            yield
+        except BaseException:
+            # After a fatal error there is no transaction left, and that error is the one to tell.
+            with suppress(duckdb.Error):
+                self.connection.rollback()
+            raise
+        self.connection.commit()
+
+    @contextmanager
+    def counting_into(self, keys: int) -> Iterator[None]:
+        bits = max(_USUAL_BITS, keys.bit_length())
+        self.run("engine/base:array_groups", bits=bits if bits <= _MOST_BITS else _USUAL_BITS)
+        yield
+        self.run("engine/base:array_groups", bits=_USUAL_BITS)
+
+    @contextmanager
+    def in_any_order(self) -> Iterator[None]:
+        """Rows that are appended in order leave row groups part full, which are written again."""
+        self.run("engine/base:keep_order", kept=False)
+        try:
+            yield
+        finally:
+            with suppress(duckdb.Error):
+                self.run("engine/base:keep_order", kept=True)
+
+    def fetch(self, query: Sql) -> list[Row]:
+        return self.execute(query).fetchall()
+
+    def create(self, name: str, query: Sql) -> None:
+        text = f"CREATE TEMP TABLE {name} AS\n{query.text}"
+        # DuckDB answers with the number of rows, except for a PIVOT.
+        for (size,) in self.fetch(Sql(text, query.values, step=query.step)):
+            self._sizes[name] = size
+
+    def extend(self, table: Table, more: Table) -> None:
+        """Add rows to a scratch table that nothing has read yet."""
+        self._sizes[table.sql.text] += self.value("engine/base:extend", target=table, source=more)
+
+    def size(self, table: Table) -> int | None:
+        return self._sizes.get(table.sql.text)
+
+    def drop(self, name: str) -> None:
+        self._sizes.pop(name, None)
+        self.connection.execute(f"DROP TABLE IF EXISTS temp.{name}")
+
+    def put(self, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> Table:
+        by_column = list(zip(*rows, strict=True)) or [()] * len(columns)
+        # DuckDB parses JSON faster than it takes over a Python list, and far faster from a
+        # subquery's column than from a constant, which it would parse while it plans.
+        values = dict(zip(columns, map(json.dumps, by_column), strict=True))
+        texts = ", ".join(f'${name} AS "{name}"' for name in columns)
+        lists = ", ".join(f'unnest(j."{n}"::JSON::{t}[]) AS "{n}"' for n, t in columns.items())
+        return self.store(Sql(f"SELECT {lists} FROM (SELECT {texts}) AS j", values, step="values"))
+
+    def put_object(self, source: Any) -> Table:
+        """A scratch table of what DuckDB can scan: a dict of NumPy arrays, or a frame."""
+        self.connection.register("ppdm_object", source)
+        try:
+            return self.store(Sql("SELECT * FROM ppdm_object", step="object"))
+        finally:
+            self.connection.unregister("ppdm_object")
+
+    def take(self, table: Table) -> Table:
+        return table.engine.hand_over(table)
+
+    def hand_over(self, table: Table) -> Table:
+        return table
+
+    def close(self) -> None:
+        self.connection.close()

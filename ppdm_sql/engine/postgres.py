@@ -10,8 +10,7 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 from sqlglot import exp
 
-from ppdm_sql.engine.base import Row, Sql, Table
-from ppdm_sql.engine.local import LocalEngine
+from ppdm_sql.engine.base import LocalEngine, Row, Sql, Table
 from ppdm_sql.engine.remote import (
     SPACES,
     Column,

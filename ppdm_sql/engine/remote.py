@@ -16,8 +16,7 @@ from weakref import WeakKeyDictionary
 import sqlglot
 from sqlglot import exp
 
-from ppdm_sql.engine.base import Engine, Sql, Table
-from ppdm_sql.engine.local import LocalEngine
+from ppdm_sql.engine.base import Engine, LocalEngine, Sql, Table
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import STATEMENTS
 
@@ -55,7 +54,6 @@ class Native:
 class RemoteEngine(Engine):
     """A server that holds the data. Users' tables are only read, and only by `snapshot`."""
 
-    title: ClassVar[str]
     dialect: ClassVar[str]
     spellings: Mapping[str, str]
     """By function name or sqlglot's node key; `{0}`, `{1}` ... stand for the arguments."""

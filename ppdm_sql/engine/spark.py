@@ -16,8 +16,7 @@ from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame, types
 from sqlglot import exp
 
-from ppdm_sql.engine.base import Row, Sql, Table
-from ppdm_sql.engine.local import LocalEngine
+from ppdm_sql.engine.base import LocalEngine, Row, Sql, Table
 from ppdm_sql.engine.remote import (
     SPACES,
     Column,
