@@ -10,14 +10,14 @@ def basket_ids(rows: Rows) -> Table:
 
     Keys follow the first row of each basket, so appending rows or changing other cells keeps them.
     """
-    if rows.schema.layout == "long":
+    if rows.schema.layout.row_is_line:
         return rows.engine.make("formats/layouts:basket_keys", identified=_identified(rows))
     return rows.engine.view("formats/layouts:row_keys", identified=_identified(rows))
 
 
 def locate(rows: Rows, ids: Table) -> Table:
     """(row, basket, cells) for the rows that belong to a basket."""
-    if rows.schema.layout == "long":
+    if rows.schema.layout.row_is_line:
         return rows.engine.view(
             "formats/layouts:locate_lines", identified=_identified(rows), ids=ids
         )
@@ -26,7 +26,7 @@ def locate(rows: Rows, ids: Table) -> Table:
 
 def unkeyed(rows: Rows) -> Table:
     """The rows of `locate`, for a caller who does not care which basket each belongs to."""
-    if rows.schema.layout == "long":
+    if rows.schema.layout.row_is_line:
         return rows.engine.view("formats/layouts:unkeyed_lines", identified=_identified(rows))
     return rows.engine.view("formats/layouts:locate_rows", rows=rows.table)
 
@@ -37,11 +37,11 @@ def mentions(rows: Rows, located: Table, *, placed: bool = True) -> Table:
     The role is `item`, `attribute`, or `key` for a value to look up in the dimension. Unless
     they are `placed`, mentions may lack their position, which is quicker.
     """
-    engine, schema = located.engine, rows.schema
-    if schema.layout == "baskets":
+    engine, schema, layout = located.engine, rows.schema, rows.schema.layout
+    if not layout.has_columns:
         step = "formats/layouts:basket_mentions" if placed else "formats/layouts:basket_spellings"
         return engine.view(step, located=located)
-    reading = {"long": "label", "flags": "flag", "table": "value"}[schema.layout]
+    reading = "label" if layout.cell_is_label else "flag" if layout.column_is_item else "value"
     fields = [(column, reading, "item") for column in schema.items]
     fields += [(c, "value", "attribute") for c in schema.attributes if c not in schema.items]
     if rows.dimension and rows.dimension.via in schema.columns:

@@ -59,7 +59,7 @@ class Rows:
         if isinstance(table, Packed):
             cells = engine.compose("formats/rows:rejoined", separator=table.separator)
             table = table.texts
-        elif self.schema.layout != "baskets":
+        elif self.schema.layout.has_columns:
             cells = engine.compose("formats/rows:without_nulls")
         slots = {"rows": table, "cells": cells, "ordered": self.ordered}
         return _spelled(engine.rows("formats/rows:digest", **slots)[0])

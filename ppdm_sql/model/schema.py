@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ppdm_sql.model.errors import InputError, suggestion
 from ppdm_sql.model.labels import fold
-
-LAYOUTS = ("baskets", "long", "flags", "table")
+from ppdm_sql.model.layouts import LAYOUTS as LAYOUTS
+from ppdm_sql.model.layouts import Layout
 
 # A flag cell says "present" when, trimmed and in lower case, it is one of these.
 PRESENT = ("1", "1.0", "t", "true", "y", "yes", "x")
@@ -17,7 +17,7 @@ PRESENT = ("1", "1.0", "t", "true", "y", "yes", "x")
 class SourceSchema:
     """Describes rows of text cells. In `baskets` each cell is an item and there are no columns."""
 
-    layout: str
+    layout: Layout
     columns: tuple[str, ...] = ()
     types: tuple[str, ...] = ()
     """Each column's SQL type in the source, for writers of typed formats."""
@@ -37,9 +37,26 @@ class SourceSchema:
     style: Mapping[str, Any] = field(default_factory=dict)
     """JSON that only `formats` reads: separator, header, padding and the like."""
 
+    if TYPE_CHECKING:  # Until every caller passes a Layout, its name does as well.
+
+        def __init__(self, layout: str, *fields: Any, **named: Any) -> None: ...
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "layout", LAYOUTS.get(self.layout, self.layout))
+
     @property
     def keeps_empty_baskets(self) -> bool:
-        return self.layout in ("flags", "table")
+        return self.layout.keeps_empty_baskets
+
+    @property
+    def item_column(self) -> str | None:
+        """The one column that holds the items, where a row is a line."""
+        return self.items[0] if self.layout.row_is_line and self.items else None
+
+    @property
+    def value_columns(self) -> tuple[str, ...]:
+        """The item columns that are mined as `column=value`."""
+        return self.items if self.layout.one_value_per_column else ()
 
     def column(self, name: str) -> str:
         """The column that the user means by `name`."""
@@ -62,7 +79,7 @@ class SourceSchema:
         return self.columns.index(self.column(name)) + 1
 
     def narrowed(self, kept: Collection[str]) -> "SourceSchema":
-        """The sheet of the same rows with only these columns, in their present order."""
+        """The schema of the same rows with only these columns, in their present order."""
 
         def among(names: tuple[str, ...]) -> tuple[str, ...]:
             return tuple(name for name in names if name in kept)
@@ -78,7 +95,7 @@ class SourceSchema:
         )
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return asdict(self) | {"layout": self.layout.name}
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> "SourceSchema":

@@ -89,7 +89,7 @@ class StarFile:
             "basket_items": local.view("release/star_file:basket_items", facts=star.facts.table),
             "datasets": local.view(
                 "release/star_file:datasets",
-                layout=rows.schema.layout,
+                layout=rows.schema.layout.name,
                 items=len(star.vocabulary.labels),
                 facts=star.facts.table,
                 case_sensitive=rows.schema.case_sensitive,
@@ -147,9 +147,9 @@ def load_options(database: Database, given: Mapping[str, Any]) -> Mapping[str, A
 
 def _options(schema: SourceSchema, dimension: Dimension | None) -> dict[str, Any]:
     options = {
-        "layout": schema.layout,
+        "layout": schema.layout.name,
         "basket": schema.basket,
-        "item": schema.items[0] if schema.layout == "long" else None,
+        "item": schema.item_column,
         "missing": schema.missing or schema.blocked,
         "case_sensitive": schema.case_sensitive,
         "with_": schema.attributes + (dimension.attributes if dimension else ()),

@@ -149,7 +149,7 @@ def to_frame(rows: Rows) -> "pd.DataFrame":
     """The rows as a pandas frame. Baskets are one column of lists."""
     table = typed.to_table(rows.at_hand(), _held_by_pandas)
     frame = rows.engine.local.run("engine/base:everything", source=table).df()
-    if rows.schema.layout == "baskets":
+    if not rows.schema.layout.has_columns:
         frame[frame.columns[0]] = frame.iloc[:, 0].map(lambda basket: basket.tolist())
     # Only an original gets its categories back: they list the labels that a release hides.
     if rows.schema.style.get("restored"):

@@ -106,7 +106,7 @@ def write(rows: Rows, path: Path) -> None:
     table = typed.to_table(rows, _held_by_json).store()
     record = (
         "formats/files/jsonl:json_bare"
-        if rows.schema.layout == "baskets" and rows.schema.style.get("bare")
+        if not rows.schema.layout.has_columns and rows.schema.style.get("bare")
         else "formats/files/jsonl:json_record"
     )
     lines = step(record, table)

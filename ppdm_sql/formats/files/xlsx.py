@@ -132,7 +132,7 @@ def write(rows: Rows, path: Path) -> None:
     typed = [bool(schema.style.get("typed"))] * width
     for at, kind in enumerate(schema.types[:width]):
         typed[at] |= kind != "VARCHAR"
-    if schema.layout == "baskets" and schema.style.get("counted") and width:
+    if not schema.layout.has_columns and schema.style.get("counted") and width:
         typed[0] = True
     book = xlsxwriter.Workbook(path, {"tmpdir": path.parent})
     # A fixed date, so that the same rows give the same bytes.
