@@ -19,7 +19,7 @@ from ppdm_sql.model.resources import Resources
 from ppdm_sql.store.instance import Instance, InstanceEngine
 from ppdm_sql.store.tables import append
 
-FORMAT = 2
+FORMAT = 3
 """Each format is reached by the files of `sql/store/migrations/<number>/`, in name order. They only
 add, so a command that changes nothing reads an older workspace as it is."""
 

@@ -40,6 +40,8 @@ class DatasetRecord:
     loaded_at: datetime
     separator: str | None = None
     """Set if the source rows are stored packed."""
+    keying: int | None = None
+    """The version of the rules that made its star. Formats 1 and 2 have none."""
 
 
 @dataclass(frozen=True)

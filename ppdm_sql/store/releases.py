@@ -29,6 +29,8 @@ class ReleaseRecord:
     ordered: bool
     policy: dict[str, Any]
     summary: dict[str, Any]
+    planned_sheet: dict[str, Any] | None = None
+    """Of the edited rows with the columns that were only mined. Formats 1 and 2 have none."""
 
 
 def records(engine: LocalEngine, name: str | None = None) -> list[ReleaseRecord]:

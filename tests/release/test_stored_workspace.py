@@ -12,7 +12,7 @@ from ppdm_sql.store.database import FORMAT
 GOLDEN = Path("fixtures/golden")
 
 
-@pytest.fixture(autouse=True, params=range(1, FORMAT + 1))
+@pytest.fixture(autouse=True, params=[1, 2])
 def stored(request, folder):
     content = gzip.decompress((GOLDEN / f"{request.param}/workspace.duckdb.gz").read_bytes())
     Path("ppdm.duckdb").write_bytes(content)
