@@ -58,6 +58,11 @@ class SourceSchema:
         """The item columns that are mined as `column=value`."""
         return self.items if self.layout.one_value_per_column else ()
 
+    @property
+    def hidden_columns(self) -> tuple[str, ...]:
+        """The columns that a workbook hides. They are mined or released only when named."""
+        return tuple(name for name in self.columns if name in self.style.get("hidden", ()))
+
     def column(self, name: str) -> str:
         """The column that the user means by `name`."""
         if name in self.columns:
