@@ -3,7 +3,7 @@
 import re
 from unicodedata import normalize
 
-# Control characters, and what Unicode lists as Default_Ignorable_Code_Point: a screen shows nothing.
+# What a screen does not show: control characters and Unicode's Default_Ignorable_Code_Point.
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f"
     "\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufff8"
@@ -42,7 +42,7 @@ def fold(name: str, case_sensitive: bool = False) -> str:
 def fold_label(spelling: str, case_sensitive: bool = False) -> str:
     """What all spellings of an item or a value have in common: those that a reader takes for one.
 
-    A change here needs a new `KEYING` in `store/datasets.py`, and the same in the SQL macro.
+    A change here needs a new `KEYING` in `store/datasets.py`.
 
     >>> fold_label("Lunch\\u00a0 bag\\u200b"), fold_label("size=13.0"), fold_label("1.10")
     ('lunch bag', 'size=13', '1.10')

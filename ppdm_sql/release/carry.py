@@ -1,7 +1,10 @@
 """Which columns a release carries. Only what was asked for leaves."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
+from ppdm_sql.editing import overlay
+from ppdm_sql.engine import Table
 from ppdm_sql.formats.dimension import joined
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
@@ -10,6 +13,7 @@ from ppdm_sql.model.labels import fold
 from ppdm_sql.model.options import Policy
 from ppdm_sql.release import leaking_columns
 from ppdm_sql.store.datasets import Content
+from ppdm_sql.store.section import Section
 from ppdm_sql.store.star import Star, build_star
 from ppdm_sql.tables import stages as tables
 
@@ -21,6 +25,20 @@ class Carried:
     star: Star
     """What the release starts from, and what its side effects are counted against."""
     left_behind: tuple[str, ...]
+
+    @property
+    def reshapes(self) -> bool:
+        """Whether what leaves has other columns than `source`."""
+        return False
+
+    def leaving(self, rows: Rows) -> Rows:
+        return rows
+
+    def way_back(self, changed: Table) -> Section:
+        return overlay.record(self.source, changed)
+
+    def summary(self, changed: Table) -> dict[str, Any]:
+        return {"columns": list(self.source.schema.columns), "left_behind": list(self.left_behind)}
 
 
 def carry(content: Content, policy: Policy) -> Carried:
