@@ -60,7 +60,7 @@ class Data(ABC):
                 raise InputError(f"{flag(name)} picks rules, not itemsets. Use ppdm rules.")
         facts = self.star.facts
         min_count = thresholds.min_count(facts.baskets)
-        itemsets = mine(facts, min_count, frequency.max_itemsets, selection.max_length)
+        itemsets = mine(facts, min_count, frequency.max_itemsets, frequency.max_length)
         listing = Listing(itemsets, self.star.vocabulary, selection)
         if kind == "rules":
             rules = derive_rules(

@@ -38,7 +38,7 @@ def decoded(
     path = FILE.parse(key)
     sections = Key.read(engine, path, lambda: ask(passphrase)).sections
     with distrusting(path):
-        itemsets, labels = true_itemsets(engine, sections, answer, frequency, selection.max_length)
+        itemsets, labels = true_itemsets(engine, sections, answer, frequency, frequency.max_length)
     listing = Listing(itemsets, labels, selection)
     if thresholds.confidence is None:
         return listing.of_itemsets()

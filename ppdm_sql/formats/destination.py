@@ -37,6 +37,8 @@ class Outputs:
     destination: Destination | None = None
     key: Path | None = None
     passphrase: str | None = None
+    request: str | None = None
+    """A keyed hash of all that was asked for, by which a rerun finds its release."""
 
 
 def check_writable(path: Path, force: bool, *never: Path | None) -> None:

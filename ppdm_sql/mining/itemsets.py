@@ -11,6 +11,7 @@ from math import comb
 
 from ppdm_sql.engine import LocalEngine, Table
 from ppdm_sql.mining.counting import Counter, extend
+from ppdm_sql.mining.forecast import certain_itemsets
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import progress
 from ppdm_sql.store.star import Facts
@@ -76,18 +77,36 @@ class Itemsets:
         return self.local.view("mining/itemsets:level", itemsets=self.table, size=size)
 
 
-def mine(facts: Facts, min_count: int, limit: int, max_length: int | None = None) -> Itemsets:
-    """All itemsets in at least `min_count` baskets. More than `limit` of them is an InputError."""
+def mine(
+    facts: Facts,
+    min_count: int,
+    limit: int,
+    max_length: int | None = None,
+    *,
+    any_length: bool = False,
+) -> Itemsets:
+    """All itemsets in at least `min_count` baskets. More than `limit` of them is an InputError.
+
+    `any_length` says that the caller ignores `--max-length`, so that the error does not advise it.
+    """
+    miner = _Miner(facts, min_count, limit, max_length, any_length)
     if (min_count, max_length) not in facts.mined:
-        facts.mined[min_count, max_length] = _Miner(facts, min_count, limit, max_length).run()
+        facts.mined[min_count, max_length] = miner.run()
     found: Itemsets = facts.mined[min_count, max_length]
+    miner.refuse_above(found.table.count())
     return found
 
 
+@dataclass
 class _Miner:
-    def __init__(self, facts: Facts, min_count: int, limit: int, max_length: int | None) -> None:
-        self.facts, self.engine, self.local = facts, facts.engine, facts.engine.local
-        self.min_count, self.limit, self.max_length = min_count, limit, max_length
+    facts: Facts
+    min_count: int
+    limit: int
+    max_length: int | None
+    any_length: bool
+
+    def __post_init__(self) -> None:
+        self.engine, self.local = self.facts.engine, self.facts.engine.local
         self.levels: list[Table] = []
         self.found = 0
 
@@ -97,7 +116,9 @@ class _Miner:
         counts = self.engine.make(
             "mining/itemsets:item_counts", lines=lines, min_count=self.min_count
         )
-        singles = self.local.make("mining/itemsets:singles", counts=self.local.take(counts))
+        singles = self.local.make(
+            "mining/itemsets:singles", counts=self.local.take(counts), baskets=self.facts.baskets
+        )
         if self._add(singles):
             self._grow(lines, singles)
         table = self.local.make("mining/itemsets:trie", levels=self.local.union(self.levels))
@@ -109,7 +130,7 @@ class _Miner:
         counter = Counter(lines, singles, self.facts.baskets, self.min_count)
         if comb(counter.items, 2) > self.limit:
             # Counting the pairs of giant baskets would spend the memory before they were refused.
-            self._refuse_above(comb(counter.longest_basket(), 2))
+            self.refuse_above(comb(counter.longest_basket(), 2))
         pairs = counter.pairs()
         if self.facts.implies:
             implies = local.put({"item": "INTEGER", "implied": "INTEGER"}, self.facts.implies)
@@ -127,7 +148,7 @@ class _Miner:
             counts = counter.candidates(self.levels[-1], candidates)
 
     def _next_level(self, counts: Table) -> Table:
-        self._refuse_above(self.found + counts.count())
+        self.refuse_above(self.found + counts.count())
         return self.local.make(
             "mining/itemsets:next_level",
             counts=counts,
@@ -138,22 +159,28 @@ class _Miner:
 
     def _add(self, level: Table) -> bool:
         """Keep a level, and say whether there can be another."""
-        size, joins, alike = self.local.rows("mining/itemsets:level_outlook", level=level)[0]
+        size, joins, widest = self.local.rows("mining/itemsets:level_outlook", level=level)[0]
         if size or not self.levels:
             self.levels.append(level)
         self.found += size
         room = (self.max_length or self.found + 1) - len(self.levels)
-        # Items that every basket of a parent holds combine freely, and each choice is frequent.
-        certain = sum(comb(alike, n) for n in range(2, min(alike, room + 1, 64) + 1))
-        self._refuse_above(self.found + (0 if self.facts.implies else certain))
+        self.refuse_above(self.found)
+        if room and self.found + size * 2**widest > self.limit:
+            more = certain_itemsets(
+                level, self.facts, self.min_count, room + 1, self.limit - self.found
+            )
+            self.refuse_above(self.found + more)
         if room and len(self.levels) > 1:
-            self._refuse_above(joins // _CANDIDATES_PER_ITEMSET)
+            self.refuse_above(joins // _CANDIDATES_PER_ITEMSET)
         return bool(joins and room)
 
-    def _refuse_above(self, itemsets: int) -> None:
+    def refuse_above(self, itemsets: int) -> None:
         if itemsets > self.limit:
+            advice = "name the secrets with --hide" if self.any_length else "lower --max-length"
+            if not (self.any_length or self.max_length):
+                advice = "add --max-length 4, say"
             raise InputError(
                 f"Too many itemsets reach a count of {self.min_count:,}: the limit is "
-                f"{self.limit:,}. Raise the support threshold, mine with --max-length, or lift "
-                "the limit with --max-itemsets."
+                f"{self.limit:,}. Raise the support threshold, {advice}, or lift the limit with "
+                "--max-itemsets."
             )

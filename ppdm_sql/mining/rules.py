@@ -30,8 +30,8 @@ def derive_rules(
         room -= (found := frontier.count())
         if room < 0:
             raise InputError(
-                f"Too many rules reach the thresholds: the limit is {limit:,}. Raise them, mine "
-                "with --max-length or --max-consequent, or lift the limit with --max-rules."
+                f"Too many rules reach the thresholds: the limit is {limit:,}. Raise the "
+                "support or the confidence, or lift the limit with --max-rules."
             )
         if not found:
             break

@@ -78,7 +78,7 @@ WITH ranked AS (
 )
 SELECT
     rank AS itemset, 0 AS parent, rank, item, 1 AS size, [item] AS items, count,
-    false AS as_common_as_parent
+    CAST($baskets AS BIGINT) AS parent_count
 FROM ranked
 
 -- name: trie
@@ -112,20 +112,16 @@ SELECT
     parents.size + 1 AS size,
     list_append(parents.items, singles.item) AS items,
     counts.count,
-    counts.count = parents.count AS as_common_as_parent
+    parents.count AS parent_count
 FROM $counts AS counts
 JOIN $parents AS parents ON parents.itemset = counts.parent
 JOIN $singles AS singles ON singles.rank = counts.item
 
 -- name: level_outlook
--- A level's size, its pairs of siblings, and the most siblings that are as common as their parent.
-WITH families AS (
-    SELECT count(*) AS siblings, count(*) FILTER (as_common_as_parent) AS alike
-    FROM $level AS level
-    GROUP BY parent
-)
+-- A level's size, its pairs of siblings, and the most siblings that one parent has.
+WITH families AS (SELECT count(*) AS siblings FROM $level AS level GROUP BY parent)
 SELECT
     coalesce(sum(siblings), 0) AS size,
     coalesce(sum(siblings * (siblings - 1) // 2), 0) AS joins,
-    coalesce(max(alike), 0) AS alike
+    coalesce(max(siblings), 0) AS widest
 FROM families

@@ -19,6 +19,7 @@ class Frequency(Group):
     min_confidence: Fraction | None = option(
         share(zero=True), "The least confidence of a rule, as 0.2 or 20%."
     )
+    max_length: int | None = option(whole(), "The most items in a pattern that is mined.")
     max_itemsets: int = option(whole(), "Refuse to mine more itemsets than this.", 5_000_000)
     max_rules: int = option(whole(), "Refuse to mine more rules than this.", 20_000_000)
 
@@ -41,7 +42,6 @@ class Frequency(Group):
 
 @dataclass(frozen=True)
 class Selection(Group):
-    max_length: int | None = option(whole(), "The most items in an itemset or a rule.")
     max_consequent: int | None = option(whole(), "The most items on a rule's right side.")
     min_lift: Fraction | None = option(positive("LIFT"), "The least lift of a rule.")
     closed: bool = option(SWITCH, "Only itemsets with no mined superset of equal count.", False)
