@@ -27,11 +27,6 @@ MARK = "?"
 
 def refuse_unsuitable(policy: Policy, rows: Rows) -> None:
     schema = rows.schema
-    if schema.layout not in ("flags", "table"):
-        raise InputError(
-            f"--treatment block needs the flags or table layout: the {schema.layout} layout has no "
-            "cell for an absent item. Use --treatment dummy or delete."
-        )
     used = rows.engine.value(
         "disguise/block:mark_in_use",
         rows=rows.table,
@@ -58,7 +53,7 @@ class Decoys:
     def plan(self, draft: Draft) -> Draft:
         if (
             self.placed
-            or draft.base.rows.schema.layout != "table"
+            or not draft.base.rows.schema.layout.one_value_per_column
             or not draft.tally["items_removed"]
         ):
             return draft
@@ -90,7 +85,7 @@ def treat(draft: Draft, policy: Policy, secret: bytes) -> Treated:
     local, schema = draft.local, draft.base.rows.schema
     lost = victims(draft)
     cells = local.view("disguise/block:cells", cells=lost, mark=MARK, first_fake=FIRST_FAKE)
-    if schema.layout == "flags":
+    if schema.layout.column_is_item:
         decoys = _decoy_cells(draft, lost, secret)
         marked = local.view("disguise/block:cells", cells=decoys, mark=MARK, first_fake=FIRST_FAKE)
         cells = local.union([cells, marked])
@@ -110,7 +105,7 @@ def check(section: Section, released: Star, patterns: Sequence[Pattern]) -> Find
             (vocabulary.find(label), schema.position(column))
             for label in labels
             for column in schema.items
-            if (label == column if schema.layout == "flags" else label.startswith(f"{column}="))
+            if schema.layout.holds(column, label)
         ],
     )
     possible = engine.view(
@@ -140,4 +135,11 @@ def check(section: Section, released: Star, patterns: Sequence[Pattern]) -> Find
     return Finding((), {"blocked_cells": blocked.count(), "ranges": ranges}, tuple(notes))
 
 
-TREATMENT = Treatment(treat, refuse_unsuitable, Decoys, check)
+TREATMENT = Treatment(
+    KIND,
+    treat,
+    marks_cells=True,
+    refuse_unsuitable=refuse_unsuitable,
+    check=check,
+    criterion=Decoys,
+)

@@ -6,7 +6,8 @@ had one go into the key as they were.
 
 from dataclasses import replace
 
-from ppdm_sql.disguise.parts import Job, salt
+from ppdm_sql.disguise.parts import Encoding, Job, salt
+from ppdm_sql.disguise.treatments import find_treatment
 from ppdm_sql.editing import overlay
 from ppdm_sql.engine import Table
 from ppdm_sql.formats import layouts
@@ -26,8 +27,10 @@ _TELLING_STYLE = ("numbers", "spelled", "declared", "relation")
 
 
 def refuse_unsuitable(policy: Policy, rows: Rows) -> None:
-    schema = rows.schema
-    if schema.layout == "table":
+    if not policy.disguise.outsource:
+        return
+    schema, treatment = rows.schema, find_treatment(policy.disguise.treatment)
+    if schema.layout.one_value_per_column:
         raise InputError(
             "--outsource needs the baskets, long or flags layout: in a table, each code's column "
             "would tell what it stands for."
@@ -37,7 +40,7 @@ def refuse_unsuitable(policy: Policy, rows: Rows) -> None:
         "--with": schema.attributes,
         "--dimension": rows.dimension,
         "--k, --quasi and --noise": policy.anonymity.given(),
-        "--treatment block": policy.disguise.treatment == "block",
+        f"--treatment {treatment.name}": treatment.marks_cells,
     }
     for option, given in in_clear.items():
         if given:
@@ -65,16 +68,16 @@ def plan(rows: Rows, job: Job) -> Section | None:
     tables = {"cipher": codes, "cipher_spellings": spellings}
     section = Section(KIND, settings, tables)
     lines = engine.view("disguise/cipher:lines", mentions=mentions, spellings=spellings)
-    if schema.layout == "flags":
+    if schema.layout.column_is_item:
         irregular = overlay.difference(rows, _decipher(section, apply(section, rows)))
-    elif schema.layout == "baskets" and engine.value(
+    elif not schema.layout.has_columns and engine.value(
         "disguise/cipher:all_regular", uses=uses, codes=codes, all_named=schema.missing is None
     ):
         irregular = engine.view("disguise/cipher:no_overlay")
     else:
         irregular = engine.make(
             "disguise/cipher:irregular_long"
-            if schema.layout == "long"
+            if schema.layout.row_is_line
             else "disguise/cipher:irregular_baskets",
             rows=rows.table,
             lines=lines,
@@ -91,12 +94,12 @@ def apply(section: Section, rows: Rows) -> Rows:
         "disguise/cipher:lines", mentions=mentions, spellings=section.tables["cipher_spellings"]
     )
     written = _written_sheet(schema, section.tables["cipher"].count())
-    if schema.layout == "long":
+    if schema.layout.row_is_line:
         position = schema.position(schema.items[0])
         table = engine.make(
             "disguise/cipher:apply_long", rows=rows.table, lines=lines, position=position
         )
-    elif schema.layout == "baskets":
+    elif not schema.layout.has_columns:
         all_regular = section.tables["originals"].is_empty()
         table = engine.make("disguise/cipher:apply_baskets", lines=lines, all_regular=all_regular)
         if not all_regular:
@@ -124,7 +127,7 @@ def as_flags(baskets: Table, written: SourceSchema) -> Table:
 def _written_sheet(schema: SourceSchema, codes: int) -> SourceSchema:
     style = {name: part for name, part in schema.style.items() if name not in _TELLING_STYLE}
     schema = replace(schema, style=style, missing=None)
-    if schema.layout != "flags":
+    if not schema.layout.column_is_item:
         return schema
     names = tuple(f"{COLUMN_PREFIX}{code}" for code in range(1, codes + 1))
     if clash := next((column for column in schema.basket if column.lower() in names), None):
@@ -142,9 +145,9 @@ def _decipher(section: Section, rows: Rows) -> Rows:
     """The rows with each item in its usual spelling."""
     engine, schema = rows.engine, SourceSchema.from_json(section.settings["sheet"])
     slots = {"rows": rows.table, "codes": section.tables["cipher"]}
-    if schema.layout == "baskets":
+    if not schema.layout.has_columns:
         table = engine.view("disguise/cipher:undo_baskets", **slots)
-    elif schema.layout == "long":
+    elif schema.layout.row_is_line:
         position = schema.position(schema.items[0])
         table = engine.view("disguise/cipher:undo_long", position=position, **slots)
     else:
@@ -161,3 +164,8 @@ def _decipher(section: Section, rows: Rows) -> Rows:
             absent=[mark for _, mark in marks],
         )
     return replace(rows, schema=schema, table=table.store())
+
+
+ENCODING = Encoding(
+    KIND, plan, apply, undo, replaces_labels=True, refuse_unsuitable=refuse_unsuitable
+)

@@ -40,12 +40,6 @@ _SHARE_COLUMNS = {
 
 
 def refuse_unsuitable(policy: Policy, rows: Rows) -> None:
-    if rows.schema.layout not in ("baskets", "long"):
-        raise InputError(
-            f"--treatment dummy needs the baskets or long layout: in the {rows.schema.layout} "
-            "layout a new item is a new column or value that anyone can spot. Use --treatment "
-            "block or delete."
-        )
     if not policy.secrets.is_set:
         raise InputError("--treatment dummy needs something to hide. Add --hide, or leave it out.")
     if policy.disguise.dummy_items:
@@ -70,7 +64,7 @@ def treat(draft: Draft, policy: Policy, secret: bytes) -> Treated:
     )
     rows = rows_of(draft, placed)
     tables = {"dummies": local.make("disguise/dummy:table", placed=placed)}
-    if schema.layout == "long":
+    if schema.layout.row_is_line:
         tables["swapped_rows"] = local.make(
             "disguise/dummy:swapped_rows", placed=placed, victims=lost, rows=rows
         )
@@ -112,7 +106,7 @@ def _written(draft: Draft, placed: Table, rows: Table, secret: str) -> Table:
     way = local.value("disguise/dummy:sorted_way", **sorting) if source.ordered else 0
     places = local.make("disguise/dummy:places", placed=placed, way=way, secret=secret, **sorting)
     slots = {"places": aligned(draft, places, "dummy"), "neighbours": neighbours}
-    if source.schema.layout == "baskets":
+    if not source.schema.layout.has_columns:
         return stack(deleted, local.view("disguise/dummy:into_baskets", **slots))
     lines = local.view(
         "disguise/dummy:into_lines",
@@ -148,4 +142,11 @@ def check(section: Section, released: Star, patterns: Sequence[Pattern]) -> Find
     return Finding(tuple(faults), {"dummies": fields}, (note,) if dummies else ())
 
 
-TREATMENT = Treatment(treat, refuse_unsuitable, check=check)
+TREATMENT = Treatment(
+    KIND,
+    treat,
+    adds_items=True,
+    runs_on_servers=True,
+    refuse_unsuitable=refuse_unsuitable,
+    check=check,
+)

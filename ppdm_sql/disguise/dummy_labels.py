@@ -13,7 +13,7 @@ from ppdm_sql.formats.files import read_labels
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.draws import derive, draw
 from ppdm_sql.model.errors import InputError, PolicyError
-from ppdm_sql.model.labels import fold
+from ppdm_sql.model.labels import fold_label
 from ppdm_sql.store.star import Star
 from ppdm_sql.store.vocabulary import dimension_labels
 
@@ -28,7 +28,7 @@ _MOST_BATCHES = 8
 
 def read(path: Path, rows: Rows) -> list[str]:
     """The owner's labels, each once."""
-    labels = list({fold(label): label for label in read_labels(path)}.values())
+    labels = list({fold_label(label): label for label in read_labels(path)}.values())
     if unfit := _misfits(labels, rows):
         raise InputError(
             f"{path} has the label {min(unfit)!r}, which the item column's type "
@@ -48,7 +48,7 @@ def choose(needed: int, base: Star, own_list: Path | None, secret: bytes) -> lis
         at = dimension.columns.index(dimension.on)
         models = sorted({(row[at] or "").strip() for row in dimension.rows} - {""})
         real += models + dimension_labels(dimension, rows.schema)
-    taken = set(map(fold, real))
+    taken = set(map(fold_label, real))
     if own_list:
         labels = _owned(needed, own_list, rows, taken)
     else:
@@ -58,7 +58,7 @@ def choose(needed: int, base: Star, own_list: Path | None, secret: bytes) -> lis
 
 def _owned(needed: int, path: Path, rows: Rows, taken: set[str]) -> list[str]:
     labels = read(path, rows)
-    if real := next((label for label in labels if fold(label) in taken), None):
+    if real := next((label for label in labels if fold_label(label) in taken), None):
         raise InputError(f"{path} has {real!r}, which is a real label. Remove it from the list.")
     if len(labels) < needed:
         raise InputError(
@@ -122,12 +122,12 @@ def _inventions(
         label = _variation(models, phrases, chance, 1 + failures // _PATIENCE).strip()
         too_long = len(label) > longest and failures < 2 * _PATIENCE
         telltale = _TELLTALE.search(label) and failures < _PATIENCE**2
-        if fold(label) in taken or too_long or telltale:
+        if fold_label(label) in taken or too_long or telltale:
             failures += 1
         else:
             # Success earns back a little, so that one crowded model does not estrange all others.
             failures = max(0, failures - _PATIENCE // 4)
-            taken.add(fold(label))
+            taken.add(fold_label(label))
             yield label
 
 

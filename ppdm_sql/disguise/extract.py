@@ -8,7 +8,7 @@ def restore(section: Section, extract: Rows) -> Rows:
     """Each dummy becomes what it stands for, and each decoy goes."""
     local, schema = extract.engine.local, extract.schema
     slots = {"rows": local.take(extract.table), **section.tables}
-    if schema.layout == "baskets":
+    if not schema.layout.has_columns:
         return extract.holding(local.make("disguise/extract:extract_baskets", **slots))
     released = {column: at for at, column in enumerate(section.settings["columns"], 1)}
     table = local.make(

@@ -12,7 +12,7 @@ from math import gcd
 
 from ppdm_sql.disguise import cipher
 from ppdm_sql.disguise.groups import form_groups
-from ppdm_sql.disguise.parts import Job
+from ppdm_sql.disguise.parts import Encoding, Job
 from ppdm_sql.engine import Table
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.draws import draw
@@ -95,10 +95,10 @@ def apply(section: Section, rows: Rows) -> Rows:
     lines = lines_of(section.tables["noise"])
     baskets = engine.view("disguise/fakes:baskets", lines=lines)
     slots = {"baskets": baskets, "last_row": settings["rows"], "last_id": settings["baskets"]}
-    if schema.layout == "long":
+    if schema.layout.row_is_line:
         is_item = [column in schema.items for column in schema.columns]
         fakes = engine.view("disguise/fakes:as_long", is_item=is_item, **slots)
-    elif schema.layout == "flags":
+    elif schema.layout.column_is_item:
         coded = engine.view("disguise/fakes:with_ids", ids=len(schema.basket), **slots)
         fakes = cipher.as_flags(coded, schema)
     else:
@@ -139,3 +139,6 @@ def check(section: Section, released: Star, policy: Policy) -> Finding:
     )
     faults = [f"Only {counted(smallest, 'code')} have one of the supports; {size} must."]
     return Finding(tuple(faults) if smallest < size else (), {"outsourcing": fields}, notes)
+
+
+ENCODING = Encoding(KIND, plan, apply, undo, check=check)

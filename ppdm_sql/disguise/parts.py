@@ -1,9 +1,8 @@
-"""What a treatment and an encoding must offer."""
+"""What a treatment and an encoding state about themselves."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol
 
 from ppdm_sql.editing.draft import Criterion, Draft
 from ppdm_sql.engine import Table
@@ -28,13 +27,30 @@ class Treated:
 
 @dataclass(frozen=True)
 class Treatment:
-    """Decides how a victim looks in the output. Its section's kind is its name."""
+    """Decides how a victim looks in the output. Safeguards go by its properties, not its name."""
 
+    name: str
+    """As `--treatment` takes it. It is also the kind of the treatment's section in the key."""
     treat: Callable[[Draft, Policy, bytes], Treated]
+    moves_lines: bool = False
+    """The planner may give a victim's line to another basket."""
+    adds_items: bool = False
+    """It writes labels that the data lacks, so it needs the baskets or long layout."""
+    marks_cells: bool = False
+    """It writes a mark in the victim's cell, so it needs the flags or table layout."""
+    runs_on_servers: bool = False
+    """All its passes over the data are portable."""
     refuse_unsuitable: Callable[[Policy, Rows], None] | None = None
+    """Raises InputError for a reason that the properties do not cover."""
+    check: Callable[[Section, Star, Sequence[Pattern]], Finding] | None = None
+    """Verifies the treatment's section against the written file."""
     criterion: Callable[[Policy, bytes], Criterion] | None = None
     """Makes edits of the treatment's own, which the other criteria must see."""
-    check: Callable[[Section, Star, Sequence[Pattern]], Finding] | None = None
+
+    @property
+    def only_removes(self) -> bool:
+        """Whether a victim is left out, and nothing is written in its place or elsewhere."""
+        return not (self.moves_lines or self.adds_items or self.marks_cells)
 
 
 @dataclass(frozen=True)
@@ -63,17 +79,22 @@ class Job:
         return self.shuffles or bool(self.draft.tally["baskets_added"])
 
 
-class Encoding(Protocol):
-    """A module with an invertible pass over all rows. `apply` and `undo` know only the section."""
+@dataclass(frozen=True)
+class Encoding:
+    """An invertible pass over all rows. `apply` and `undo` know only the section."""
 
-    KIND: str
-
-    def plan(self, rows: Rows, job: Job) -> Section | None:
-        """None if the policy does not call for this encoding."""
-
-    def apply(self, section: Section, rows: Rows) -> Rows: ...
-
-    def undo(self, section: Section, rows: Rows) -> Rows: ...
+    kind: str
+    """The kind of its section, as keys and workspaces store it."""
+    plan: Callable[[Rows, Job], Section | None]
+    """Gives None if the policy does not call for this encoding."""
+    apply: Callable[[Section, Rows], Rows]
+    undo: Callable[[Section, Rows], Rows]
+    replaces_labels: bool = False
+    """The file must be decoded before its items can be counted under their own names."""
+    refuse_unsuitable: Callable[[Policy, Rows], None] | None = None
+    """Called before any planning, whether or not the policy calls for the encoding."""
+    check: Callable[[Section, Star, Policy], Finding] | None = None
+    """Verifies the encoding's section against the written file."""
 
 
 def salt(secret: bytes, purpose: str) -> str:

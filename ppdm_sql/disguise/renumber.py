@@ -4,7 +4,7 @@ An id of the source would tell a real basket from a fake, or lead back to a pers
 basket whose rows lie apart, because a fake's never do.
 """
 
-from ppdm_sql.disguise.parts import Job
+from ppdm_sql.disguise.parts import Encoding, Job
 from ppdm_sql.engine import Table
 from ppdm_sql.formats import layouts
 from ppdm_sql.formats.rows import Rows
@@ -20,7 +20,7 @@ def plan(rows: Rows, job: Job) -> Section | None:
     # A column that anonymity speaks of is data, even if it helps to identify a basket.
     spared = set(map(schema.column, anonymity.quasi + anonymity.sensitive))
     columns = [column for column in schema.basket if column not in spared]
-    if not columns and schema.layout != "long":
+    if not columns and schema.layout.row_is_basket:
         return None
     positions = [schema.position(column) for column in columns or schema.basket]
     runs = rows.engine.make(
@@ -47,3 +47,6 @@ def _step(name: str, section: Section, rows: Rows) -> Table:
         runs=section.tables["basket_ids"],
         positions=section.settings["positions"],
     )
+
+
+ENCODING = Encoding(KIND, plan, apply, undo)

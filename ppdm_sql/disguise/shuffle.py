@@ -6,7 +6,7 @@ and take the places that score highest. The real ones fill the rest, by score or
 """
 
 from ppdm_sql.disguise import renumber
-from ppdm_sql.disguise.parts import Job, salt
+from ppdm_sql.disguise.parts import Encoding, Job, salt
 from ppdm_sql.engine import Table
 from ppdm_sql.formats.packed import moved
 from ppdm_sql.formats.rows import Rows
@@ -20,7 +20,10 @@ def plan(rows: Rows, job: Job) -> Section | None:
         return None
     schema, ids = rows.schema, job.planned.get(renumber.KIND)
     # Rows may be sorted by a date or a class, and then a fake would be out of place among them.
-    bare = schema.layout != "table" and set(schema.columns) <= {*schema.basket, *schema.items}
+    bare = not schema.layout.one_value_per_column and set(schema.columns) <= {
+        *schema.basket,
+        *schema.items,
+    }
     settings = {
         "secret": salt(job.secret, KIND),
         "moved": job.draft.tally["baskets_added"] if bare and not job.shuffles else None,
@@ -54,7 +57,7 @@ def _move(section: Section, rows: Rows, *, backwards: bool) -> Rows:
 
     def move(table: Table) -> Table:
         source = table.store()
-        if rows.schema.layout == "long":
+        if rows.schema.layout.row_is_line:
             lines = engine.view("disguise/shuffle:lines", rows=source, position=positions[0])
             spans = engine.make("disguise/shuffle:spans", lines=lines)
             moves = places(section, spans, backwards=backwards)
@@ -67,3 +70,6 @@ def _move(section: Section, rows: Rows, *, backwards: bool) -> Rows:
 
     # Only rows with ids have cells to look into.
     return rows.holding(move(rows.table) if positions else moved(move, rows.table))
+
+
+ENCODING = Encoding(KIND, plan, apply, undo)

@@ -4,68 +4,88 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ppdm_sql.disguise import (
-    block,
     cipher,
-    deal,
-    delete,
     dummy,
     extract,
     fakes,
-    jumble,
+    permute_ids,
     renumber,
     shuffle,
+    shuffle_items,
 )
-from ppdm_sql.disguise.parts import Encoding, Job, Treated
+from ppdm_sql.disguise.parts import Encoding, Job, Treated, Treatment
+from ppdm_sql.disguise.treatments import TREATMENTS, find_treatment
 from ppdm_sql.editing import fake_ids, overlay
 from ppdm_sql.editing.draft import Criterion, Draft
 from ppdm_sql.formats.remote import LOAD_LOCALLY
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.findings import Finding
+from ppdm_sql.model.layouts import Layout
 from ppdm_sql.model.options import Policy
 from ppdm_sql.model.patterns import Pattern
 from ppdm_sql.store.section import Section
 from ppdm_sql.store.star import Star, build_star
 
-TREATMENTS = {
-    "delete": delete.TREATMENT,
-    dummy.KIND: dummy.TREATMENT,
-    block.KIND: block.TREATMENT,
-}
-
-ENCODINGS: tuple[Encoding, ...] = (cipher, renumber, fakes, jumble, shuffle, deal)
-"""In the order in which they are applied."""
+ENCODINGS: list[Encoding] = [
+    cipher.ENCODING,
+    renumber.ENCODING,
+    fakes.ENCODING,
+    shuffle_items.ENCODING,
+    shuffle.ENCODING,
+    permute_ids.ENCODING,
+]
+"""In the order in which they are applied. Append to it to register another."""
 
 
 def refuse_unsuitable(policy: Policy, rows: Rows) -> None:
     """Before any planning: raise InputError if the disguise does not suit the layout or engine."""
-    disguise = policy.disguise
-    if disguise.dummy_items and disguise.treatment != dummy.KIND:
+    disguise, treatment = policy.disguise, find_treatment(policy.disguise.treatment)
+    if disguise.dummy_items and not treatment.adds_items:
         raise InputError("--dummy-items names the dummies of --treatment dummy. Add that option.")
     if "group_size" in disguise.given() and not disguise.outsource:
         raise InputError("--group-size belongs to --outsource. Add that option.")
     if policy.planning.method.strip().lower() == "dilute":
         fake_ids.position(rows)
-    for option, given in ("--outsource", disguise.outsource), ("--k", policy.anonymity.k):
-        if given and not rows.ordered:
+    _refuse_layout(treatment, rows.schema.layout)
+    only_local = {
+        "--outsource": disguise.outsource,
+        "--k": policy.anonymity.k,
+        f"--treatment {treatment.name}": not treatment.runs_on_servers,
+    }
+    for option, given in only_local.items():
+        if given and not rows.engine.runs_every_step:
             raise InputError(f"{option} does not run on a database server. {LOAD_LOCALLY}")
-    if refuse := TREATMENTS[disguise.treatment].refuse_unsuitable:
-        refuse(policy, rows)
-    if disguise.outsource:
-        cipher.refuse_unsuitable(policy, rows)
+    for refuse in (treatment.refuse_unsuitable, *(one.refuse_unsuitable for one in ENCODINGS)):
+        if refuse:
+            refuse(policy, rows)
+
+
+def _refuse_layout(treatment: Treatment, layout: Layout) -> None:
+    if treatment.adds_items and not layout.cell_is_label:
+        raise InputError(
+            f"--treatment {treatment.name} needs the baskets or long layout: in the {layout} "
+            "layout a new item is a new column or value that anyone can spot. Use --treatment "
+            "move, block or delete."
+        )
+    if treatment.marks_cells and not layout.can_withhold_cell:
+        raise InputError(
+            f"--treatment {treatment.name} needs the flags or table layout: the {layout} layout "
+            "has no cell for an absent item. Use --treatment move, dummy or delete."
+        )
 
 
 def criteria(policy: Policy, secret: bytes) -> list[Criterion]:
     """What the treatment adds to the planning loop, after hiding."""
-    criterion = TREATMENTS[policy.disguise.treatment].criterion
+    criterion = find_treatment(policy.disguise.treatment).criterion
     return [criterion(policy, secret)] if criterion else []
 
 
 def treat(draft: Draft, policy: Policy, secret: bytes) -> Treated:
-    treated = TREATMENTS[policy.disguise.treatment].treat(draft, policy, secret)
+    treated = find_treatment(policy.disguise.treatment).treat(draft, policy, secret)
     if draft.base.rows.ordered or not draft.tally["baskets_added"]:
         return treated
-    return replace(treated, overlay=deal.with_even_ids(draft.base.rows, treated.overlay))
+    return replace(treated, overlay=permute_ids.with_even_ids(draft.base.rows, treated.overlay))
 
 
 def encode(
@@ -98,14 +118,13 @@ def check(
     sections: Sequence[Section], released: Star, policy: Policy, patterns: Sequence[Pattern] = ()
 ) -> Finding:
     """Verify, on the file as it was read back, what each treatment and encoding promises."""
-    by_kind = {section.kind: section for section in sections}
-    findings = []
-    if padding := by_kind.get(fakes.KIND):
-        findings.append(fakes.check(padding, released, policy))
-    name = policy.disguise.treatment
-    if (section := by_kind.get(name)) and (verify := TREATMENTS[name].check):
-        in_clear = build_star(decode(sections, released.rows)) if padding else released
-        findings.append(verify(section, in_clear, patterns))
+    encodings, treatment = _encodings(sections), find_treatment(policy.disguise.treatment)
+    findings = [one.check(section, released, policy) for one, section in encodings if one.check]
+    for section in sections:
+        if section.kind == treatment.name and treatment.check:
+            is_coded = any(one.replaces_labels for one, _ in encodings)
+            in_clear = build_star(decode(sections, released.rows)) if is_coded else released
+            findings.append(treatment.check(section, in_clear, patterns))
     return Finding.merged(findings)
 
 
@@ -126,7 +145,7 @@ def restore_extract(sections: Sequence[Section], rows: Rows) -> Rows:
 
 
 def _encodings(sections: Sequence[Section]) -> list[tuple[Encoding, Section]]:
-    known = {encoding.KIND: encoding for encoding in ENCODINGS}
+    known = {encoding.kind: encoding for encoding in ENCODINGS}
     for section in sections:
         if section.kind not in (*known, *TREATMENTS, overlay.KIND):
             raise InputError(

@@ -11,7 +11,7 @@ _MAY_BE_EMPTY = ("VARCHAR", "BLOB", "ENUM")
 
 
 def are_distinct(source: Rows) -> bool:
-    return source.schema.layout != "baskets" and source.schema.style.get("type") not in _UNTYPED
+    return source.schema.layout.has_columns and source.schema.style.get("type") not in _UNTYPED
 
 
 def survey(source: Rows) -> tuple[list[int], Table | None]:

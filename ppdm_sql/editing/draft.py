@@ -1,6 +1,6 @@
 """A release in the making: rows whose cells may have changed, and item edits on top of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Protocol
 
@@ -14,6 +14,7 @@ from ppdm_sql.store.star import Facts, Star, build_star
 EDIT_COLUMNS = {"basket": "BIGINT", "item": "INTEGER", "present": "BOOLEAN"}
 COPY_COLUMNS = {"basket": "BIGINT", "model": "BIGINT"}
 LINE_COLUMNS = {"basket": "BIGINT", "item": "INTEGER"}
+MOVE_COLUMNS = {"item": "INTEGER", "donor": "BIGINT", "receiver": "BIGINT"}
 
 FIRST_FAKE = 2**56
 """Fake baskets, and their rows, are numbered from here: far past any real one."""
@@ -27,6 +28,12 @@ class Edits:
     """(basket, item, present): remove the item, or add it. A later edit overrides an earlier."""
     copies: Table | None = None
     """(basket, model): a fake basket that starts as a copy of a real one. Edits apply to it too."""
+    moves: Table | None = None
+    """(item, donor, receiver): the donor's lines of a real item go to a basket that lacks it.
+
+    A basket gives an item at most once, and receives it at most once. An exchange is two opposite
+    moves. `items` apply after the moves.
+    """
 
 
 @dataclass(frozen=True)
@@ -34,8 +41,10 @@ class Draft:
     base: Star
     """The rows after all changes to cells, keyed."""
     edits: Table
-    """(basket, item, present), each a true change to the base or to a copy."""
+    """(basket, item, present), each a true change to the base or to a copy. A move is two."""
     copies: Table
+    moves: Table
+    """(item, donor, receiver), from where a line stands in the base to where it stands now."""
     before: Table
     """(basket, item): all lines of the edited real baskets, as the base has them."""
     after: Table
@@ -45,9 +54,10 @@ class Draft:
     def of(cls, base: Star) -> "Draft":
         local = base.engine.local
         no_lines = local.put(LINE_COLUMNS, [])
-        return cls(
-            base, local.put(EDIT_COLUMNS, []), local.put(COPY_COLUMNS, []), no_lines, no_lines
+        edits, copies, moves = (
+            local.put(c, []) for c in (EDIT_COLUMNS, COPY_COLUMNS, MOVE_COLUMNS)
         )
+        return cls(base, edits, copies, moves, no_lines, no_lines)
 
     @property
     def local(self) -> LocalEngine:
@@ -55,15 +65,31 @@ class Draft:
 
     @cached_property
     def tally(self) -> dict[str, int]:
-        """The gross counts of items and baskets that were edited, and of `baskets_emptied`."""
+        """`items_removed`, `items_added`, `lines_moved`, and `baskets_` changed, added, emptied.
+
+        A moved line counts as neither removed nor added.
+        """
         return self.local.records(
             "editing/draft:tally",
             edits=self.edits,
             copies=self.copies,
+            moves=self.moves,
             before=self.before,
             after=self.after,
             followers=list(self.base.vocabulary.followers),
         )[0]
+
+    @cached_property
+    def unmoved_edits(self) -> Table:
+        """The `edits` that remove or add an item outright, with no move behind them."""
+        if self.moves.is_empty():
+            return self.edits
+        return self.local.make(
+            "editing/draft:unmoved_edits",
+            edits=self.edits,
+            moves=self.moves,
+            followers=list(self.base.vocabulary.followers),
+        )
 
     @cached_property
     def copy_ids(self) -> Table:
@@ -84,7 +110,7 @@ class Draft:
             "editing/draft:current_facts", facts=facts.table, before=self.before, after=self.after
         )
         baskets = facts.baskets + self.tally["baskets_added"]
-        if not self.base.rows.schema.keeps_empty_baskets:
+        if not self.base.rows.schema.layout.keeps_empty_baskets:
             baskets -= self.tally["baskets_emptied"]
         edit_of = facts, Facts(self.before, 0), Facts(self.after, 0)
         return Facts(table, baskets, facts.implies, edit_of=edit_of)
@@ -92,7 +118,8 @@ class Draft:
     def edited(self, new: Edits) -> "Draft":
         local, facts = self.local, self.base.facts
         copies = local.union([self.copies, new.copies]).store() if new.copies else self.copies
-        wishes = local.make("editing/draft:merge_edits", old=self.edits, new=new.items)
+        wishes, moves = self._with_moves(new.moves)
+        wishes = local.make("editing/draft:merge_edits", old=wishes, new=new.items)
         sources = local.make("editing/draft:basket_sources", edits=wishes, copies=copies)
         start = local.take(
             facts.engine.make("editing/draft:start_lines", facts=facts.table, of=sources)
@@ -106,15 +133,46 @@ class Draft:
                 edits=wishes,
                 members=local.put({"item": "INTEGER", "category": "INTEGER"}, members),
             )
-        after = following_lines(self.base, after, sources)
+        if not moves.is_empty():
+            moves = local.make("editing/draft:true_moves", moves=moves, before=start, after=after)
+        after = following_lines(self.base, after, sources, moves)
         edits = local.make("editing/draft:line_changes", before=start, after=after)
         before = local.make("editing/draft:real_lines", lines=start, copies=copies)
-        return Draft(self.base, edits, copies, before, after)
+        return Draft(self.base, edits, copies, moves, before, after)
+
+    def _with_moves(self, new: Table | None) -> tuple[Table, Table]:
+        """The edits and the moves so far, once these moves have followed them."""
+        local = self.local
+        if new is None and self.moves.is_empty():
+            return self.edits, self.moves
+        new = local.make("editing/draft:joined_moves", moves=new or local.put(MOVE_COLUMNS, []))
+        earlier, later = (
+            local.view("editing/draft:move_edits", moves=m) for m in (self.moves, new)
+        )
+        edits = local.view(
+            "editing/draft:merge_edits",
+            old=local.union(
+                [earlier, replace(self, moves=local.union([self.moves, new])).unmoved_edits]
+            ),
+            new=later,
+        )
+        return edits, local.make("editing/draft:joined_moves", moves=local.union([self.moves, new]))
 
     def with_rows(self, rows: Rows) -> "Draft":
         """The draft over changed cells. Rows keep their numbers; new ones follow the last."""
         fresh = Draft.of(build_star(rows, self.base))
-        return fresh.edited(Edits(self.edits, self.copies)) if self.is_edited else fresh
+        if not self.is_edited:
+            return fresh
+        moves = None
+        if not self.moves.is_empty():
+            # A move whose item the new cells no longer hold has nothing left to move.
+            facts = fresh.base.facts
+            moves = self.local.take(
+                facts.engine.make(
+                    "editing/draft:possible_moves", moves=self.moves, facts=facts.table
+                )
+            )
+        return fresh.edited(Edits(self.unmoved_edits, self.copies, moves))
 
 
 class Criterion(Protocol):

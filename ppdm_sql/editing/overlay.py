@@ -16,8 +16,11 @@ KIND = "edits"
 
 
 def difference(before: Rows, after: Rows) -> Table:
-    """The overlay between two sets of local rows that are numbered alike."""
-    return before.engine.make("editing/overlay:difference", before=before.table, after=after.table)
+    """The overlay between two sets of rows that are numbered alike."""
+    engine = before.engine
+    return engine.local.take(
+        engine.make("editing/overlay:difference", before=before.table, after=after.table)
+    )
 
 
 def stack(lower: Table, upper: Table) -> Table:
@@ -73,7 +76,7 @@ def way_back(source: Rows, overlay: Table) -> Section:
 def undo(section: Section, released: Rows) -> Rows:
     slots = {"rows": released.table, **section.tables}
     # Rows that are read from a server have kept their NULLs.
-    if "nulls" in section.settings and released.engine is released.engine.local:
+    if "nulls" in section.settings and not released.engine.keeps_nulls:
         for name in ("rows",) if released.ordered else ("rows", "additions"):
             slots[name] = blanks.as_usual(slots[name], section.settings["nulls"])
     if not released.ordered:

@@ -57,7 +57,7 @@ def deletions(draft: Draft) -> Changes:
         spellings=local.take(draft.base.spellings),
         items=vocabulary.table(local),
     )
-    if draft.base.rows.schema.layout in ("baskets", "long"):
+    if draft.base.rows.schema.layout.cell_is_label:
         additions = aligned(draft, additions, "spelling")
     return Changes(local.view("editing/rewrite:deletions", victims=victims(draft)), additions)
 
@@ -81,9 +81,9 @@ def rewrite(draft: Draft, changes: Changes) -> Table:
     local, schema = draft.local, draft.base.rows.schema
     slots = {"cells": changes.cells, "additions": changes.additions}
     rows = rows_of(draft, local.view("editing/rewrite:changed_baskets", **slots))
-    if schema.layout == "baskets":
+    if not schema.layout.has_columns:
         return local.make("editing/rewrite:rewrite_baskets", rows=rows, **slots)
-    if schema.layout == "long":
+    if schema.layout.row_is_line:
         position = schema.position(schema.items[0])
         return local.make(
             "editing/rewrite:rewrite_lines",

@@ -1,4 +1,4 @@
--- name: difference
+-- name: difference (portable)
 -- The rows that were changed or appended.
 SELECT after.row, after.row AS anchor, after.cells
 FROM $after AS after

@@ -9,8 +9,17 @@ import ppdm_sql
 
 SHOP, FLAGS, SALES = (f"fixtures/golden/{name}.csv" for name in ("shop", "flags", "sales"))
 LONG = {"basket": "receipt", "item": "item"}
-TEA = {"hide": ["tea => jam"], "min_support": "15%", "min_confidence": "60%"}
-TEA_WORDS = ("--hide", "tea => jam", "--min-support", "15%", "--min-confidence", "60%")
+TEA = {"hide": ["tea => jam"], "min_support": "15%", "min_confidence": "60%", "depth": "thresholds"}
+TEA_WORDS = (
+    "--hide",
+    "tea => jam",
+    "--min-support",
+    "15%",
+    "--min-confidence",
+    "60%",
+    "--depth",
+    "thresholds",
+)
 
 
 def read(path):

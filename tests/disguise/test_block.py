@@ -51,5 +51,5 @@ def test_it_is_refused_where_the_mark_is_taken_or_has_no_cell(workspace):
     write("in.csv", [[cell.replace("F", "?") for cell in row] for row in read(FLAGS)])
     with pytest.raises(InputError, match="already means absent"):
         workspace.load("in.csv", layout="flags").release(**BLOCK)
-    with pytest.raises(InputError, match="Use --treatment dummy or delete"):
+    with pytest.raises(InputError, match="Use --treatment move, dummy or delete"):
         workspace.load(SHOP).release(**BLOCK)

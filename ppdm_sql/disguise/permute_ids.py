@@ -5,7 +5,7 @@ and the key only the secret that says who had which. Rows are written in the ord
 a basket's place tells no more than its id does.
 """
 
-from ppdm_sql.disguise.parts import Job, salt
+from ppdm_sql.disguise.parts import Encoding, Job, salt
 from ppdm_sql.editing import overlay
 from ppdm_sql.engine import Table
 from ppdm_sql.formats import layouts
@@ -26,8 +26,10 @@ def with_even_ids(source: Rows, changes: Table) -> Table:
         return changes
     engine, local = rows.engine, rows.engine.local
     located = layouts.locate(rows, layouts.basket_ids(rows))
-    variants = engine.make("disguise/deal:variants", located=located, positions=positions)
-    evened = local.view("disguise/deal:with_ids", rows=local.take(variants), positions=positions)
+    variants = engine.make("disguise/permute_ids:variants", located=located, positions=positions)
+    evened = local.view(
+        "disguise/permute_ids:with_ids", rows=local.take(variants), positions=positions
+    )
     return overlay.stack(changes, local.view("editing/blanks:repeated", rows=evened))
 
 
@@ -53,7 +55,7 @@ def undo(section: Section, rows: Rows) -> Rows:
 def _move(section: Section, rows: Rows, *, backwards: bool) -> Rows:
     engine, positions = rows.engine, rows.schema.basket_positions
     moved = engine.view(
-        "disguise/deal:move",
+        "disguise/permute_ids:move",
         rows=rows.table,
         lines=layouts.unkeyed(rows),
         positions=positions,
@@ -61,4 +63,9 @@ def _move(section: Section, rows: Rows, *, backwards: bool) -> Rows:
         rings=int(section.settings["rings"]),
         backwards=backwards,
     )
-    return rows.holding(engine.make("disguise/deal:with_ids", rows=moved, positions=positions))
+    return rows.holding(
+        engine.make("disguise/permute_ids:with_ids", rows=moved, positions=positions)
+    )
+
+
+ENCODING = Encoding(KIND, plan, apply, undo)

@@ -1,4 +1,4 @@
-"""The plain treatment: a victim is left out, and nothing is added."""
+"""The two treatments that write nothing of their own: a victim is left out, or it moves."""
 
 from ppdm_sql.disguise.parts import Treated, Treatment
 from ppdm_sql.editing.draft import Draft
@@ -10,4 +10,5 @@ def treat(draft: Draft, policy: Policy, secret: bytes) -> Treated:
     return Treated(rewrite(draft, deletions(draft)), draft.base.rows.schema)
 
 
-TREATMENT = Treatment(treat)
+DELETE = Treatment("delete", treat, runs_on_servers=True)
+MOVE = Treatment("move", treat, moves_lines=True, runs_on_servers=True)

@@ -1,0 +1,40 @@
+"""Which columns belong to the basket, such as its store, and which to the line, such as a price.
+
+A moved line keeps its own columns and takes those of its new basket. They are told apart by their
+values, never by their names: by how often two lines differ within a basket, within an item, and
+at all.
+"""
+
+from weakref import WeakKeyDictionary
+
+from ppdm_sql.engine import Table
+from ppdm_sql.store.star import Star
+
+_SAMPLED_BASKETS = 3000
+_FOUND: WeakKeyDictionary[Table, tuple[str, ...]] = WeakKeyDictionary()
+
+
+def basket_columns(star: Star) -> tuple[str, ...]:
+    """The columns that describe a whole basket, other than its id and its items.
+
+    They are constant within baskets, or nearly: a time may tick while a basket is rung up.
+    """
+    schema, table = star.rows.schema, star.rows.table
+    others = tuple(c for c in schema.columns if c not in schema.basket + schema.items)
+    if schema.layout.row_is_basket or not others:
+        return others
+    if table not in _FOUND:
+        dimension, local = star.rows.dimension, star.engine.local
+        mined = {*schema.attributes, *([dimension.via] if dimension else [])}
+        sample = star.engine.make(
+            "editing/columns:sample", located=star.located, most=_SAMPLED_BASKETS
+        )
+        positions = local.view(
+            "editing/columns:of_baskets",
+            rows=local.take(sample),
+            item=schema.position(schema.items[0]),
+            positions=[schema.position(column) for column in others],
+            attributes=[schema.position(column) for column in others if column in mined],
+        )
+        _FOUND[table] = tuple(schema.columns[at - 1] for at in positions.column())
+    return _FOUND[table]

@@ -1,0 +1,38 @@
+"""A treatment or an encoding from outside the package is accepted, and safeguarded."""
+
+import pytest
+from disguise.shops import FLAGS, SHOP, TEA, read, round_trip
+
+from ppdm_sql import InputError
+from ppdm_sql.disguise import plain, stages, treatments
+from ppdm_sql.disguise.parts import Encoding, Treatment
+from ppdm_sql.store.section import Section
+
+
+@pytest.fixture(autouse=True)
+def toy(folder):
+    treatments.register(Treatment("toy", plain.treat, adds_items=True))
+    yield
+    del treatments.TREATMENTS["toy"]
+
+
+def test_a_registered_treatment_makes_a_release(workspace):
+    assert round_trip(workspace, SHOP, treatment="Toy", **TEA).summary["treatment"] == "toy"
+    with pytest.raises(InputError, match=r"one of .*toy, not 'tyo'"):
+        workspace.load(SHOP).release(treatment="tyo", **TEA)
+
+
+def test_its_properties_decide_the_layouts(workspace):
+    with pytest.raises(InputError, match="toy needs the baskets or long layout"):
+        workspace.load(FLAGS, layout="flags").release(treatment="toy", **TEA)
+
+
+def test_a_registered_encoding_is_applied_and_undone(workspace, monkeypatch):
+    def mirrored(section, rows):
+        cells = [(row, cells[::-1]) for row, cells in rows.table.rows()]
+        return rows.holding(rows.engine.put({"row": "BIGINT", "cells": "VARCHAR[]"}, cells))
+
+    mirror = Encoding("mirror", lambda rows, job: Section("mirror"), mirrored, mirrored)
+    monkeypatch.setattr(stages, "ENCODINGS", [*stages.ENCODINGS, mirror])
+    round_trip(workspace, SHOP, treatment="delete", **TEA)
+    assert sum(a == b[::-1] != b for a, b in zip(read(SHOP), read("out.csv"), strict=True)) > 10
