@@ -11,13 +11,15 @@ _TYPES = {
     "list": "a list of baskets",
     "parquet": "Parquet",
     "spmf": "SPMF with item names",
+    "spss": "SPSS",
+    "stata": "Stata",
     "xlsx": "a workbook",
 }
 
 
 def describe(schema: SourceSchema) -> str:
     """
-    >>> describe(Sheet("baskets", style={"type": "text", "separator": " "}))
+    >>> describe(SourceSchema("baskets", style={"type": "text", "separator": " "}))
     'baskets layout, space-separated text, no header'
     """
     style, kind = schema.style, schema.style.get("type", "")
@@ -31,7 +33,7 @@ def describe(schema: SourceSchema) -> str:
     if style.get("encoding", "utf-8") not in ("utf-8", "utf-8-sig"):
         parts.append(style["encoding"])
     if "sheet" in style:
-        parts.append(f"sheet {style['schema']!r}")
+        parts.append(f"sheet {style['sheet']!r}")
     if kind in ("text", "xlsx"):
         parts.append("with a header" if style.get("header") else "no header")
     parts += [
