@@ -4,8 +4,10 @@ The user's database keeps a connection of its own, so their SQL never sees the w
 of our scratch tables is made there.
 """
 
+import glob
 import os
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,6 +16,7 @@ from typing import Any
 import duckdb
 
 from ppdm_sql.engine import LocalEngine, Sql, Table
+from ppdm_sql.engine.base import Row
 from ppdm_sql.engine.statements import is_select, unterminated
 from ppdm_sql.formats import files
 from ppdm_sql.formats.destination import Staged
@@ -40,10 +43,36 @@ def is_database(source: Any) -> bool:
 def _is_duckdb_file(path: Path) -> bool:
     if not (path.is_file() and os.access(path, os.R_OK)):
         return False
-    with path.open("rb") as file:
-        start = file.read(20)
+    if (handle := _own_handle(path)) is not None:
+        start = os.pread(handle, 20, 0)
+    else:
+        with path.open("rb") as file:
+            start = file.read(20)
     # The format's version follows in eight bytes, which keeps out text that mentions ducks.
     return start[8:12] == b"DUCK" and start.endswith(b"\0")
+
+
+def _own_handle(path: Path) -> int | None:
+    """The descriptor by which this process already reads the file, if there is one.
+
+    Closing any descriptor of a file ends all of the process's POSIX locks on it. So a database that
+    the calling program holds must not be opened a second time, not even to look at its first bytes.
+    """
+    wanted = path.stat()
+    for entry in Path("/dev/fd").glob("*"):
+        with suppress(OSError):
+            if os.path.samestat(os.fstat(handle := int(entry.name)), wanted):
+                os.pread(handle, 1, 0)
+                return handle
+    return None
+
+
+def _lock_again(handle: int) -> None:
+    """Take DuckDB's lock anew: shared on a file that is open for reading, else exclusive."""
+    import fcntl
+
+    reads_only = fcntl.fcntl(handle, fcntl.F_GETFL) & os.O_ACCMODE == os.O_RDONLY
+    fcntl.lockf(handle, fcntl.LOCK_NB | (fcntl.LOCK_SH if reads_only else fcntl.LOCK_EX))
 
 
 @dataclass(frozen=True)
@@ -73,22 +102,37 @@ class Database:
         if not isinstance(self.given, Path):
             yield self.given
             return
-        check_readable(self.given)
         if not _is_duckdb_file(self.given):
+            check_readable(self.given)
             raise InputError(f"{self} is not a DuckDB database. Copy or export it again.")
         if any(file.samefile(self.given) for file in _files_of(self.local)):
             raise self._is_workspace()
-        path = str(self.given.absolute())
-        try:
+        if (handle := _own_handle(self.given)) is None:
+            path = str(self.given.absolute())
             connection = duckdb.connect(path, read_only=not write, config=dict(self.settings))
-        except duckdb.ConnectionException:
-            # This process has the file open, and DuckDB shares it only on the same terms.
-            try:
-                connection = duckdb.connect(path, read_only=not write)
-            except duckdb.ConnectionException:
-                connection = duckdb.connect(path)
+        else:
+            connection = self._shared(handle, write)
         with closing(connection):
             yield connection
+
+    def _shared(self, handle: int, write: bool) -> duckdb.DuckDBPyConnection:
+        """A connection to a file that this process has open. DuckDB shares it on equal terms."""
+        # DuckDB knows the file by its path, and a hard link has another.
+        path = Path(f"/dev/fd/{handle}")
+        path = path.resolve() if path.is_symlink() else Path(str(self)).absolute()
+        for read_only in (True, False)[write:]:
+            for config in dict(self.settings), {}:
+                try:
+                    return duckdb.connect(path, read_only=read_only, config=config)
+                except duckdb.ConnectionException:
+                    continue
+                except duckdb.ResourceInUseException:
+                    # The file is attached elsewhere. DuckDB opened and closed it to find that out.
+                    _lock_again(handle)
+        raise InputError(
+            f"This program has {self} open in a way that DuckDB cannot share. Give that "
+            "connection as the data, in place of the path."
+        )
 
     def _is_workspace(self) -> InputError:
         return InputError(
@@ -111,23 +155,27 @@ class Database:
         return names
 
     def read(self, loading: Loading, also_reads: Iterable[str] = ()) -> Rows:
-        """The sheet's style lists the tables that were read, so that no output replaces one."""
+        """The style lists the tables and files that were read, so that no output replaces one."""
         if loading.table and loading.query:
             raise InputError("Give --table or --query, not both.")
         if not loading.query:
-            table, reads = self.fetch(loading.table), {str(loading.table)}
+            table, named = self.fetch(loading.table), [str(loading.table), *also_reads]
         else:
             self.tables()
             with self.opened() as engine, only_reading(engine):
                 statements = engine.connection.extract_statements(loading.query)
                 if len(statements) != 1 or not is_select(statements[0]):
                     raise InputError("--query takes one SELECT: the source is only read.")
-                text = unterminated(statements[0])
-                table = fetched(self.local, engine.connection.sql(text))
-                reads = engine.connection.get_table_names(text, qualified=True)
+                table = fetched(self.local, engine.connection.sql(unterminated(statements[0])))
+            named = list(also_reads)
+        with self.opened() as engine:
+            known, attached = engine.rows("formats/database:definitions"), _files_of(engine)[1:]
+        texts = [loading.query or "", *(table_name(name, "--table").text for name in named)]
+        names = _names_behind(texts, known)
+        tables = {name.lower() for name, _ in known}
+        reads = {*named, *(str(name) for name in names if name.last in tables)}
         rows = files.from_table(self.local, table, loading)
-        style = {**rows.schema.style, "reads": sorted({*reads, *also_reads})}
-        return replace(rows, schema=replace(rows.schema, style=style))
+        return _having_read(rows, sorted(reads), [*attached, *_files_among(names)])
 
     def fetch(self, table: str | None, option: str = "--table") -> Table:
         """A table's rows, copied to the local engine."""
@@ -160,9 +208,7 @@ class NewTable:
     def check(self, sources: Iterable[str]) -> None:
         """Refuse, before any work, a table that could not be written."""
         with self._free(sources) as (engine, name):
-            engine.run(
-                "formats/database:create", table=name, source=engine.view("formats/database:done")
-            )
+            engine.run("formats/database:create", table=name, source=Sql("range(0)"))
 
     @contextmanager
     def stage(self, rows: Rows) -> Iterator[Staged]:
@@ -209,6 +255,64 @@ class NewTable:
             finally:
                 with suppress(duckdb.TransactionException):
                     engine.connection.rollback()
+
+
+class _Name(tuple[str, ...]):
+    """The parts of a dotted name in SQL, or a text in quotes."""
+
+    @property
+    def last(self) -> str:
+        return self[-1].lower()
+
+    def __str__(self) -> str:
+        return ".".join(Sql.name(part).text for part in self)
+
+
+def _names_behind(texts: Iterable[str], definitions: Sequence[Row] = ()) -> set[_Name]:
+    """The names and texts in some SQL, and in the views and macros that it may use.
+
+    A word too many only spares a table or file that was no source. DuckDB's `get_table_names`
+    misses files, and fails on a join with USING.
+    """
+    import sqlglot
+
+    found: set[_Name] = set()
+    waiting, unseen = list(texts), [(name.lower(), sql) for name, sql in definitions if sql]
+    while waiting:
+        name, before = _Name(), ""
+        for token in sqlglot.tokenize(waiting.pop(), "duckdb"):
+            if token.text and token.text != ".":
+                name = _Name((*name, token.text) if before == "." else (token.text,))
+                found.add(name)
+            if token.token_type == sqlglot.TokenType.STRING:
+                # query() and query_table() take their tables as text.
+                words = re.findall(r"\w+(?:\.\w+)*", token.text)
+                found.update(_Name(word.split(".")) for word in words)
+            before = token.text
+        used = {name.last for name in found}
+        waiting += [sql for name, sql in unseen if name in used]
+        unseen = [(name, sql) for name, sql in unseen if name not in used]
+    return found
+
+
+def _files_among(names: Iterable[_Name]) -> list[Path]:
+    """The files that these names or patterns stand for. A file's name has a dot or a slash."""
+    texts = (os.path.expanduser(".".join(name)) for name in names)  # noqa: PTH111
+    patterns = [text for text in texts if re.search(r"\.\w|[\w*]/[\w*]|^/\w", text)]
+    matches = (m for text in patterns for m in [text, *glob.glob(text, recursive=True)])  # noqa: PTH207
+    return [Path(match) for match in matches if os.path.isfile(match)]  # noqa: PTH113
+
+
+def _having_read(rows: Rows, tables: list[str], paths: Iterable[Path]) -> Rows:
+    style = {**rows.schema.style, "reads": tables}
+    if absolute := sorted({str(path.absolute()) for path in paths}):
+        style["files"] = absolute
+    return replace(rows, schema=replace(rows.schema, style=style))
+
+
+def read_relation(local: LocalEngine, relation: duckdb.DuckDBPyRelation, loading: Loading) -> Rows:
+    rows = files.from_table(local, fetched(local, relation), loading)
+    return _having_read(rows, [], _files_among(_names_behind([relation.sql_query()])))
 
 
 def table_name(written: str, option: str) -> Sql:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ppdm_sql.model.errors import InputError, suggestion
@@ -36,6 +37,8 @@ class SourceSchema:
     case_sensitive: bool = False
     style: Mapping[str, Any] = field(default_factory=dict)
     """JSON that only `formats` reads: separator, header, padding and the like."""
+    unread: tuple[str, ...] = ()
+    """`flags`: columns that could not be read as flags and yet may hold items. They never leave."""
 
     if TYPE_CHECKING:  # Until every caller passes a Layout, its name does as well.
 
@@ -62,6 +65,11 @@ class SourceSchema:
     def hidden_columns(self) -> tuple[str, ...]:
         """The columns that a workbook hides. They are mined or released only when named."""
         return tuple(name for name in self.columns if name in self.style.get("hidden", ()))
+
+    @property
+    def source_files(self) -> list[Path]:
+        """The files that were read behind the source's own name. No output may replace one."""
+        return list(map(Path, self.style.get("files", ())))
 
     def column(self, name: str) -> str:
         """The column that the user means by `name`."""
@@ -96,11 +104,14 @@ class SourceSchema:
             basket=among(self.basket),
             items=among(self.items),
             attributes=among(self.attributes),
+            unread=among(self.unread),
             flags={name: marks for name, marks in self.flags.items() if name in kept},
         )
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"layout": self.layout.name}
+        fields = asdict(self) | {"layout": self.layout.name}
+        # A data set's version is a hash of this, so a field that is newer than it must not show.
+        return {name: value for name, value in fields.items() if value or name != "unread"}
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> "SourceSchema":

@@ -96,6 +96,8 @@ class Style(TypedDict, total=False):
     # Databases and servers.
     reads: list[str]
     """The tables that were read, so that no output replaces one."""
+    files: list[str]
+    """The same for files: a folder's parts, attached databases, and those that a view reads."""
     postgres_types: dict[str, str]
     spark_types: dict[str, str]
 

@@ -1,6 +1,7 @@
 """`--out F.duckdb`: a fresh star schema, derived from the released rows and nothing else."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -9,6 +10,7 @@ from typing import Any
 
 import duckdb
 
+from ppdm_sql.disguise.treatments import find_treatment
 from ppdm_sql.engine import LocalEngine, Table
 from ppdm_sql.formats import files, layouts
 from ppdm_sql.formats.database import Database, send, table_name
@@ -20,7 +22,8 @@ from ppdm_sql.mining.itemsets import mine
 from ppdm_sql.mining.listing import Listing
 from ppdm_sql.mining.rules import derive_rules
 from ppdm_sql.model.errors import InputError
-from ppdm_sql.model.labels import fold
+from ppdm_sql.model.labels import fold, fold_label
+from ppdm_sql.model.layouts import TABLE
 from ppdm_sql.model.options import Frequency
 from ppdm_sql.model.schema import Dimension, SourceSchema
 from ppdm_sql.store.instance import settings
@@ -47,9 +50,11 @@ class StarFile:
     def stage(self, rows: Rows) -> Iterator[Staged]:
         local = rows.engine.local
         tables = self._tables(rows.at_hand())
+        # The analyst may have any DuckDB since 1.0.
+        config = settings() | {"storage_compatibility_version": "v1.0.0"}
         with staging(self.path) as staged:
-            duckdb.connect(str(staged.absolute()), config=settings()).close()
-            written = Database(staged, local, settings())
+            duckdb.connect(str(staged.absolute()), config=config).close()
+            written = Database(staged, local, config)
             with written.opened(write=True) as engine, engine.transaction():
                 for name, table in tables.items():
                     send(table, engine, table_name(name, "--out"))
@@ -71,7 +76,8 @@ class StarFile:
         local, dimension = rows.engine.local, rows.dimension
         if dimension and dimension.via and dimension.via not in rows.schema.columns:
             dimension = None
-        if dimension and not dimension.via and self.policy.get("treatment") == "dummy":
+        adds_items = find_treatment(self.policy.get("treatment")).adds_items
+        if dimension and not dimension.via and adds_items:
             raise InputError(
                 f"In {self.path} the dummies would be the items that the dimension lacks. Use "
                 "--treatment delete, or write a file without the dimension, such as a .csv."
@@ -81,7 +87,7 @@ class StarFile:
         owner = {"name": self.path.stem, "baskets": star.facts.baskets}
         options = json.dumps(_options(rows.schema, dimension))
         tables = {
-            FACTS: files.to_table(rows, without_enum),
+            FACTS: files.to_table(rows, _held_by_duckdb_1),
             "items": local.put(
                 {"item": "INTEGER", "label": "VARCHAR"}, enumerate(star.vocabulary.labels, 1)
             ),
@@ -110,7 +116,7 @@ class StarFile:
         if frequency.is_set and self.policy.get("side_effects", True):
             thresholds = frequency.thresholds()
             min_count = thresholds.min_count(star.facts.baskets)
-            itemsets = mine(star.facts, min_count, frequency.max_itemsets)
+            itemsets = mine(star.facts, min_count, frequency.max_itemsets, frequency.max_length)
             rules = None
             if confidence is not None:
                 rules = derive_rules(itemsets, thresholds, frequency.max_rules)
@@ -145,6 +151,11 @@ def load_options(database: Database, given: Mapping[str, Any]) -> Mapping[str, A
     return own | {name: v for name, v in given.items() if v is not None} | {"table": FACTS}
 
 
+def _held_by_duckdb_1(kind: str) -> str:
+    is_newer = re.search(r"\b(TIME_NS|TIMESTAMPTZ_NS|VARIANT|GEOMETRY|BIGNUM)\b", kind)
+    return "VARCHAR" if is_newer else without_enum(kind)
+
+
 def _options(schema: SourceSchema, dimension: Dimension | None) -> dict[str, Any]:
     options = {
         "layout": schema.layout.name,
@@ -152,7 +163,9 @@ def _options(schema: SourceSchema, dimension: Dimension | None) -> dict[str, Any
         "item": schema.item_column,
         "missing": schema.missing or schema.blocked,
         "case_sensitive": schema.case_sensitive,
-        "with_": schema.attributes + (dimension.attributes if dimension else ()),
+        "with_": list(
+            dict.fromkeys(schema.attributes + (dimension.attributes if dimension else ()))
+        ),
     }
     if dimension:
         ours = dimension.via or options["item"]
@@ -166,13 +179,14 @@ def _in_use(local: LocalEngine, dimension: Dimension, rows: Rows) -> Table:
     seen = local.rows(
         "store/star:spellings", mentions=layouts.mentions(rows, layouts.unkeyed(rows))
     )
-    used = {fold(spelling, schema.case_sensitive) for spelling, *_ in seen}
+    used = {fold_label(spelling, schema.case_sensitive) for spelling, *_ in seen}
     prefix = f"{dimension.via}=" if dimension.via else ""
     entries = [
         list(row)
         for row in dimension.rows
-        if fold(prefix + value(dimension, row, dimension.on, schema), schema.case_sensitive) in used
+        if fold_label(prefix + value(dimension, row, dimension.on, schema), schema.case_sensitive)
+        in used
     ]
     table = local.put(ROW_COLUMNS, enumerate(entries, 1))
-    lookup = Rows(SourceSchema("table", dimension.columns, dimension.types), table)
-    return files.to_table(lookup, without_enum)
+    lookup = Rows(SourceSchema(TABLE, dimension.columns, dimension.types), table)
+    return files.to_table(lookup, _held_by_duckdb_1)

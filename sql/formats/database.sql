@@ -5,6 +5,14 @@ FROM information_schema.tables
 WHERE table_catalog IN (current_database(), 'temp')
 ORDER BY name
 
+-- name: definitions
+-- Every table, view and macro that a query could use, with the SQL behind it.
+SELECT table_name AS name, NULL AS sql FROM duckdb_tables()
+UNION ALL
+SELECT view_name, sql FROM duckdb_views() WHERE NOT internal
+UNION ALL
+SELECT function_name, macro_definition FROM duckdb_functions() WHERE NOT internal
+
 -- name: create
 -- A new table of these rows, in their order.
 CREATE TABLE $table AS SELECT * FROM $source AS source

@@ -65,7 +65,12 @@ SELECT
     role
 FROM cells
 WHERE CASE
-    WHEN reading = 'flag' THEN list_contains($present, lower(trim(cell)))
+    WHEN reading = 'flag' THEN CASE
+        WHEN cell = '0' OR trim(cell) = $missing THEN false
+        WHEN list_contains($present, lower(trim(cell))) THEN true
+        -- A quantity above zero. The upper bound keeps out NaN, which sorts above every number.
+        ELSE TRY_CAST(replace(trim(cell), ',', '.') AS DOUBLE) BETWEEN 1e-300 AND 1e300
+    END
     ELSE trim(cell) NOT IN ('', $missing, $blocked)
 END
 
@@ -78,7 +83,12 @@ SELECT row, CAST(row AS VARCHAR) AS id, cells FROM $rows AS source
 WITH keyed AS (
     SELECT
         row,
-        list_transform(list_select(cells, $positions), lambda part: trim(coalesce(part, ''))) AS parts,
+        list_transform(list_select(cells, $positions), lambda part: CASE
+            WHEN CASE WHEN part LIKE '%.0%' AND trim(part) <> $missing
+                THEN regexp_matches(trim(part), '^-?(0|[1-9][0-9]*)[.]0+$') END
+            THEN split_part(trim(part), '.', 1)
+            ELSE trim(coalesce(part, ''))
+        END) AS parts,
         cells
     FROM $rows AS source
 )
@@ -93,8 +103,14 @@ FROM keyed
 
 -- name: column_id (portable)
 -- Rows with their basket's id, where one column holds it. It is NULL if it is missing.
+-- The id 13.0, as pandas writes whole numbers, is 13. The LIKE spares most rows the pattern.
 SELECT
     row,
-    CASE WHEN trim(cells[$position]) NOT IN ('', $missing) THEN trim(cells[$position]) END AS id,
+    CASE
+        WHEN CASE WHEN cells[$position] LIKE '%.0%' AND trim(cells[$position]) <> $missing
+            THEN regexp_matches(trim(cells[$position]), '^-?(0|[1-9][0-9]*)[.]0+$') END
+        THEN split_part(trim(cells[$position]), '.', 1)
+        WHEN trim(cells[$position]) NOT IN ('', $missing) THEN trim(cells[$position])
+    END AS id,
     cells
 FROM $rows AS source

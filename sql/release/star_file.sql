@@ -1,11 +1,15 @@
 -- name: views
 -- The workspace's views, over the one data set of an exported file.
+-- DuckDB 1.x must be able to run them, and it knows no function `if` in a stored view or macro.
 CREATE VIEW main.lines AS
 WITH named AS (
     SELECT basket, basket_text(id) AS text, count(*) OVER (PARTITION BY id) > 1 AS is_shared
     FROM main.baskets
 )
-SELECT name AS dataset, if(is_shared, text || ' (row ' || basket || ')', text) AS basket, label AS item
+SELECT
+    name AS dataset,
+    CASE WHEN is_shared THEN text || ' (row ' || basket || ')' ELSE text END AS basket,
+    label AS item
 FROM main.basket_items
 JOIN named USING (basket)
 JOIN main.items USING (item)

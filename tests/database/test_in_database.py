@@ -1,11 +1,17 @@
 """DuckDB files, connections and relations as sources, and `--into`."""
 
+import subprocess
+import sys
+
 import duckdb
 import pytest
 from database.asking import BY_ID, HIDE, LONG, SECRET, ask, tables, tell
 
 import ppdm_sql
+from ppdm_sql.engine import LocalEngine
+from ppdm_sql.formats.database import Database
 from ppdm_sql.model.errors import InputError, PolicyError
+from ppdm_sql.model.options import Loading
 
 SALES = ("shop.duckdb", "--table", "sales", *LONG)
 KEPT = "order_id, customer, product_id, quantity, price"
@@ -172,3 +178,53 @@ def test_relations_and_list_columns(folder, workspace):
     carts.release(hide=["1, 2"], min_count=5, into="partner", key="k")
     ppdm_sql.restore(connection.table("partner"), "k", "again.duckdb")
     assert ask("again.duckdb", "FROM facts") == connection.table("carts").fetchall()
+
+
+def is_locked(path):
+    """Whether another process finds a POSIX lock on the file."""
+    probe = "import fcntl, sys; fcntl.lockf(open(sys.argv[1], 'r+'), fcntl.LOCK_EX | fcntl.LOCK_NB)"
+    done = subprocess.run([sys.executable, "-IS", "-c", probe, path], capture_output=True)
+    return b"BlockingIOError" in done.stderr
+
+
+@pytest.mark.parametrize("name", ["shop.duckdb", "shop.db"])
+def test_the_programs_own_lock_on_the_file_stays(shop, workspace, name):
+    shop = shop.rename(shop.with_name(name))
+    assert not is_locked(shop)
+    with duckdb.connect(shop):
+        workspace.load(shop, table="sales", **BY_ID).release(**SECRET, into="partner")
+        assert is_locked(shop)
+    with duckdb.connect() as connection:
+        connection.execute(f"ATTACH '{shop}' AS shop")
+        with pytest.raises(InputError, match="Give that connection"):
+            workspace.load(shop, table="sales", **BY_ID)
+        assert is_locked(shop)
+
+
+def test_a_query_may_join_with_using(shop, workspace):
+    query = "FROM sales JOIN customers USING (customer)"
+    sales = workspace.load(shop, query=query, **BY_ID)
+    assert sales.baskets == 120
+    with pytest.raises(InputError, match="never overwritten"):
+        sales.release(**SECRET, into="customers", force=True)
+
+
+def test_the_files_behind_a_view_or_macro_are_known(shop):
+    tell(
+        shop,
+        """COPY sales TO 'part 1.parquet'; COPY sales TO 'other.csv'; COPY sales TO 'plain.csv';
+        CREATE MACRO parts() AS TABLE FROM read_parquet('part*.parquet');
+        CREATE VIEW behind AS FROM parts() UNION ALL FROM 'plain.csv';
+        CREATE VIEW unrelated AS FROM 'other.csv'""",
+    )
+    source = Database(shop, LocalEngine(duckdb.connect()), {})
+    rows = source.read(Loading.parse({"table": "behind", **BY_ID}))
+    assert [path.name for path in rows.schema.source_files] == ["part 1.parquet", "plain.csv"]
+
+
+def test_an_exported_file_is_in_the_format_of_duckdb_1(shop, workspace):
+    query = "SELECT *, '01:02:03.123456789'::TIME_NS AS clock FROM sales"
+    workspace.load(shop, query=query, **BY_ID).release(**SECRET, keep="clock", out="an.duckdb")
+    # The header's storage version: 64 is what DuckDB 1.0 reads and writes.
+    assert shop.with_name("an.duckdb").read_bytes()[12:20] == (64).to_bytes(8, "little")
+    assert ask("an.duckdb", "SELECT DISTINCT typeof(clock) FROM facts") == [("VARCHAR",)]

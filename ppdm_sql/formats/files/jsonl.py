@@ -15,6 +15,8 @@ from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Loading
 from ppdm_sql.model.schema import SourceSchema
 
+OPTIONS = ("encoding",)
+
 _TYPES = {
     "BOOLEAN": {"BOOLEAN"},
     "BIGINT": {"WHOLE", "LONG"},

@@ -28,6 +28,9 @@ _FOREIGN = ".7z .arrow .bz2 .db .duckdb .feather .html .ods .pdf .sqlite .tar .x
 class FileType(Protocol):
     """What the module of each file type offers."""
 
+    OPTIONS: tuple[str, ...]
+    """Those of the load options that only some file types take."""
+
     def read(self, engine: LocalEngine, path: Path, loading: Loading) -> Grid: ...
 
     def reread(self, engine: LocalEngine, path: Path, schema: SourceSchema) -> Grid: ...
@@ -48,7 +51,7 @@ def extension(path: Path) -> str:
 
 
 def file_type(path: Path, schema: SourceSchema | None = None, writing: bool = False) -> FileType:
-    """The type that `path` names. A plain text name means SPMF if `sheet` came from SPMF."""
+    """The type that `path` names. A plain text name means SPMF if `schema` came from SPMF."""
     suffix = extension(path)
     module = (_MODULES | _READ_ONLY).get(suffix, "delimited")
     if (

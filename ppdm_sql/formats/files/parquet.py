@@ -13,6 +13,8 @@ from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Loading
 from ppdm_sql.model.schema import SourceSchema
 
+OPTIONS = ()
+
 
 def read(engine: LocalEngine, path: Path, loading: Loading) -> Grid:
     return typed.to_grid(str(path), "parquet", _table(engine, path), loading)

@@ -26,6 +26,8 @@ from ppdm_sql.model.labels import fold
 from ppdm_sql.model.options import Loading
 from ppdm_sql.model.schema import SourceSchema
 
+OPTIONS = ("sheet", "header", "skip_first", "skip_last")
+
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 1_048_576, 16_384, 32_767
 _FORMATS = {date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm:ss", time: "hh:mm:ss"}
 _MOMENTS: dict[str, Callable[[str], Any]] = {
