@@ -5,7 +5,7 @@ from dataclasses import replace
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import counted, notice
-from ppdm_sql.model.labels import fold
+from ppdm_sql.model.labels import fold, fold_label
 from ppdm_sql.model.options import Loading
 from ppdm_sql.model.schema import Dimension, SourceSchema
 
@@ -94,7 +94,7 @@ def _column(lookup: SourceSchema, name: str, option: str) -> str:
 
 def _keys(lookup: SourceSchema, schema: SourceSchema, loading: Loading) -> tuple[str, str | None]:
     """The dimension's key column, and the data's unless it is the item that is looked up."""
-    item = schema.items[0] if schema.layout == "long" else None
+    item = schema.item_column
     theirs, ours = set(map(fold, lookup.columns)), set(map(fold, schema.columns))
     on = loading.on or (item if item and fold(item) in theirs else None)
     if on is None:
@@ -110,7 +110,7 @@ def _keys(lookup: SourceSchema, schema: SourceSchema, loading: Loading) -> tuple
     via = None if via == item else via
     if via and loading.label:
         raise InputError(f"--label names items, and {via} does not hold the items. Use --with.")
-    if schema.layout == "table" and not via:
+    if schema.layout.one_value_per_column and not via:
         raise InputError(
             "In the table layout a dimension gives attributes to one column's values: "
             "write --on DATA_COL=DIMENSION_COL --with COL, without --label."
@@ -123,7 +123,7 @@ def _distinct(rows: list[Entry], dimension: Dimension, schema: SourceSchema) -> 
     first: dict[str, Entry] = {}
     for row in rows:
         if key := value(dimension, row, dimension.on, schema):
-            earlier = first.setdefault(fold(key, schema.case_sensitive), row)
+            earlier = first.setdefault(fold_label(key, schema.case_sensitive), row)
             if clash := _clash(earlier, row, dimension.columns, dimension, schema):
                 raise InputError(
                     f"The dimension has {dimension.on} {key!r} twice, {clash}. "
@@ -139,7 +139,7 @@ def _check_namesakes(entries: list[Entry], dimension: Dimension, schema: SourceS
     for row in entries:
         name = value(dimension, row, str(dimension.label), schema)
         name = name or value(dimension, row, dimension.on, schema)
-        earlier = first.setdefault(fold(name, schema.case_sensitive), row)
+        earlier = first.setdefault(fold_label(name, schema.case_sensitive), row)
         if clash := _clash(earlier, row, dimension.attributes, dimension, schema):
             raise InputError(
                 f"The dimension has two items called {name!r}, {clash}. "
@@ -159,6 +159,6 @@ def _clash(
 ) -> str | None:
     for column in columns if one is not other else ():
         left, right = (value(dimension, row, column, schema) for row in (one, other))
-        if fold(left, schema.case_sensitive) != fold(right, schema.case_sensitive):
+        if fold_label(left, schema.case_sensitive) != fold_label(right, schema.case_sensitive):
             return f"with {column} {left!r} and {right!r}"
     return None

@@ -57,3 +57,8 @@ def fold_label(spelling: str, case_sensitive: bool = False) -> str:
     if ".0" in text:
         text = _WHOLE_FLOAT.sub(r"\1\2", text)
     return fold(text, case_sensitive)
+
+
+def is_blank(spelling: str) -> bool:
+    """Whether a screen shows nothing of it."""
+    return not _INVISIBLE.sub("", spelling).strip()

@@ -16,7 +16,8 @@ from ppdm_sql.formats.destination import staging
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import progress
 from ppdm_sql.model.resources import Resources
-from ppdm_sql.store.instance import Instance, InstanceEngine
+from ppdm_sql.store.instance import Instance, InstanceEngine, settings
+from ppdm_sql.store.rekeying import rekey_all
 from ppdm_sql.store.tables import append
 
 FORMAT = 3
@@ -24,7 +25,7 @@ FORMAT = 3
 add, so a command that changes nothing reads an older workspace as it is."""
 
 PATIENCE = 3.0
-"""How many seconds to wait for another process to let go of the workspace."""
+"""How many seconds to wait for another process to let go of the workspace, unless told."""
 
 # A process can attach a file only once, so workspaces on one file share its instance.
 _ATTACHED: WeakValueDictionary[Path, Instance] = WeakValueDictionary()
@@ -40,7 +41,11 @@ def scratch_engine(resources: Resources | None = None) -> LocalEngine:
 
 
 def open_workspace(
-    path: Path | None, *, read_only: bool = False, resources: Resources | None = None
+    path: Path | None,
+    *,
+    read_only: bool = False,
+    resources: Resources | None = None,
+    wait: float | None = None,
 ) -> LocalEngine:
     """With no path, or no file to read, the workspace is an empty one in memory."""
     if path is None or (read_only and not path.exists()):
@@ -51,6 +56,11 @@ def open_workspace(
     if (instance := _ATTACHED.get(file)) and instance.engines and file.exists():
         if not (read_only or instance.log):
             raise InputError(f"This process has {path} open read-only. Close that workspace first.")
+        if resources and not settings(resources).items() <= instance.settings.items():
+            raise InputError(
+                f"This process has {path} open with another memory limit or number of threads. "
+                "Close that workspace first, or give both the same."
+            )
         engine = InstanceEngine(instance)
         engine.run("store/database:use")
         return engine
@@ -59,7 +69,7 @@ def open_workspace(
     try:
         if not file.exists():
             _create(engine, file)
-        _open(engine, instance, file, read_only)
+        _open(engine, instance, file, read_only, PATIENCE if wait is None else wait)
     except BaseException as fault:
         engine.close()
         if isinstance(fault, duckdb.Error):
@@ -77,7 +87,7 @@ def _create(engine: LocalEngine, file: Path) -> None:
     """The file gets its name once it is private and complete."""
     with staging(file) as staged:
         try:
-            _attach(engine, staged, read_only=False)
+            _attach(engine, staged, read_only=False, wait=0)
             _migrate(engine, 0)
             engine.run("store/database:detach")
         except duckdb.Error as fault:
@@ -90,20 +100,23 @@ def _create(engine: LocalEngine, file: Path) -> None:
             staged.rename(file)
 
 
-def _open(engine: LocalEngine, instance: Instance, file: Path, read_only: bool) -> None:
+def _open(
+    engine: LocalEngine, instance: Instance, file: Path, read_only: bool, wait: float
+) -> None:
     # Opening for writing may already change a file, so it is looked at first.
-    _attach(engine, file, read_only=True)
+    _attach(engine, file, read_only=True, wait=wait)
     version = _version(engine, file)
     if not read_only:
         engine.run("store/database:detach")
-        _attach(engine, file, read_only=False)
+        _attach(engine, file, read_only=False, wait=wait)
         instance.writes_to(file)
         engine.run("store/database:compression")
         _migrate(engine, version if version == FORMAT else _version(engine, file))
+        rekey_all(engine)
 
 
-def _attach(engine: LocalEngine, file: Path, *, read_only: bool) -> None:
-    deadline = time.monotonic() + PATIENCE
+def _attach(engine: LocalEngine, file: Path, *, read_only: bool, wait: float) -> None:
+    deadline = time.monotonic() + wait
     while True:
         try:
             engine.run("store/database:attach", path=str(file), read_only=Sql(str(read_only)))
@@ -125,8 +138,8 @@ def _holder(fault: duckdb.Error) -> str | None:
 def _unusable(path: Path, fault: duckdb.Error) -> InputError:
     if holder := _holder(fault):
         return InputError(
-            f"The workspace {path} is in use by {holder}. Try again when that has finished, or "
-            "use another --db."
+            f"The workspace {path} is in use by {holder}. Try again when that has finished, queue "
+            "with --wait SECONDS, or use another --db."
         )
     if isinstance(fault, duckdb.ResourceInUseException):
         return InputError(f"This process has {path} open in DuckDB. Close that connection first.")

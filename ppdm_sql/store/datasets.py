@@ -7,15 +7,18 @@ from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from typing import Any
 
-from ppdm_sql.engine import LocalEngine
+from ppdm_sql.engine import LocalEngine, Table
 from ppdm_sql.formats import layouts
 from ppdm_sql.formats.packed import Packed
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.schema import Dimension, SourceSchema
 from ppdm_sql.store import results
-from ppdm_sql.store.star import Facts, Star
+from ppdm_sql.store.star import Facts, Star, build_star
 from ppdm_sql.store.tables import append, forget, now, owned
 from ppdm_sql.store.vocabulary import Vocabulary, dimension_labels
+
+KEYING = 1
+"""The version of the rules that say when two labels or two basket ids are the same."""
 
 
 @dataclass(frozen=True)
@@ -89,45 +92,65 @@ def save(
     engine: LocalEngine, name: str, content: Content, source: str, options: dict[str, Any]
 ) -> DatasetRecord:
     raw, star = content.source, content.star
-    vocabulary, is_prepared = star.vocabulary, star.rows is not raw
+    is_remote, is_prepared = not star.engine.shares_workspace, star.rows is not raw
     record = DatasetRecord(
         id=engine.value("store/datasets:next_id"),
         name=name,
         version=max((known.version for known in versions(engine, name)), default=0) + 1,
         source=source,
-        remote=star.engine is not engine,
+        remote=is_remote,
         digest=raw.digest,
         fingerprint=fingerprint(raw, star.rows),
         options=options,
         sheet=raw.schema.to_json(),
         prepared_sheet=star.rows.schema.to_json() if is_prepared else None,
         dimension=raw.dimension.to_json() if raw.dimension else None,
-        implies={"pairs": sorted(vocabulary.implies)},
-        baskets=star.facts.baskets,
-        items=len(vocabulary.labels),
-        lines=star.facts.table.count(),
         loaded_at=now(),
         separator=raw.table.separator if isinstance(raw.table, Packed) else None,
+        **star_fields(star),
     )
-    parts = {"store.items": vocabulary.table(engine)}
-    if not record.remote:
+    parts = star_tables(star)
+    if not is_remote:
         if isinstance(raw.table, Packed):
             parts["store.packed"] = raw.table.texts
         else:
             parts["store.rows"] = raw.table
-        parts |= {
-            "store.spellings": star.spellings,
-            "store.baskets": engine.view(
-                "store/datasets:own_ids", ids=star.ids, spelled=bool(raw.schema.basket)
-            ),
-            "store.facts": star.facts.table,
-        } | ({"store.prepared": star.rows.table} if is_prepared else {})
+        if is_prepared:
+            parts["store.prepared"] = star.rows.table
     with engine.in_any_order(), engine.transaction():
         for target, table in parts.items():
             append(engine, target, table, dataset=record.id)
         append(engine, "store.datasets", **vars(record))
         results.forget_mining(engine, name)
     return record
+
+
+def star_fields(star: Star) -> dict[str, Any]:
+    """What a record says of its star. Categories and attributes are no items, and have no lines."""
+    vocabulary, lines = star.vocabulary, star.facts.table
+    if followers := sorted(vocabulary.followers):
+        lines = star.engine.view("store/datasets:item_lines", facts=lines, followers=followers)
+    return {
+        "implies": {"pairs": sorted(vocabulary.implies)},
+        "baskets": star.facts.baskets,
+        "items": len(vocabulary.labels) - len(followers),
+        "lines": lines.count(),
+        "keying": KEYING,
+    }
+
+
+def star_tables(star: Star) -> dict[str, Table]:
+    """What the workspace's tables hold of a star. Of one on a server, only the items."""
+    engine = star.engine.local
+    items = {"store.items": star.vocabulary.table(engine)}
+    if not star.engine.shares_workspace:
+        return items
+    spelled = bool(star.rows.schema.basket)
+    return items | {
+        "store.spellings": star.spellings,
+        "store.baskets": engine.view("store/datasets:own_ids", ids=star.ids, spelled=spelled),
+        "store.facts": star.facts.table,
+    }
 
 
 def read(
@@ -144,6 +167,8 @@ def read(
     if record.prepared_sheet:
         table = owned(engine, "store.prepared", dataset=record.id)
         rows = Rows(SourceSchema.from_json(record.prepared_sheet), table, dimension)
+    if record.keying != KEYING:
+        return Content(source, build_star(rows))
     vocabulary = vocabulary or _vocabulary(engine, record, rows.schema)
     ids = owned(engine, "store.baskets", dataset=record.id)
     star = Star(

@@ -50,7 +50,8 @@ class Instance:
         self._held = ExitStack()
         self.close = weakref.finalize(self, self._held.close)
         spill = self._held.enter_context(private_folder(spill_in or Path(tempfile.gettempdir())))
-        config = settings(resources) | {
+        self.settings = settings(resources)
+        config = self.settings | {
             "temp_directory": str(spill),
             # It groups bitmaps before they are joined, although their keys are distinct already.
             "disabled_optimizers": "partial_aggregate_pushdown",

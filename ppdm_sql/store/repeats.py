@@ -13,7 +13,7 @@ def distinct(lines: Table, *, in_order: bool = False) -> Table:
     sought in ranges of baskets. Unless the lines are in order, each range costs a whole scan.
     """
     engine = lines.engine
-    if engine is not engine.local or (lines := lines.store()).count() <= _LINES_AT_A_TIME:
+    if not engine.has_cheap_statements or (lines := lines.store()).count() <= _LINES_AT_A_TIME:
         return engine.make("store/repeats:facts", lines=lines)
     last = engine.value("store/repeats:last_basket", lines=lines)
     count = 1 + lines.count() // _LINES_AT_A_TIME

@@ -1,6 +1,6 @@
-"""Keying: from rows of text to a star schema on dense integers."""
+"""From rows of text to a star schema on dense integers."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ppdm_sql.engine import Engine, Table
@@ -46,9 +46,9 @@ class Star:
     """(basket, id)"""
     facts: Facts
     variants: tuple[str, ...] = ()
-    """Spellings that became another's item by folding."""
+    """Spellings that count as an item with another label. Only `build_star` finds them."""
     strays: int = 0
-    """The rows of a long table that lack a basket id or an item, if it was keyed afresh."""
+    """The rows of a long table that lack a basket id or an item. Only `build_star` counts them."""
 
     @property
     def engine(self) -> Engine:
@@ -59,6 +59,43 @@ class Star:
         """(row, basket, cells)"""
         return layouts.locate(self.rows, self.ids)
 
+    @property
+    def counted(self) -> Table:
+        """(row, cells): the rows but for those of a long table with no basket id or no item."""
+        return _counted(self.rows, self.spellings)
+
+    def over(self, rows: Rows) -> "Star":
+        """The star of these rows after a change. Only new spellings come to the client."""
+        return _stored(rows, *self._extended(rows, rows), layouts.basket_ids(rows))
+
+    def viewed_over(self, rows: Rows, changed: Table | None = None) -> "Star":
+        """`over`, with the facts left as a query, for a caller who reads few of them.
+
+        If the rows are this star's but for the `changed` ones, only those can hold new spellings.
+        """
+        engine, layout = rows.engine, rows.schema.layout
+        searched = rows.holding(engine.take(changed)) if changed else rows
+        vocabulary, spellings, all_named = self._extended(rows, searched)
+        ids = layouts.basket_ids(rows)
+        lines = _lines(rows, ids, spellings)
+        # A long table's are read twice, and finding each one's basket is the expensive part.
+        lines = lines.store() if layout.row_is_line else lines
+        if changed and not layout.has_columns:
+            all_named = all_named and self.facts.baskets == self.rows.table.count()
+        baskets = _count_baskets(rows, lines, all_named)
+        facts = engine.view("store/repeats:facts", lines=lines)
+        keyed = Facts(facts, baskets, vocabulary.implies, lines)
+        return Star(rows, vocabulary, spellings, ids, keyed)
+
+    def _extended(self, rows: Rows, searched: Rows) -> tuple[Vocabulary, Table, bool]:
+        """The vocabulary and spellings with those of `searched`, and whether each names an item."""
+        engine = rows.engine
+        known = engine.take(self.spellings)
+        seen = engine.rows("store/star:new_spellings", counted=_spellings(searched), known=known)
+        vocabulary, meanings = learn(seen, rows.schema, rows.dimension, self.vocabulary)
+        spellings = engine.union([engine.put(SPELLING_COLUMNS, meanings), known]).store()
+        return vocabulary, spellings, len({s for s, _ in meanings}) == len(seen)
+
 
 def build_star(
     rows: Rows,
@@ -67,42 +104,66 @@ def build_star(
     store: bool = True,
     changed: Table | None = None,
 ) -> Star:
-    """Key the rows. Items of a `known` vocabulary keep their keys, so results can be compared.
-
-    With a star of the same data, only the spellings that it lacks come to the client. If the rows
-    are that star's but for some that are `changed`, only those are searched for spellings.
-    Without `store` the facts are left as a query, for a caller who reads few of them.
-    """
-    engine, schema = rows.engine, rows.schema
-    ids = layouts.basket_ids(rows)
-    mentions = layouts.mentions(rows, layouts.locate(rows, ids), placed=False)
-    searched = rows.holding(engine.take(changed)) if changed else rows
-    unkeyed = layouts.mentions(rows, layouts.unkeyed(searched), placed=False)
-    counted = engine.view("store/star:spellings", mentions=unkeyed)
-    earlier, all_named = [], schema.layout == "baskets"
+    """Items of a `known` vocabulary keep their keys, so that results can be compared."""
     if isinstance(known, Star):
-        if all_named and changed:
-            all_named = known.facts.baskets == known.rows.table.count()
-        earlier, known = [engine.take(known.spellings)], known.vocabulary
-        counted = engine.view("store/star:new_spellings", counted=counted, known=earlier[0])
-    seen = counted.rows()
-    vocabulary, meanings = learn(seen, schema, rows.dimension, known)
-    spellings = engine.union([engine.put(SPELLING_COLUMNS, meanings), *earlier]).store()
-    lines = engine.view("store/star:lines", mentions=mentions, spellings=spellings)
-    if store:
-        lines = facts = distinct(lines, in_order=schema.layout == "baskets")
-    else:
-        # A long table's are read twice, and finding each one's basket is the dear part.
-        lines = lines.store() if schema.layout == "long" else lines
-        facts = engine.view("store/repeats:facts", lines=lines)
-    all_named = all_named and len({s for s, _ in meanings}) == len(seen)
-    if schema.keeps_empty_baskets or all_named:
-        baskets = rows.table.count()
-    else:
-        baskets = engine.value("store/star:count_baskets", lines=lines)
-    keyed = Facts(facts, baskets, vocabulary.implies, None if store else lines)
-    variants = set() if rows.dimension else {s.strip() for s, _ in meanings} - {*vocabulary.labels}
+        return known.over(rows) if store else known.viewed_over(rows, changed)
+    seen = _spellings(rows).rows()
+    vocabulary, meanings = learn(seen, rows.schema, rows.dimension, known)
+    spellings, named = rows.engine.put(SPELLING_COLUMNS, meanings), {s for s, _ in meanings}
     strays = 0
-    if schema.layout == "long" and not earlier:
-        strays = rows.table.count() - sum(n for _, role, n in seen if role == "item")
-    return Star(rows, vocabulary, spellings, ids, keyed, tuple(sorted(variants)), strays)
+    if rows.schema.layout.row_is_line:
+        lines = sum(n for spelling, role, n in seen if role == "item" and spelling in named)
+        strays = rows.table.count() - lines
+    # A release lacks the strays, and its baskets must have the same keys.
+    ids = layouts.basket_ids(rows.holding(_counted(rows, spellings)) if strays else rows)
+    star = _stored(rows, vocabulary, spellings, len(named) == len(seen), ids)
+    variants = set() if rows.dimension else {s.strip() for s in named} - {*vocabulary.labels}
+    return replace(star, variants=tuple(sorted(variants)), strays=strays)
+
+
+def uncounted_items(star: Star) -> Vocabulary:
+    """The items on rows that have no basket id, which a reader could give to some basket."""
+    rows = star.rows
+    if not rows.schema.layout.row_is_line:
+        return Vocabulary()
+    loose = rows.engine.view("store/star:loose_rows", rows=rows.table, placed=layouts.unkeyed(rows))
+    seen = rows.engine.rows("store/star:spellings", mentions=layouts.mentions(rows, loose))
+    return learn(seen, rows.schema, rows.dimension, None)[0]
+
+
+def _spellings(rows: Rows) -> Table:
+    """(spelling, role, mentions)"""
+    mentions = layouts.mentions(rows, layouts.unkeyed(rows), placed=False)
+    return rows.engine.view("store/star:spellings", mentions=mentions)
+
+
+def _counted(rows: Rows, spellings: Table) -> Table:
+    if not (item := rows.schema.item_column):
+        return rows.table
+    return rows.engine.view(
+        "store/star:counted_rows",
+        placed=layouts.unkeyed(rows),
+        position=rows.schema.position(item),
+        spellings=spellings,
+    )
+
+
+def _lines(rows: Rows, ids: Table, spellings: Table) -> Table:
+    mentions = layouts.mentions(rows, layouts.locate(rows, ids), placed=False)
+    return rows.engine.view("store/star:lines", mentions=mentions, spellings=spellings)
+
+
+def _stored(
+    rows: Rows, vocabulary: Vocabulary, spellings: Table, all_named: bool, ids: Table
+) -> Star:
+    facts = distinct(_lines(rows, ids, spellings), in_order=not rows.schema.layout.has_columns)
+    keyed = Facts(facts, _count_baskets(rows, facts, all_named), vocabulary.implies)
+    return Star(rows, vocabulary, spellings, ids, keyed)
+
+
+def _count_baskets(rows: Rows, lines: Table, all_named: bool) -> int:
+    """If every cell of a basket file names an item, no row is empty and nothing need be read."""
+    layout = rows.schema.layout
+    if layout.keeps_empty_baskets or (all_named and not layout.has_columns):
+        return rows.table.count()
+    return int(rows.engine.value("store/star:count_baskets", lines=lines))

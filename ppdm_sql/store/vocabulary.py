@@ -12,7 +12,7 @@ from operator import itemgetter
 
 from ppdm_sql.engine import LocalEngine, Table
 from ppdm_sql.formats.dimension import value
-from ppdm_sql.model.labels import fold
+from ppdm_sql.model.labels import fold_label, is_blank
 from ppdm_sql.model.schema import Dimension, SourceSchema
 
 Meaning = list[tuple[str, str]]
@@ -31,7 +31,9 @@ class Vocabulary:
 
     @cached_property
     def _keys(self) -> dict[str, int]:
-        return {fold(text, self.case_sensitive): key for key, text in enumerate(self.labels, 1)}
+        return {
+            fold_label(text, self.case_sensitive): key for key, text in enumerate(self.labels, 1)
+        }
 
     @cached_property
     def _exact(self) -> dict[str, int]:
@@ -62,7 +64,7 @@ class Vocabulary:
         return self._lists[engine]
 
     def find(self, label: str) -> int | None:
-        return self._exact.get(label) or self._keys.get(fold(label, self.case_sensitive))
+        return self._exact.get(label) or self._keys.get(fold_label(label, self.case_sensitive))
 
     def label(self, key: int) -> str:
         return self.labels[key - 1]
@@ -80,7 +82,7 @@ class Vocabulary:
         new: dict[str, tuple[str, str]] = {}
         for label, role in labels:
             if not (self.labels and self.find(label)):
-                new.setdefault(fold(label, self.case_sensitive), (label, role))
+                new.setdefault(fold_label(label, self.case_sensitive), (label, role))
         if not new:
             return self
         added, roles = zip(*sorted(new.values(), key=itemgetter(0)), strict=True)
@@ -102,10 +104,10 @@ def learn(
     alphabetical = sorted(spellings, key=itemgetter(0))
     for spelling, role, _ in sorted(alphabetical, key=itemgetter(2), reverse=True):
         label = spelling.strip()
-        if label and label != schema.missing:
+        if label != schema.missing and not is_blank(label):
             own = [] if role == "key" else [(label, role)]
             looked_up = role == ("key" if dimension and dimension.via else "item")
-            entry = entries.get(fold(label, schema.case_sensitive)) if entries else None
+            entry = entries.get(fold_label(label, schema.case_sensitive)) if entries else None
             meanings[spelling] += entry if entry and looked_up else own
     vocabulary = (known or Vocabulary(case_sensitive=schema.case_sensitive)).extended(
         named for meaning in meanings.values() for named in meaning
@@ -134,7 +136,9 @@ def unknown_to(
     entries, wanted = _entries(dimension, schema), "key" if dimension.via else "item"
     seen = {spelling.strip() for spelling, role, _ in spellings if role == wanted}
     seen -= {"", schema.missing}
-    lacking = sorted(text for text in seen if fold(text, schema.case_sensitive) not in entries)
+    lacking = sorted(
+        text for text in seen if fold_label(text, schema.case_sensitive) not in entries
+    )
     return [text.removeprefix(f"{dimension.via}=") for text in lacking], len(seen) - len(lacking)
 
 
@@ -152,8 +156,8 @@ def _entries(dimension: Dimension, schema: SourceSchema) -> dict[str, Meaning]:
         else:
             label = cells[dimension.label or dimension.on] or spelling
             meaning.insert(0, (label, "item"))
-            by_name[fold(label, schema.case_sensitive)] = meaning
-        entries[fold(spelling, schema.case_sensitive)] = meaning
+            by_name[fold_label(label, schema.case_sensitive)] = meaning
+        entries[fold_label(spelling, schema.case_sensitive)] = meaning
     # A line that holds an item's name in place of its key is that item, categories and all.
     return by_name | entries
 

@@ -11,6 +11,10 @@ UPDATE store.datasets SET version = $version, source = $source WHERE id = $id
 -- Data sets and releases draw their ids from one sequence.
 SELECT nextval('store.ids') AS id
 
+-- name: item_lines (portable)
+-- The facts without those of categories and attributes.
+SELECT basket, item FROM $facts AS facts WHERE NOT list_contains($followers, item)
+
 -- name: own_ids
 -- The basket dimension. Row numbers are not spelled out as ids.
 SELECT basket, CASE WHEN $spelled THEN id END AS id FROM $ids AS ids

@@ -8,6 +8,18 @@ SELECT spelling, role, mentions
 FROM $counted AS counted
 ANTI JOIN $known AS known ON known.spelling = counted.spelling
 
+-- name: counted_rows (portable)
+-- Of the rows that have a basket, those that name an item.
+SELECT row, cells
+FROM $placed AS placed
+WHERE cells[$position] IN (SELECT spelling FROM $spellings AS spellings)
+
+-- name: loose_rows (portable)
+-- The rows that have no basket.
+SELECT source.row, 0 AS basket, source.cells
+FROM $rows AS source
+ANTI JOIN $placed AS placed ON placed.row = source.row
+
 -- name: lines (portable)
 -- A basket and an item for every mention. An item named twice in a basket stands twice.
 SELECT mentions.basket, spellings.item

@@ -23,7 +23,26 @@ if(contains(id, chr(31)), items_text(string_split(id, chr(31))), id);
 CREATE OR REPLACE MACRO main.trim_label(label) AS
 regexp_replace(CAST(label AS VARCHAR), '^[\t-\r\x1c-\x1f\x85\pZ]+|[\t-\r\x1c-\x1f\x85\pZ]+$', '', 'g');
 
+-- As `fold_label` in model/labels.py. DuckDB has no NFKC, so of the compatibility forms this knows
+-- only the fullwidth letters, digits and signs.
+CREATE OR REPLACE MACRO main.plain_label(label) AS
+translate(
+    regexp_replace(label, '[\x00-\x08\x0e-\x1b\x7f\p{Cf}\x{fe00}-\x{fe0f}]', '', 'g'),
+    array_to_string(list_transform(range(65281, 65375), lambda code: chr(code::INTEGER)), ''),
+    array_to_string(list_transform(range(33, 127), lambda code: chr(code::INTEGER)), '')
+)
+.regexp_replace('[`\xb4\x{2b9}\x{2bb}\x{2bc}\x{2018}-\x{201b}\x{2032}]', '''', 'g')
+.regexp_replace('[\x{2ba}\x{201c}-\x{201f}\x{2033}]', '"', 'g')
+.regexp_replace('[\x{2010}-\x{2015}\x{2043}\x{2212}]', '-', 'g')
+.regexp_replace('[\t-\r\x1c-\x1f\x85\pZ]+', ' ', 'g')
+.regexp_replace('^ | $|(=) ', '\1', 'g')
+.regexp_replace('(^|=)(-?(?:0|[1-9][0-9]*))[.]0+$', '\1\2');
+
 CREATE OR REPLACE MACRO main.fold_label(label, case_sensitive) AS
 nfc_normalize(
-    if(case_sensitive, label, replace(replace(lower(label), chr(223), 'ss'), chr(962), chr(963)))
+    CASE
+        WHEN case_sensitive THEN plain_label(label)
+        WHEN NOT regexp_matches(label, '[^ -_a-~]|  |= |[.]0') THEN lower(label)
+        ELSE replace(replace(lower(plain_label(label)), chr(223), 'ss'), chr(962), chr(963))
+    END
 );

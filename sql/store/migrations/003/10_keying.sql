@@ -3,3 +3,12 @@ ALTER TABLE store.datasets ADD COLUMN keying INTEGER;
 -- The columns on which a release was planned: those that left, and those that were only mined.
 -- A release of format 1 or 2 has none. It was planned on what left, uncounted rows included.
 ALTER TABLE store.releases ADD COLUMN planned_sheet JSON;
+-- A basket id of formats 1 and 2 as it is read today: each part such as 13.0 is 13.
+CREATE MACRO store.whole_id(id) AS
+array_to_string(
+    list_transform(
+        string_split(id, chr(31)),
+        lambda part: regexp_replace(part, '^(-?(?:0|[1-9][0-9]*))[.]0+$', '\1')
+    ),
+    chr(31)
+);
