@@ -24,6 +24,8 @@ class Staged:
 
     read_back: Callable[[], Rows]
     publish: Callable[[], None]
+    prepare: Callable[[], None] = lambda: None
+    """Does, unseen, whatever in `publish` could fail. Call it before anything else is changed."""
 
 
 class Destination(Protocol):
