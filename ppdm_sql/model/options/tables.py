@@ -1,6 +1,7 @@
 """Preparing a table about people, and protecting the people in it."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from hashlib import sha256
@@ -8,7 +9,7 @@ from os import PathLike
 from typing import Any, Self
 
 from ppdm_sql.model.options.group import Group, option
-from ppdm_sql.model.options.kinds import COLUMNS, SWITCH, assignments, choice, share, whole
+from ppdm_sql.model.options.kinds import COLUMNS, SWITCH, Kind, assignments, choice, share, whole
 
 Assignments = tuple[tuple[str, str], ...]
 
@@ -56,6 +57,43 @@ def _source(given: Any, text: str) -> str:
     return given if isinstance(given, FrameHierarchy) else text
 
 
+def _each(metavar: str, read: Callable[[str], str]) -> Kind:
+    """`[COL=]VALUE`, with each value checked by `read`."""
+    pairs = assignments(metavar)
+    return replace(pairs, parse=lambda value: tuple((c, read(v)) for c, v in pairs.parse(value)))
+
+
+def _decimal_mark(text: str) -> str:
+    if (mark := {"point": ".", "comma": ","}.get(text.lower(), text)) not in (".", ","):
+        raise ValueError(f"is point or comma, not {text!r}.")
+    return mark
+
+
+def _date_format(text: str) -> str:
+    codes = re.findall("%(.?)", text)
+    if not set(codes) & {"Y", "y"} or not set(codes) <= set("YymdbBaAHIMSfp"):
+        raise ValueError(f"takes a format with a year, such as %d.%m.%Y, not {text!r}.")
+    return text
+
+
+@dataclass(frozen=True)
+class Writing(Group):
+    """The load options that say how numbers and dates are written, where the values leave doubt."""
+
+    date_format: Assignments = option(
+        _each("[COL=]FORMAT", _date_format), "How dates are written, such as %d.%m.%Y.", ()
+    )
+    decimal: Assignments = option(
+        _each("[COL=]point|comma", _decimal_mark), "The decimal mark of numbers.", ()
+    )
+
+    @property
+    def notations(self) -> dict[str, dict[str, str]]:
+        """As `SourceSchema.notations` holds them."""
+        given = {"date_format": self.date_format, "decimal": self.decimal}
+        return {name: dict(pairs) for name, pairs in given.items() if pairs}
+
+
 @dataclass(frozen=True)
 class Preparation(Group):
     impute: bool = option(SWITCH, "Fill missing values with the mean or the mode.", False)
@@ -88,3 +126,13 @@ class Anonymity(Group):
     noise: Assignments = option(
         assignments("COL=AMOUNT"), "Perturb columns: COL=20% or A,B=gaussian:0.1.", ()
     )
+
+    @property
+    def shuffles(self) -> bool:
+        """Whether no row may keep its place, which would lead back to the person."""
+        return bool(self.k or self.noise)
+
+    @property
+    def described(self) -> tuple[str, ...]:
+        """The columns that stay data even if they are part of a basket's id."""
+        return (*self.quasi, *self.sensitive)
