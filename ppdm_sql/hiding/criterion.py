@@ -1,72 +1,200 @@
-"""The criterion that no sensitive pattern can be mined: count, ask a method, count again."""
+"""The criterion that every constraint holds: count, ask the method for edits, and count again."""
 
-from collections.abc import Sequence
-from itertools import combinations
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 from ppdm_sql.editing.draft import Draft
 from ppdm_sql.engine import Table
-from ppdm_sql.hiding.goals import Goal, count_goals, keys_of
+from ppdm_sql.hiding.constraints import Constraint, Counted, count_all
+from ppdm_sql.hiding.labels import identity, keys_of
 from ppdm_sql.hiding.methods import find_method
-from ppdm_sql.hiding.problem import Problem
-from ppdm_sql.hiding.request import Request, identity
+from ppdm_sql.hiding.populations import WHOLE_FILE, Population, Supplier
+from ppdm_sql.hiding.problem.task import Problem
+from ppdm_sql.hiding.report import pattern_entries
+from ppdm_sql.hiding.request import Request
 from ppdm_sql.mining.counts import Keys
 from ppdm_sql.model.errors import PolicyError
 from ppdm_sql.model.feedback import progress
 from ppdm_sql.model.findings import Finding
+from ppdm_sql.model.options.hiding import DEFAULT_METHOD
 from ppdm_sql.model.patterns import Pattern, join_labels
-from ppdm_sql.model.thresholds import Thresholds
 from ppdm_sql.store.star import Facts, Star
 from ppdm_sql.store.vocabulary import Vocabulary
 
 _MOST_PASSES = 200
-# A longer pattern has too many rules over its items to list; only single consequents are tried.
-_ALL_RELATIVES_UP_TO = 8
 
 
 class Hiding:
-    def __init__(self, request: Request) -> None:
-        self.request = request
+    def __init__(
+        self,
+        request: Request,
+        inherited: Sequence[Constraint] | None = None,
+        whole: Population = WHOLE_FILE,
+    ) -> None:
+        """`inherited` is given in a series: the constraints of the earlier releases."""
+        self.request, self.whole = request, whole
         self.method = find_method(request.planning.method)
+        self.suppliers: list[Supplier] = []
+        """Whoever knows of more populations than the whole file adds a supplier here."""
         self.notes: list[str] = []
-        self.patterns: dict[object, tuple[Pattern, Thresholds]] = {}
-        """Every sensitive pattern met so far, with the thresholds that it must fall below."""
-        self._adopt(request.named)
+        self._in_series = inherited is not None
+        self._inherited = [request.adopted(one) for one in inherited or ()]
+        self._protected = [
+            Constraint.minable(whole, p, request.thresholds) for p in request.protected
+        ]
+        self._found: dict[Population, dict[object, list[Constraint]]] = defaultdict(dict)
+        """The constraints on the patterns that were named or picked, by where they were met."""
+        self._planned: Draft | None = None
+        self._add(whole, request.named)
 
-    def seen(self, draft: Draft) -> Facts:
-        """The lines that a reader of this draft would mine."""
-        return draft.facts
+    @property
+    def secrets(self) -> list[Constraint]:
+        """What must be hidden in the whole file, as far as it is known."""
+        return [*self._own(self.whole), *self._inherited]
 
-    def frozen(self, draft: Draft) -> Table:
-        """(basket), local: the baskets that a method must leave alone."""
-        return draft.local.put({"basket": "BIGINT"}, [])
+    @property
+    def patterns(self) -> list[Pattern]:
+        return list(dict.fromkeys(one.pattern for one in self.secrets))
+
+    def sensitive(self, vocabulary: Vocabulary) -> list[tuple[Keys, Keys]]:
+        """(antecedent, all items) of each pattern."""
+        patterns = self.patterns
+        return [(keys_of(p.antecedent, vocabulary), keys_of(p.items, vocabulary)) for p in patterns]
+
+    def pick(self, star: Star) -> None:
+        """Add the patterns that `--hide-item` and the like pick in this data."""
+        self._add(self.whole, self.request.select(star.facts, star.vocabulary))
 
     def plan(self, draft: Draft) -> Draft:
-        request, vocabulary = self.request, draft.base.vocabulary
-        locked = _locked(keys_of(request.never_edit, vocabulary), vocabulary)
-        for _ in range(_MOST_PASSES):
-            facts = self.seen(draft)
-            goals = [goal for goal in self._goals(facts, vocabulary) if 0 not in goal.items]
-            protected = self._protected(draft.facts, vocabulary)
+        """Edits for one population may undo another's, so each change starts the round again."""
+        populations = self._populations(draft.base)
+        waiting, changes = list(populations), 0
+        while waiting:
+            population = waiting.pop(0)
+            planned = self._settle_sparingly(draft, population, populations)
+            if planned is not draft:
+                draft, changes = planned, changes + 1
+                waiting = [other for other in populations if other is not population]
+            if changes > _MOST_PASSES * len(populations):
+                raise PolicyError(
+                    f"Hiding the patterns{population.where} keeps undoing other edits. Lift "
+                    f"--never-edit or --protect if you gave them{self._other_method()}."
+                )
+        self._planned = draft
+        return draft
+
+    def check(self, released: Star, original: Star | None) -> Finding:
+        if original:
+            self.pick(replace(original, vocabulary=released.vocabulary))
+        counted = {
+            population: self._count(
+                population,
+                population.read_back(released, self._planned),
+                population.vocabulary(released.vocabulary),
+            )
+            for population in self._populations(released)
+        }
+        broken = [one.constraint for group in counted.values() for one in group if not one.holds]
+        exposed = {one.pattern for one in broken}
+        protected = count_all(self._protected, released.facts, released.vocabulary)
+        broken += [one.constraint for one in protected if not one.holds]
+        entries = pattern_entries(counted[self.whole], exposed, original, self._in_series)
+        notes = [*dict.fromkeys(self.notes)]
+        if not entries:
+            notes.append("No pattern that can be mined is picked as sensitive.")
+        faults = tuple(dict.fromkeys(one.fault for one in broken))
+        return Finding(faults, {"exposed": len(exposed), "patterns": entries}, tuple(notes))
+
+    def _populations(self, star: Star) -> list[Population]:
+        others = [population for supplier in self.suppliers for population in supplier(star)]
+        return sorted([self.whole, *others], key=lambda population: not population.goes_first)
+
+    def _add(self, population: Population, patterns: Iterable[Pattern]) -> None:
+        found, known = self._found[population], self._found[self.whole]
+        for pattern in patterns:
+            if (key := identity(pattern)) not in found and key not in known:
+                found[key] = self.request.constraints(pattern)
+
+    def _own(self, population: Population) -> list[Constraint]:
+        return [one for group in self._found[population].values() for one in group]
+
+    def _constraints(self, population: Population) -> list[Constraint]:
+        extra = [] if population is self.whole else self._own(population)
+        constraints = population.constraints([*self.secrets, *extra])
+        if not self._inherited:
+            return constraints
+        distinct: dict[object, Constraint] = {}
+        for one in constraints:
+            distinct.setdefault((identity(one.pattern), one.lowered, one.bounds), one)
+        return list(distinct.values())
+
+    def _count(
+        self,
+        population: Population,
+        facts: Facts,
+        vocabulary: Vocabulary,
+        locked: frozenset[int] = frozenset(),
+    ) -> list[Counted]:
+        if population.is_mined:
+            self._add(population, self.request.select(facts, vocabulary))
+        return count_all(self._constraints(population), facts, vocabulary, locked)
+
+    def _settle_sparingly(
+        self, draft: Draft, population: Population, populations: Sequence[Population]
+    ) -> Draft:
+        """The whole file is first planned without the baskets that others want spared."""
+        if population is self.whole:
+            for spared in filter(None, (other.spared(draft) for other in populations)):
+                notes = len(self.notes)
+                with suppress(PolicyError):
+                    return self._settle(draft, population, populations, spared)
+                del self.notes[notes:]
+        return self._settle(draft, population, populations)
+
+    def _settle(
+        self,
+        start: Draft,
+        population: Population,
+        populations: Sequence[Population],
+        spared: Table | None = None,
+    ) -> Draft:
+        """Edit until the population's constraints hold. Without edits, the very same draft."""
+        request, draft = self.request, start
+        vocabulary = population.vocabulary(start.base.vocabulary)
+        if vocabulary is not start.base.vocabulary:
+            draft = replace(start, base=replace(start.base, vocabulary=vocabulary))
+        locked = request.locked(vocabulary)
+        for passes in range(_MOST_PASSES):
+            facts = population.facts(draft)
+            counted = self._count(population, facts, vocabulary, locked)
+            secrets = [one for one in counted if 0 not in one.items]
+            protected = count_all(self._protected, draft.facts, vocabulary)
             self._refuse_lost(protected, draft)
-            if not (exposed := self._open(goals)):
-                return draft
-            if hopeless := [goal for goal in exposed if locked >= set(goal.items)]:
-                raise self._stuck(hopeless[0], locked)
+            if not (exposed := [one for one in secrets if not one.holds]):
+                if not passes:
+                    return start
+                return draft if draft.base is start.base else replace(draft, base=start.base)
+            if hopeless := [one for one in exposed if not one.victims]:
+                raise self._stuck(hopeless[0])
             progress("Choosing victims")
+            victims = sorted({item for one in counted for item in one.victims})
+            linear = (one for one in secrets if one.constraint.is_linear)
             problem = Problem(
                 draft,
                 facts,
-                sorted(goals, key=lambda goal: (goal.items, goal.antecedent)),
+                sorted(linear, key=lambda one: (one.items, one.antecedent)),
                 protected,
+                [one for other in populations for one in self._constraints(other)],
                 locked,
-                self.frozen(draft),
+                spared or population.frozen(draft, victims),
                 frozenset(keys_of(request.items, vocabulary)),
                 request.frequency,
                 request.planning,
                 self.notes,
             )
-            edits = self.method(problem)
+            edits = population.effective(self.method.load()(problem), draft, victims)
             if edits.items.is_empty() and (edits.copies is None or edits.copies.is_empty()):
                 break
             draft = draft.edited(edits)
@@ -75,119 +203,32 @@ class Hiding:
                     "--hide-all would leave no basket: with too few items, some are always "
                     "frequent. Add --min-confidence to hide all rules, or raise the support."
                 )
-        raise self._stuck(exposed[0], locked)
+        raise self._stuck(exposed[0])
 
-    def check(self, released: Star, original: Star | None) -> Finding:
-        vocabulary = released.vocabulary
-        if original:
-            self._adopt(self.request.select(original.facts, vocabulary))
-        goals = self._goals(released.facts, vocabulary)
-        before = count_goals(self.patterns.values(), original.facts, vocabulary) if original else []
-        relatives = self._relatives(goals, released)
-        exposed = {goal.pattern for goal in self._open(goals)}
-        patterns: list[dict[str, Any]] = [
-            {
-                "pattern": str(goal.pattern),
-                "antecedent": list(goal.pattern.antecedent),
-                "consequent": list(goal.pattern.consequent),
-                "exposed": goal.pattern in exposed,
-                "before": before[n].measures() if before else None,
-                "after": goal.measures(),
-                "below_count": goal.min_count,
-                "below_confidence": float(goal.thresholds.confidence or 0) or None,
-                "relatives": relatives.get(goal.items, []),
-            }
-            for n, goal in enumerate(goals)
-        ]
-        faults = [f"{goal.pattern} can be mined." for goal in goals if goal.pattern in exposed]
-        faults += [
-            f"The protected pattern {goal.pattern} cannot be mined."
-            for goal in self._protected(released.facts, vocabulary)
-            if not goal.is_open()
-        ]
-        fields = {"exposed": len(exposed), "patterns": patterns}
-        notes = [*dict.fromkeys(self.notes)]
-        if not patterns:
-            notes.append("No pattern that can be mined is picked as sensitive.")
-        return Finding(tuple(faults), fields, tuple(notes))
-
-    def sensitive(self, vocabulary: Vocabulary) -> list[tuple[Keys, Keys]]:
-        """(antecedent, all items) of each pattern."""
-        return [
-            (keys_of(pattern.antecedent, vocabulary), keys_of(pattern.items, vocabulary))
-            for pattern, _ in self.patterns.values()
-        ]
-
-    def _adopt(self, patterns: Sequence[Pattern]) -> None:
-        for pattern in patterns:
-            if (key := identity(pattern)) not in self.patterns:
-                self.patterns[key] = pattern, self.request.lowered(pattern)
-
-    def _goals(self, facts: Facts, vocabulary: Vocabulary) -> list[Goal]:
-        self._adopt(self.request.select(facts, vocabulary))
-        return count_goals(self.patterns.values(), facts, vocabulary)
-
-    def _open(self, goals: Sequence[Goal]) -> list[Goal]:
-        return [goal for goal in goals if goal.is_open(self.request.planning.hide_by)]
-
-    def _protected(self, facts: Facts, vocabulary: Vocabulary) -> list[Goal]:
-        held = [(pattern, self.request.thresholds) for pattern in self.request.protected]
-        return count_goals(held, facts, vocabulary)
-
-    def _relatives(self, goals: Sequence[Goal], released: Star) -> dict[Keys, list[str]]:
-        """The rules over a pattern's items that can be mined at the stated thresholds."""
-        thresholds, rules = self.request.thresholds, {}
-        for goal in goals:
-            labels = sorted(goal.pattern.items)
-            if goal.antecedent and goal.count >= thresholds.min_count(goal.baskets):
-                sizes = range(1, len(labels)) if len(labels) <= _ALL_RELATIVES_UP_TO else [1]
-                for right in (side for size in sizes for side in combinations(labels, size)):
-                    rule = Pattern(tuple(x for x in labels if x not in right), right)
-                    if identity(rule) not in self.patterns:
-                        rules[rule] = thresholds
-        found: dict[Keys, list[str]] = {}
-        for rule_goal in count_goals(rules.items(), released.facts, released.vocabulary):
-            if rule_goal.is_open():
-                found.setdefault(rule_goal.items, []).append(str(rule_goal.pattern))
-        return found
-
-    def _refuse_lost(self, protected: Sequence[Goal], draft: Draft) -> None:
-        for goal in protected:
-            if goal.is_open():
-                continue
+    def _refuse_lost(self, protected: Sequence[Counted], draft: Draft) -> None:
+        for lost in (one.pattern for one in protected if not one.holds):
             if not draft.is_edited:
                 raise PolicyError(
-                    f"--protect {goal.pattern} cannot be mined from the original at these "
+                    f"--protect {lost} cannot be mined from the original at these "
                     "thresholds, so it cannot survive. Leave it out, or lower the thresholds."
                 )
-            shared = set(goal.pattern.items)
-            rivals = [str(p) for p, _ in self.patterns.values() if shared & set(p.items)]
+            rivals = [str(p) for p in self.patterns if set(lost.items) & set(p.items)]
             raise PolicyError(
-                f"--protect {goal.pattern} conflicts with hiding {'; '.join(rivals[:3])}: the "
-                f"edits that --method {self.request.planning.method} found destroy it. Protect "
+                f"--protect {lost} conflicts with hiding {'; '.join(rivals[:3])}: the "
+                f"edits that --method {self.method.name} found destroy it. Protect "
                 f"less, or use a smaller --margin{self._other_method()}."
             )
 
-    def _stuck(self, goal: Goal, locked: frozenset[int]) -> PolicyError:
-        if locked >= set(goal.items):
+    def _stuck(self, secret: Counted) -> PolicyError:
+        if not secret.victims:
             return PolicyError(
-                f"Cannot hide {goal.pattern}: none of {join_labels(goal.pattern.items)} may be "
+                f"Cannot hide {secret.pattern}: none of {join_labels(secret.pattern.items)} may be "
                 "edited. They are attributes, or named by --never-edit."
             )
         return PolicyError(
-            f"--method {self.request.planning.method} found no more edits that hide "
-            f"{goal.pattern}. Lift --never-edit, --protect or --hide-by if you gave them"
-            f"{self._other_method()}."
+            f"--method {self.method.name} found no more edits that hide {secret.pattern}. Lift "
+            f"--never-edit, --protect or --hide-by if you gave them{self._other_method()}."
         )
 
     def _other_method(self) -> str:
-        return "" if self.request.planning.method == "guided" else ", or try --method guided"
-
-
-def _locked(never_edit: Keys, vocabulary: Vocabulary) -> frozenset[int]:
-    """A locked category locks its items, and a locked item the categories that would remove it."""
-    categories = vocabulary.with_role("category")
-    under = [(item, above) for item, above in vocabulary.implies if above in categories]
-    locked = {*never_edit, *(item for item, above in under if above in never_edit)}
-    locked |= {above for item, above in under if item in locked}
-    return vocabulary.with_role("attribute") | locked
+        return "" if self.method.is_default else f", or try --method {DEFAULT_METHOD}"

@@ -1,14 +1,16 @@
 """What must be hidden, read from the options and checked against the data's items."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import duckdb
 
 from ppdm_sql.engine.conditions import condition
 from ppdm_sql.formats.files import read_patterns
-from ppdm_sql.hiding.goals import keys_of, resolve, resolve_item
-from ppdm_sql.hiding.where import with_known_labels
+from ppdm_sql.hiding.constraints import Constraint
+from ppdm_sql.hiding.labels import identity, keys_of, resolve, resolve_item, with_known_labels
+from ppdm_sql.hiding.methods import find_method
+from ppdm_sql.hiding.populations import WHOLE_FILE
 from ppdm_sql.mining.itemsets import mine
 from ppdm_sql.mining.listing import Listing
 from ppdm_sql.mining.rules import derive_rules
@@ -23,11 +25,6 @@ from ppdm_sql.store.star import Facts
 from ppdm_sql.store.vocabulary import Vocabulary
 
 _MARGIN_STEPS = 1000
-
-
-def identity(pattern: Pattern) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The same for a pattern whatever the order of its items, and a sort key for patterns."""
-    return tuple(sorted(pattern.antecedent)), tuple(sorted(pattern.consequent))
 
 
 @dataclass(frozen=True)
@@ -58,7 +55,7 @@ class Request:
         protected = tuple(resolve(pattern, known) for pattern in planning.protect)
         has_rules = any(pattern.is_rule for pattern in (*written, *protected))
         frequency.thresholds(for_rules=bool(has_rules or secrets.hide_item or secrets.hide_where))
-        if planning.time_limit and planning.method.strip().lower() != "exact":
+        if planning.time_limit and not find_method(planning.method).takes_time_limit:
             notice(f"--time-limit bounds only --method exact, not {planning.method}.")
         return cls(
             frequency,
@@ -76,6 +73,31 @@ class Request:
     @property
     def thresholds(self) -> Thresholds:
         return self.frequency.thresholds()
+
+    def constraints(self, pattern: Pattern) -> list[Constraint]:
+        """All that must hold of a sensitive pattern in the whole file."""
+        lowered, hide_by = self.lowered(pattern), self.planning.hide_by
+        return [Constraint.below(WHOLE_FILE, pattern, self.thresholds, lowered, hide_by)]
+
+    def adopted(self, earlier: Constraint) -> Constraint:
+        """An earlier release's constraint, at its own thresholds and this request's `--hide-by`."""
+        if earlier.stated and earlier.lowered:
+            thresholds = earlier.stated, earlier.lowered
+            earlier = Constraint.below(
+                WHOLE_FILE, earlier.pattern, *thresholds, self.planning.hide_by
+            )
+        return replace(earlier, inherited=True)
+
+    def locked(self, vocabulary: Vocabulary) -> frozenset[int]:
+        """The items that may not be edited. A category locks its items, and they lock it."""
+        never_edit, categories = (
+            keys_of(self.never_edit, vocabulary),
+            vocabulary.with_role("category"),
+        )
+        under = [(item, above) for item, above in vocabulary.implies if above in categories]
+        locked = {*never_edit, *(item for item, above in under if above in never_edit)}
+        locked |= {above for item, above in under if item in locked}
+        return vocabulary.with_role("attribute") | locked
 
     def lowered(self, pattern: Pattern) -> Thresholds:
         """The thresholds that the pattern must fall below.

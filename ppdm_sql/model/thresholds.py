@@ -42,8 +42,3 @@ class Thresholds:
             for value in (self.support, self.count, self.confidence)
         )
         return Thresholds(support, count, confidence)
-
-    def admit(self, count: int, baskets: int, antecedent_count: int | None = None) -> bool:
-        """Whether an itemset, or a rule with that antecedent count, can be mined."""
-        confident = antecedent_count is None or count >= (self.confidence or 0) * antecedent_count
-        return confident and count >= self.min_count(baskets)

@@ -10,7 +10,7 @@ from ppdm_sql.editing.draft import Criterion, Draft
 from ppdm_sql.engine import Table
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.hiding.criterion import Hiding
-from ppdm_sql.hiding.request import identity
+from ppdm_sql.hiding.labels import identity
 from ppdm_sql.model.draws import derive
 from ppdm_sql.model.errors import InputError, PolicyError
 from ppdm_sql.model.feedback import notice, progress
@@ -67,8 +67,8 @@ def plan(dataset: DatasetRecord, content: Content, policy: Policy) -> Candidate:
     if draft.base.rows is not carried.source:
         changed = overlay.stack(overlay.difference(carried.source, draft.base.rows), changed)
     edited = replace(overlay.lay(carried.source, changed), schema=treated.schema)
-    released, encodings = disguise.encode(edited, draft, policy, secret)
-    sections = (overlay.record(carried.source, changed), *treated.sections, *encodings)
+    released, encodings = disguise.encode(carried.leaving(edited), draft, policy, secret)
+    sections = (carried.way_back(changed), *treated.sections, *encodings)
     return Candidate(
         dataset, content, policy, carried, criteria, draft, changed, edited, released, sections
     )
@@ -115,13 +115,13 @@ def _with_series(
 
 def _point_out_others(hiding: Hiding, others: Sequence[Recorded]) -> None:
     """Extracts with names of their own may overlap, and only their owner knows."""
-    hidden = {identity(pattern) for pattern, _ in hiding.patterns.values()}
+    hidden = set(map(identity, hiding.patterns))
     shared = [
-        (one, promise.pattern)
+        (one, secret.pattern)
         for one in reversed(others)
         if is_open(one.record.policy)
-        for promise in one.promises
-        if identity(promise.pattern) in hidden
+        for secret in one.secrets
+        if identity(secret.pattern) in hidden
     ]
     for one, pattern in shared[:1]:
         notice(

@@ -32,10 +32,13 @@ def verify_release(candidate: Candidate, written: Rows) -> Verdict:
     progress("Verifying")
     policy, draft, hiding = candidate.policy, candidate.draft, candidate.hiding
     require_faithful(written.matches(candidate.released))
+    if candidate.carried.reshapes:
+        # The file equals the edited rows in its own columns, and rules may name the others.
+        written = candidate.edited
     known, dimension = draft.base, draft.base.rows.dimension
     # So, unless they are encoded, only the overlay's rows differ from the base's.
     changed = None
-    if candidate.released is candidate.edited:
+    if candidate.released is candidate.edited or written is candidate.edited:
         changed = draft.local.view("editing/overlay:written_rows", overlay=candidate.overlay)
     as_read = in_clear = build_star(
         written.looked_up_in(dimension), known, store=False, changed=changed
@@ -48,7 +51,7 @@ def verify_release(candidate: Candidate, written: Rows) -> Verdict:
         decoded = disguise.decode(candidate.sections, written)
         in_clear = build_star(decoded.looked_up_in(dimension), known, store=False)
     finding = candidate.criteria.check(in_clear, original)
-    patterns = [pattern for pattern, _ in hiding.patterns.values()] if hiding else []
+    patterns = hiding.patterns if hiding else []
     finding = Finding.merged(
         [finding, disguise.check(candidate.sections, as_read, policy, patterns)]
     )
@@ -69,7 +72,7 @@ def verify_release(candidate: Candidate, written: Rows) -> Verdict:
         "lines_before": dataset.lines,
         "baskets_before": dataset.baskets,
         "hardest_hit": _hardest_hit(draft),
-        "left_behind": list(candidate.carried.left_behind),
+        **candidate.carried.summary(candidate.overlay),
     }
     return Verdict(summary, effects)
 

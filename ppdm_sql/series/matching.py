@@ -25,7 +25,9 @@ class Copy:
         keys = [shared.find(label) for label in star.vocabulary.labels]
         if keys != list(range(1, len(keys) + 1)):
             lines = local.view("series/matching:merged", lines=rekeyed(lines, keys))
-        return cls(local.take(star.ids), lines, bool(schema.basket), schema.keeps_empty_baskets)
+        return cls(
+            local.take(star.ids), lines, bool(schema.basket), schema.layout.keeps_empty_baskets
+        )
 
     def baskets(self, lines: Table) -> Table:
         """(basket): those that a reader counts when the copy holds these lines."""

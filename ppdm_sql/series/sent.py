@@ -6,25 +6,16 @@ from fractions import Fraction
 from functools import cached_property
 
 from ppdm_sql.engine import LocalEngine, Table
+from ppdm_sql.hiding.constraints import Constraint
 from ppdm_sql.hiding.request import Request
 from ppdm_sql.model.options import Anonymity, Frequency, Planning, Secrets
 from ppdm_sql.model.patterns import Pattern
-from ppdm_sql.model.thresholds import Thresholds
 from ppdm_sql.series.likeness import Likeness
 from ppdm_sql.store import datasets, releases
 from ppdm_sql.store.database import workspace_secret
 from ppdm_sql.store.datasets import DatasetRecord
 from ppdm_sql.store.releases import ReleaseRecord
 from ppdm_sql.store.vocabulary import Vocabulary
-
-
-@dataclass(frozen=True)
-class Promise:
-    """That a pattern cannot be mined: at the stated thresholds, and by a margin below them."""
-
-    pattern: Pattern
-    stated: Thresholds
-    lowered: Thresholds
 
 
 @dataclass(frozen=True)
@@ -56,14 +47,14 @@ class Recorded:
         return Request(Frequency.parse(policy), Planning(), (), margin=margin, secret=secret)
 
     @cached_property
-    def promises(self) -> list[Promise]:
-        """For the patterns that it was asked to hide, and did not inherit."""
+    def secrets(self) -> list[Constraint]:
+        """The constraints on the patterns that it was asked to hide, and did not inherit."""
         patterns = [
             Pattern(tuple(entry["antecedent"]), tuple(entry["consequent"]))
             for entry in self.record.summary["patterns"]
             if not entry.get("inherited")
         ]
-        return [Promise(p, self.request.thresholds, self.request.lowered(p)) for p in patterns]
+        return [one for pattern in patterns for one in self.request.constraints(pattern)]
 
     @cached_property
     def edit_labels(self) -> list[str]:

@@ -15,7 +15,3 @@ GROUP BY basket, item
 -- name: edit_labels
 -- The labels that a release's edits name.
 SELECT DISTINCT item FROM $edits AS edits
-
--- name: outside
--- The baskets that are not among some others.
-SELECT basket FROM $baskets AS baskets ANTI JOIN $others AS others USING (basket)

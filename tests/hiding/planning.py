@@ -9,12 +9,22 @@ import oracle
 from ppdm_sql.editing.draft import Draft
 from ppdm_sql.formats.rows import ROW_COLUMNS, Rows
 from ppdm_sql.hiding.criterion import Hiding
+from ppdm_sql.hiding.populations import WholeFile
 from ppdm_sql.hiding.request import Request
+from ppdm_sql.model.layouts import BASKETS
 from ppdm_sql.model.options import Policy
 from ppdm_sql.model.resources import Resources
 from ppdm_sql.model.schema import SourceSchema
 from ppdm_sql.store.database import open_workspace
 from ppdm_sql.store.star import build_star
+
+
+class PartlyFrozen(WholeFile):
+    def __init__(self, baskets):
+        self.baskets = baskets
+
+    def frozen(self, draft, victims):
+        return draft.local.put({"basket": "BIGINT"}, [(basket,) for basket in self.baskets])
 
 
 @dataclass(frozen=True)
@@ -43,15 +53,18 @@ class Case:
         """The baskets after planning, and the method's notes."""
         engine = open_workspace(None, resources=Resources(threads=threads))
         table = engine.put(ROW_COLUMNS, enumerate(map(list, self.baskets), 1))
-        star = build_star(Rows(SourceSchema("baskets"), table))
-        options = {"hide": list(map(written, self.secrets)), "min_count": self.min_count, **options}
+        star = build_star(Rows(SourceSchema(BASKETS), table))
+        options = {
+            "hide": list(map(written, self.secrets)),
+            "min_count": self.min_count,
+            "depth": "thresholds",
+            **options,
+        }
         if self.confidence is not None:
             options["min_confidence"] = str(float(self.confidence))
         policy = Policy.parse(options)
-        hiding = Hiding(
-            Request.read(policy.secrets, policy.frequency, policy.planning, star.vocabulary)
-        )
-        hiding.frozen = lambda _: engine.put({"basket": "BIGINT"}, [(n + 1,) for n in frozen])
+        request = Request.read(policy.secrets, policy.frequency, policy.planning, star.vocabulary)
+        hiding = Hiding(request, whole=PartlyFrozen([n + 1 for n in frozen]))
         released = list(self.baskets)
         for basket, item, present in hiding.plan(Draft.of(star)).edits.rows():
             assert not present

@@ -3,6 +3,7 @@
 import logging
 
 import pytest
+from hiding.planning import PartlyFrozen
 
 from ppdm_sql.editing.draft import Draft
 from ppdm_sql.formats.rows import ROW_COLUMNS, Rows
@@ -24,10 +25,8 @@ def plan(baskets, method, *hide, frozen=(), schema=BASKETS, dimension=None, **op
     table = engine.put(ROW_COLUMNS, enumerate(map(list, baskets.split()), 1))
     star = build_star(Rows(schema, table, dimension))
     policy = Policy.parse({"method": method, "hide": hide, "min_count": 2, **options})
-    hiding = Hiding(
-        Request.read(policy.secrets, policy.frequency, policy.planning, star.vocabulary)
-    )
-    hiding.frozen = lambda draft: engine.put({"basket": "BIGINT"}, [(row,) for row in frozen])
+    request = Request.read(policy.secrets, policy.frequency, policy.planning, star.vocabulary)
+    hiding = Hiding(request, whole=PartlyFrozen(frozen))
     return hiding.plan(Draft.of(star)), hiding.notes
 
 

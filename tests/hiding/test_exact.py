@@ -7,8 +7,9 @@ import oracle
 import pytest
 from hiding.planning import Case, random_case
 
-from ppdm_sql.hiding.exact import candidates
-from ppdm_sql.hiding.guided import cut, exchange
+from ppdm_sql.hiding.methods.exact import candidates
+from ppdm_sql.hiding.methods.guided import exchange
+from ppdm_sql.hiding.problem import index
 from ppdm_sql.model.errors import PolicyError
 
 
@@ -83,7 +84,7 @@ def test_says_when_the_candidates_were_cut_down(monkeypatch):
 
 
 def test_says_when_the_problem_is_too_large(monkeypatch):
-    monkeypatch.setattr(cut, "_MOST_HITS", 100)
+    monkeypatch.setattr(index, "_MOST_HITS", 100)
     case = random_case(3, baskets=40, items="abcde", secrets=2, min_count=8)
     released, (note,) = case.release(method="exact")
     assert released == case.release()[0]

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 from hiding.planning import Case, random_case, written
 
-from ppdm_sql.hiding.guided import aims, cut, shortlist, survey
+from ppdm_sql.hiding.problem import affected, batches, index, shortlist
 from ppdm_sql.model.errors import PolicyError
 
 HALF = Fraction(1, 2)
@@ -133,7 +133,11 @@ def test_the_plan_does_not_depend_on_threads_or_on_the_order_of_the_request():
 
 @pytest.mark.parametrize(
     ("module", "limit", "value"),
-    [(aims, "_MOST_CANDIDATES", 20), (survey, "_MOST_EFFORT", 1000), (cut, "_MOST_HITS", 500)],
+    [
+        (batches, "_MOST_CANDIDATES", 20),
+        (affected, "_MOST_EFFORT", 1000),
+        (index, "_MOST_HITS", 500),
+    ],
     ids=["batches of goals", "a sample to index", "a sample to watch"],
 )
 def test_problems_over_a_limit_are_still_solved(monkeypatch, module, limit, value):

@@ -3,8 +3,8 @@
 import pytest
 
 from ppdm_sql.editing.draft import FIRST_FAKE
-from ppdm_sql.series.pool import FAR, pools
 from ppdm_sql.series.sent import all_sent
+from ppdm_sql.series.sent_files import FAR, sent_files
 
 HIDING = {"hide": "sex=F => smoker=no", "min_count": 5, "min_confidence": "30%"}
 PEOPLE = {"quasi": ["zip", "sex", "age"], "k": 3, "sensitive": "diagnosis"}
@@ -29,7 +29,7 @@ def test_inherited_patterns_bring_their_thresholds(people, folder, options):
 def test_padded_rows_count_in_the_merge_as_other_people(workspace, people):
     padded = people.release(out="pad.csv", anonymize="pad", **PEOPLE)
     sent = all_sent(workspace.engine)
-    (pool,) = pools(people.record, people.star, people.star.vocabulary, sent)
+    (pool,) = sent_files(people.record, people.star, people.star.vocabulary, sent)
     fakes = [key for key in pool.baskets.column() if key > FAR]
     assert len(fakes) == padded.baskets - people.baskets > 0 and max(fakes) < FIRST_FAKE
     assert people.release(out="h.csv", **HIDING).exposed == 0

@@ -18,6 +18,8 @@ from ppdm_sql.model.options.kinds import (
 from ppdm_sql.model.patterns import Pattern
 
 DEFAULT_MARGIN = Fraction(1, 5)
+DEFAULT_METHOD = "guided"
+DEPTHS = "full", "association", "thresholds"
 
 
 @dataclass(frozen=True)
@@ -30,9 +32,7 @@ class Secrets(Group):
         repeated(text("ITEM")), "Hide every rule that holds this item.", ()
     )
     hide_where: str | None = option(text("SQL"), "Hide the rules that meet this condition.")
-    depth: str | None = option(
-        choice("full", "association", "thresholds"), "How far a secret is hidden."
-    )
+    depth: str | None = option(choice(*DEPTHS), "How far a secret is hidden.")
     hide_all: bool = option(SWITCH, "Hide everything above the thresholds.", False)
     margin: Fraction | None = option(
         share(zero=True, most=Fraction(3, 5)),
@@ -51,7 +51,7 @@ class Secrets(Group):
 
 @dataclass(frozen=True)
 class Planning(Group):
-    method: str = option(text("NAME"), "How victims are chosen.", "guided")
+    method: str = option(text("NAME"), "How victims are chosen.", DEFAULT_METHOD)
     hide_by: str | None = option(
         choice("support", "confidence"), "Which threshold a rule must fall below."
     )

@@ -1,0 +1,1 @@
+"""What a method is given, and the shortlist, index, arrays and state that planners share."""

@@ -1,0 +1,169 @@
+"""The small problem that SQL cuts out of the data, as arrays.
+
+A *group* is some baskets that look alike and are edited alike. A *move* takes one item out of one
+group. A *cell* is an itemset in a group: the first move to hit it lowers that itemset's count.
+Everything is numbered by item keys and ties, so a arrays is the same on every engine.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ppdm_sql.hiding.bounds import Linear
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+STEP = 1024
+"""What one removal does for a secret at best. Needs and progress are whole numbers of this scale."""
+
+_ROW = 8
+
+
+@dataclass(frozen=True)
+class Patterns:
+    """Patterns by the numbers of their itemsets, with their counts before any move."""
+
+    whole: Ints
+    antecedent: Ints
+    count: Ints
+    antecedent_count: Ints
+    bounds: Sequence[Linear[Ints]]
+    """Every pattern's first bound, then every pattern's second, and so on."""
+
+    def __len__(self) -> int:
+        return len(self.whole)
+
+    def __getitem__(self, which: Flags | slice) -> "Patterns":
+        return Patterns(
+            self.whole[which],
+            self.antecedent[which],
+            self.count[which],
+            self.antecedent_count[which],
+            [
+                Linear(b.on_count[which], b.on_antecedent[which], b.least[which])
+                for b in self.bounds
+            ],
+        )
+
+    @cached_property
+    def shares(self) -> list[Floats | None]:
+        """By bound: what a fall of the antecedent's count gives back of a fall of the pattern's.
+
+        None where that is nothing for every pattern.
+        """
+        return [
+            b.on_antecedent / b.on_count if b.on_antecedent.any() else None for b in self.bounds
+        ]
+
+    def slack(self, lowered: Ints) -> list[Ints]:
+        """By bound, once each itemset's count has fallen by `lowered`."""
+        count = self.count - lowered[self.whole]
+        antecedent_count = self.antecedent_count - lowered[self.antecedent]
+        return [bound.slack(count, antecedent_count) for bound in self.bounds]
+
+    def minable(self, lowered: Ints) -> Flags:
+        flags: Flags = np.all([slack >= 0 for slack in self.slack(lowered)], axis=0)
+        return flags
+
+
+@dataclass(frozen=True)
+class Links:
+    """The moves that serve each bound. Bound k of secret s has the number k * secrets + s."""
+
+    bound: Ints
+    move: Ints
+    cell: Ints
+    progress: Ints
+
+
+@dataclass(frozen=True)
+class Arrays:
+    group_size: Ints
+    group_length: Ints
+    move_group: Ints
+    move_item: Ints
+    move_start: Ints
+    """Move m hits the cells `hit_cell[move_start[m] : move_start[m + 1]]`."""
+    hit_cell: Ints
+    cell_itemset: Ints
+    cell_size: Ints
+    links: Links
+    secrets: Patterns
+    protected: Patterns
+    headroom: Ints
+    """By itemset: how far its count may fall before it is no longer frequent."""
+    stakes: Ints
+    """By itemset: the patterns that go with it, and are in no other danger."""
+    is_mined: Flags
+    """By itemset: whether it is a frequent itemset that could survive."""
+    rules: Patterns
+    """The rules whose confidence the moves could push across the threshold, either bound."""
+    rule_weights: Floats
+    """By rule: 1 if the original has it and -1 if it would be a ghost; larger in a sample."""
+    is_complete: bool
+    """False if there were too many itemsets, and the arrays holds a sample of them."""
+
+    @cached_property
+    def move_size(self) -> Ints:
+        return self.group_size[self.move_group]
+
+    @cached_property
+    def move_hits(self) -> Ints:
+        return np.diff(self.move_start)
+
+    @cached_property
+    def may_empty(self) -> Flags:
+        """By group: whether its moves together would leave nothing."""
+        flags: Flags = (
+            np.bincount(self.move_group, minlength=len(self.group_size)) >= self.group_length
+        )
+        return flags
+
+    def hits_of(self, moves: Ints) -> tuple[Ints, Ints]:
+        """The places in `hit_cell` of these moves, and where each move starts among them."""
+        return _spans(self.move_start[moves], self.move_hits[moves])
+
+    def padded_cells(self, moves: Ints) -> tuple[Ints, Ints]:
+        """The cells that these moves hit, and where each move starts among them. It is quicker than
+        `hits_of`, since it copies whole rows. The cell after the last one fills those up."""
+        rows, first, lengths = self._hit_rows
+        places, starts = _spans(first[moves], lengths[moves])
+        return rows.take(places, axis=0).ravel(), starts * _ROW
+
+    @cached_property
+    def _hit_rows(self) -> tuple[Ints, Ints, Ints]:
+        lengths = -(-self.move_hits // _ROW)
+        first = np.cumsum(lengths) - lengths
+        rows = np.full((lengths.sum(), _ROW), len(self.cell_size))
+        rows.ravel()[_spans(first * _ROW, self.move_hits)[0]] = self.hit_cell
+        return rows, first, lengths
+
+
+def _spans(first: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """The numbers of these ranges end to end, and where each range starts among them."""
+    starts = np.cumsum(lengths) - lengths
+    return np.repeat(first - starts, lengths) + np.arange(lengths.sum()), starts
+
+
+def totals(groups: Ints, values: Ints, size: int) -> Ints:
+    """The sum of each group's values."""
+    return np.bincount(groups, values, size).astype(np.int64)
+
+
+def firsts(groups: Ints) -> Flags:
+    """Where each run of equal values begins."""
+    flags = np.ones(len(groups), bool)
+    np.not_equal(groups[1:], groups[:-1], out=flags[1:])
+    return flags
+
+
+def ahead(groups: Ints, values: Ints) -> Ints:
+    """The sum of the values that come earlier in the same run of `groups`."""
+    sums: Ints = np.cumsum(values) - values
+    sums -= np.maximum.accumulate(sums * firsts(groups))
+    return sums

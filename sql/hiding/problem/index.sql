@@ -1,0 +1,139 @@
+-- name: removals
+-- The chosen moves as edits of every basket in their groups.
+SELECT groups.basket, CAST(moves.item AS INTEGER) AS item, false AS present
+FROM $moves AS moves
+JOIN $groups AS groups USING (basket_group)
+
+-- name: group_lines
+-- Each group as if it were one basket.
+SELECT basket_group AS basket, unnest(items) AS item
+FROM (SELECT basket_group, any_value(items) AS items FROM $groups AS groups GROUP BY basket_group) AS alike
+
+-- name: holders
+-- Bitmaps of the groups that hold each itemset. Only the blocks of its rarest item are tried.
+WITH spread AS (SELECT item, count(*) AS blocks FROM $bitmaps AS bitmaps GROUP BY item),
+anchors AS (
+    SELECT number, any_value(items) AS items, arg_min(item, blocks) AS item
+    FROM (SELECT *, unnest(items) AS item FROM $indexed AS indexed) AS members
+    JOIN spread USING (item)
+    GROUP BY number
+),
+probes AS (
+    SELECT number, block, len(items) AS size, unnest(items) AS item
+    FROM anchors
+    JOIN $bitmaps AS bitmaps USING (item)
+)
+SELECT number, block, bit_and(word) AS word
+FROM probes
+JOIN $bitmaps AS bitmaps USING (item, block)
+GROUP BY number, size, block
+HAVING count(*) = size AND bit_and(word) <> 0
+
+-- name: moves
+-- Bitmaps of the groups that an item may be taken from. Each set bit is a numbered move.
+WITH candidates AS (
+    SELECT unnest(named.victims) AS item, holders.block, holders.word
+    FROM $named AS named
+    JOIN $holders AS holders USING (number)
+    UNION ALL
+    SELECT item, block, word
+    FROM $bitmaps AS bitmaps
+    WHERE item IN (SELECT unnest(CAST($bystanders AS INTEGER[])))
+),
+merged AS (SELECT item, block, bit_or(word) AS word FROM candidates GROUP BY item, block)
+SELECT
+    CAST(item AS BIGINT) AS item,
+    block,
+    word,
+    CAST(sum(bit_count(word)) OVER (ORDER BY item, block) - bit_count(word) AS BIGINT) AS first_move
+FROM merged
+
+-- name: index
+-- Bitmaps of the groups in which taking an item lowers an itemset.
+WITH members AS (
+    SELECT number, block, word, unnest(items) AS item
+    FROM $holders AS holders
+    JOIN $indexed AS indexed USING (number)
+)
+SELECT number, block, members.word & moves.word AS word, moves.word AS moves, first_move
+FROM members
+JOIN $moves AS moves USING (item, block)
+WHERE members.word & moves.word <> 0
+
+-- name: watched
+-- The nearby itemsets, with the lowest count that the moves can leave them. They are watched as
+-- far as their hits and their rules fit a arrays.
+WITH hit AS (SELECT number, sum(bit_count(word)) AS hits FROM $index AS index GROUP BY number),
+weighed AS (
+    SELECT
+        nearby.*,
+        CASE
+            WHEN has_victim AND NOT is_indexed THEN $reach
+            ELSE least(coalesce(hits, 0) * $largest_group, $reach)
+        END AS fall,
+        coalesce(hits, 0) + ($hits_per_rule::BIGINT << least(size, 16)) AS weight
+    FROM $nearby AS nearby
+    LEFT JOIN hit USING (number)
+)
+SELECT
+    * EXCLUDE (fall, weight),
+    count - CAST(fall AS BIGINT) AS least_count,
+    is_indexed AND sum(weight * is_indexed::INTEGER) OVER (ORDER BY number) <= $most AS is_watched
+FROM weighed
+
+-- name: near_rules
+-- The rules that the moves can touch and that were mined or could come to be. Antecedents shrink
+-- an item at a time, while confidence lasts. A rule that says more than a secret, from less, goes
+-- with that secret whatever is done.
+WITH RECURSIVE smaller AS MATERIALIZED (
+    SELECT subsets.itemset, subsets.item, subsets.subset, side.number, side.original_count,
+        side.least_count
+    FROM $subsets AS subsets
+    JOIN $watched AS side ON side.itemset = subsets.subset
+    WHERE subsets.itemset IN (SELECT itemset FROM $watched AS watched)
+),
+rules AS (
+    SELECT itemset, number AS whole, count, original_count, itemset AS side, number AS antecedent,
+        0 AS last_item, false AS was_mined
+    FROM $watched AS watched
+    WHERE size > 1 AND is_watched
+    UNION ALL
+    SELECT rules.itemset, whole, count, rules.original_count, smaller.subset, smaller.number,
+        smaller.item, rules.original_count * $on_count >= smaller.original_count * $on_antecedent AS confident
+    FROM rules
+    JOIN smaller ON smaller.itemset = rules.side
+    WHERE smaller.item > last_item AND (confident OR count * $on_count >= smaller.least_count * $on_antecedent)
+),
+hidden AS (
+    SELECT whole, rules.antecedent
+    FROM rules
+    JOIN $unavoidable AS unavoidable USING (itemset)
+    JOIN $watched AS side ON side.itemset = rules.side
+    WHERE list_has_all(unavoidable.antecedent, side.items)
+)
+SELECT whole, antecedent, was_mined
+FROM rules
+ANTI JOIN hidden USING (whole, antecedent)
+WHERE whole <> antecedent
+
+-- name: group_sizes
+-- The baskets in each group, and the items that each of them can lose before it is empty.
+SELECT count(*) AS size, CAST(min(length) AS BIGINT) AS length
+FROM $groups AS groups
+GROUP BY basket_group
+ORDER BY basket_group
+
+-- name: list_moves
+-- The bitmaps of the moves, in the order that numbers them.
+SELECT item, block, word FROM $moves AS moves ORDER BY first_move
+
+-- name: list_watched
+-- The present count of each nearby itemset, and whether the arrays follows it.
+SELECT number, count, has_victim, is_watched FROM $watched AS watched
+
+-- name: list_hits
+-- The index of the named and the watched itemsets.
+SELECT CAST(number AS BIGINT) AS number, block, word, moves, first_move
+FROM $index AS index
+WHERE number < $named OR number <= (SELECT max(number) FROM $watched AS watched WHERE is_watched)
+ORDER BY number, block, first_move
