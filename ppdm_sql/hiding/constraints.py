@@ -143,12 +143,12 @@ def count_all(
     locked: frozenset[int] = frozenset(),
 ) -> list[Counted]:
     """Count the patterns in one pass over the facts. `locked` items are no victims."""
+    constraints = list(constraints)
     keyed = [
-        (one, *(keys_of(side, vocabulary) for side in (p.items, p.antecedent, p.consequent)))
-        for one in constraints
-        for p in [one.pattern]
+        [keys_of(side, vocabulary) for side in (p.items, p.antecedent, p.consequent)]
+        for p in (one.pattern for one in constraints)
     ]
-    counts = count_itemsets(facts, (keys for _, *sides in keyed for keys in sides))
+    counts = count_itemsets(facts, (keys for sides in keyed for keys in sides))
     return [
         Counted(
             constraint,
@@ -161,5 +161,5 @@ def count_all(
             facts,
             vocabulary,
         )
-        for constraint, items, left, right in keyed
+        for constraint, (items, left, right) in zip(constraints, keyed, strict=True)
     ]

@@ -31,7 +31,8 @@ class Criteria:
         elif idle := policy.planning.given():
             raise InputError(f"{flag(min(idle))} needs something to hide: add --hide.")
         return cls(
-            tuple(tables.criteria(policy.anonymity, secret, policy.disguise.treatment)), hiding
+            tuple(tables.criteria(policy.anonymity, secret, policy.disguise.treatment or "delete")),
+            hiding,
         )
 
     @property

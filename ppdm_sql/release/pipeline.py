@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ppdm_sql.disguise import stages as disguise
-from ppdm_sql.editing import overlay
+from ppdm_sql.disguise.plain import DELETE
+from ppdm_sql.disguise.treatments import find_treatment
+from ppdm_sql.editing import fake_ids, overlay
 from ppdm_sql.editing.draft import Criterion, Draft
 from ppdm_sql.engine import Table
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.hiding.criterion import Hiding
 from ppdm_sql.hiding.labels import identity
+from ppdm_sql.hiding.methods import find_method
 from ppdm_sql.model.draws import derive
 from ppdm_sql.model.errors import InputError, PolicyError
 from ppdm_sql.model.feedback import notice, progress
@@ -54,6 +57,8 @@ def plan(dataset: DatasetRecord, content: Content, policy: Policy) -> Candidate:
     secret = _request_secret(owner, dataset, policy)
     carried = carry(content, policy)
     disguise.refuse_unsuitable(policy, carried.star.rows)
+    if find_method(policy.planning.method).adds_baskets:
+        fake_ids.position(carried.star.rows)
     criteria = Criteria.of(policy, known_items(content.star, dataset.name), secret, owner)
     sent = [_as_it_will_be(one, dataset, policy) for one in all_sent(content.star.engine.local)]
     if series := in_series(sent, dataset, policy.given()):
@@ -137,6 +142,8 @@ def _completed(policy: Policy) -> Policy:
             "Say what to keep secret: --hide 'a, b => c', --hide-file, --hide-item, --hide-where, "
             "--hide-all, --quasi with --k, --noise or --outsource."
         )
+    treatment = find_treatment(policy.disguise.treatment).name
+    policy = replace(policy, disguise=replace(policy.disguise, treatment=treatment))
     if policy.secrets.margin is None:
         return replace(policy, secrets=replace(policy.secrets, margin=DEFAULT_MARGIN))
     return policy
@@ -145,5 +152,8 @@ def _completed(policy: Policy) -> Policy:
 def _request_secret(owner: bytes, dataset: DatasetRecord, policy: Policy) -> bytes:
     """The same for the same request, so that asking twice gives the same release."""
     incidental = ("name", "dry_run", "side_effects", "hide_file", "series", "independent")
-    asked = {name: value for name, value in policy.given().items() if name not in incidental}
+    # What an option left out meant when it was introduced draws the same, spelled out or not.
+    implied = ("treatment", DELETE.name), ("depth", "thresholds")
+    given = policy.given().items()
+    asked = {n: value for n, value in given if n not in incidental and (n, value) not in implied}
     return derive(owner, "release", dataset.fingerprint, json.dumps(asked, default=str))

@@ -18,7 +18,7 @@ from ppdm_sql.store.star import Star, build_star
 
 _EXAMPLES = 5
 _COSTS = ("lost_rules", "ghost_rules", "rules_before", "lost_itemsets", "ghost_itemsets")
-_EDITS = ("items_removed", "items_added", "baskets_changed", "baskets_added")
+_EDITS = ("items_removed", "items_added", "lines_moved", "baskets_changed", "baskets_added")
 
 
 @dataclass(frozen=True)
@@ -120,7 +120,7 @@ def _side_effects(
 
 def _can_only_shrink(draft: Draft, before: Itemsets, min_count: int) -> bool:
     """Whether no new itemset can be frequent, so that the old ones need only be recounted."""
-    grew = draft.tally["items_added"] or draft.tally["baskets_added"]
+    grew = any(draft.tally[name] for name in ("items_added", "lines_moved", "baskets_added"))
     return not grew and min_count >= before.min_count
 
 
@@ -162,7 +162,7 @@ def _hardest_hit(draft: Draft) -> dict[str, Any] | None:
     if not draft.tally["items_removed"]:
         return None
     removed = draft.local.make(
-        "release/verification:removals", edits=draft.edits, copies=draft.copies
+        "release/verification:removals", edits=draft.unmoved_edits, copies=draft.copies
     )
     counts = draft.base.engine.rows(
         "release/verification:item_losses", facts=draft.base.facts.table, removed=removed

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ppdm_sql.disguise.treatments import find_treatment
 from ppdm_sql.editing.draft import Draft, Edits
 from ppdm_sql.hiding.constraints import Constraint, count_all
 from ppdm_sql.hiding.criterion import Hiding
@@ -35,7 +36,7 @@ class Series:
         dataset: DatasetRecord,
         star: Star,
         carried: Sequence[str],
-        policy: dict[str, object],
+        policy: dict[str, Any],
         request: Request | None,
         sent: Sequence[Recorded],
     ) -> None:
@@ -145,7 +146,7 @@ class Series:
                 f"The same people may be in {_names(self._sent)}, sent before. Anonymity and noise "
                 "hold for each file alone: merged files can tell more."
             )
-        if any(p.get("treatment") == "dummy" or _adds_baskets(p) for p in policies):
+        if any(find_treatment(p.get("treatment")).adds_items or _adds_baskets(p) for p in policies):
             yield "Comparing the files of a series can show which items or baskets are made up."
 
 

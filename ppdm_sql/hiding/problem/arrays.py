@@ -19,7 +19,7 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
 STEP = 1024
-"""What one removal does for a secret at best. Needs and progress are whole numbers of this scale."""
+"""The most that one removal does for a secret. Needs and progress are counted in these units."""
 
 _ROW = 8
 

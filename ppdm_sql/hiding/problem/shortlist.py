@@ -28,7 +28,7 @@ def list_baskets(affected: Affected, width: int) -> Table:
     There are more of them as `width` grows from 1.
     """
     problem, secrets = affected.problem, affected.secrets
-    depths = [(secret, width * DEPTH * (secret.need + 1)) for secret, secret in enumerate(secrets)]
+    depths = [(number, width * DEPTH * (one.need + 1)) for number, one in enumerate(secrets)]
     return problem.engine.make(
         "hiding/problem/shortlist:shortlist",
         supporters=affected.supporters,

@@ -152,7 +152,7 @@ def _rules(
 
 
 def _cells(hits: Columns) -> tuple[Ints, Ints, Ints, Ints]:
-    """Each cell's itemset and group; and for each row of hits, its cells' bitmap and first number."""
+    """Each cell's itemset and group. For each row of hits, its cells' bitmap and first number."""
     is_first = firsts(hits["number"] << 32 | hits["block"])
     starts, run = np.flatnonzero(is_first), np.cumsum(is_first) - 1
     words = np.bitwise_or.reduceat(hits["word"], starts)

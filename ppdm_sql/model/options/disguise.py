@@ -12,10 +12,9 @@ _NAME = Kind("NAME", lambda value: text("NAME").parse(value).strip().lower())
 
 @dataclass(frozen=True)
 class Disguise(Group):
-    treatment: str = option(
+    treatment: str | None = option(
         _NAME,
         "What becomes of a victim: move, delete, dummy or block. The default follows --depth.",
-        "delete",
     )
     dummy_items: Path | None = option(FILE, "Your own dummy labels, one a line.")
     outsource: bool = option(SWITCH, "Write ciphered baskets with fakes, for a server.", False)

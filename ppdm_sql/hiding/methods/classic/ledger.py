@@ -53,7 +53,7 @@ class Ledger:
         return need, secrets
 
     def book(self, effects: Table, lines: Table, *, present: bool) -> bool:
-        """Enter (basket, item) lines and their (secret, hit, shrink) effects. False if none came."""
+        """Enter (basket, item) lines and their (secret, hit, shrink) effects. False if none."""
         local, before = self.local, self.size
         self.edits = local.make(
             "hiding/methods/classic/ledger:append_edits",

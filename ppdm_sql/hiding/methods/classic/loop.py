@@ -55,20 +55,20 @@ class Heuristic(ABC):
 
     @abstractmethod
     def propose(self, scene: Scene) -> Table:
-        """(secret, basket, item, turn, cost): removals that would serve a secret, by turn and cost."""
+        """(secret, basket, item, turn, cost): removals that would serve a secret."""
 
     def observe(self, moves: Table) -> None:  # noqa: B027
         """Learn of a round's removals: (basket, item, contents), with the contents before."""
 
     def in_turn(self, scene: Scene, victims: Table) -> Table:
-        """The proposals of a heuristic that has one (secret, item, turn) victim for each pattern."""
+        """The proposals of a heuristic with one (secret, item, turn) victim for each pattern."""
         return scene.view(
             "hiding/methods/classic/loop:in_turn", victims=victims, costs=self.costs(scene)
         )
 
     @classmethod
     def plan(cls, problem: Problem, served: Sequence[int] | None = None) -> Edits:
-        """Remove items until the served secrets, or all, are hidden or the shortlist runs dry."""
+        """Remove items until the served secrets (or all) are hidden or no basket is left."""
         return _Removal(cls(problem), served).run()
 
 

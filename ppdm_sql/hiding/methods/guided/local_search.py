@@ -33,7 +33,7 @@ class LocalSearch:
         self.sales = 0
 
     def sell(self, prices: Ints, share: float) -> None:
-        """Undo that share of each secret's moves, and more where it is hidden deeper than needed."""
+        """Undo that share of each secret's moves, and more if it is hidden deeper than needed."""
         state, links = self.state, self.links
         needs = state.needs()
         serving = np.flatnonzero(state.taken[links.move] & _least(needs)[links.bound])
@@ -71,7 +71,7 @@ class LocalSearch:
         self.bids += (np.minimum(first_paid, _HIGHEST_BID) - self.bids) // _BID_INERTIA
 
     def _buy_once(self, prices: Ints) -> Ints | None:
-        """Serve each open secret in its cheaper bound. Returns the highest price paid on each bound."""
+        """Serve each exposed secret by its cheapest bound. Returns each bound's highest cost."""
         links, bounds, needs = self.links, len(self.bids), self.state.needs()
         if not len(offered := self._available(needs)):
             return None
