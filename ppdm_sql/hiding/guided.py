@@ -1,0 +1,1 @@
+"""The name under which the command line imports the planner early."""
