@@ -20,7 +20,7 @@ def find_twins(draft: Draft, secret: bytes) -> Table:
     engine, facts = base.engine, base.facts
     removed = local.make(
         "disguise/twins:removed",
-        edits=draft.edits,
+        edits=draft.unmoved_edits,
         copies=draft.copies,
         categories=list(base.vocabulary.with_role("category")),
     )

@@ -14,6 +14,12 @@ _SAMPLED_BASKETS = 3000
 _FOUND: WeakKeyDictionary[Table, tuple[str, ...]] = WeakKeyDictionary()
 
 
+def sampled_baskets(star: Star) -> Table:
+    """(row, basket, cells), local: all rows of a few thousand baskets."""
+    sample = star.engine.make("editing/columns:sample", located=star.located, most=_SAMPLED_BASKETS)
+    return star.engine.local.take(sample)
+
+
 def basket_columns(star: Star) -> tuple[str, ...]:
     """The columns that describe a whole basket, other than its id and its items.
 
@@ -26,12 +32,9 @@ def basket_columns(star: Star) -> tuple[str, ...]:
     if table not in _FOUND:
         dimension, local = star.rows.dimension, star.engine.local
         mined = {*schema.attributes, *([dimension.via] if dimension else [])}
-        sample = star.engine.make(
-            "editing/columns:sample", located=star.located, most=_SAMPLED_BASKETS
-        )
         positions = local.view(
             "editing/columns:of_baskets",
-            rows=local.take(sample),
+            rows=sampled_baskets(star),
             item=schema.position(schema.items[0]),
             positions=[schema.position(column) for column in others],
             attributes=[schema.position(column) for column in others if column in mined],

@@ -1,10 +1,12 @@
 """From edits of items to new rows, in each layout. Only the rows concerned come to the client."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ppdm_sql.editing import fake_ids
 from ppdm_sql.editing.draft import FIRST_FAKE, Draft
-from ppdm_sql.editing.overlay import lay
+from ppdm_sql.editing.moves import MovedLines
+from ppdm_sql.editing.overlay import lay, stack
+from ppdm_sql.editing.placing import arrivals
 from ppdm_sql.engine import Sql, Table
 from ppdm_sql.formats import layouts
 from ppdm_sql.formats.rows import Rows
@@ -37,13 +39,13 @@ def rows_of(draft: Draft, baskets: Table) -> Table:
 
 
 def victims(draft: Draft) -> Table:
-    """(row, basket, position, item, spelling), local: every cell that names a removed item."""
+    """(row, basket, position, item, spelling), local: the cells of removed, not moved, items."""
     local, base = draft.local, draft.base
     return local.make(
         "editing/rewrite:victims",
-        mentions=layouts.mentions(base.rows, rows_of(draft, draft.edits)),
+        mentions=layouts.mentions(base.rows, rows_of(draft, draft.unmoved_edits)),
         spellings=local.take(base.spellings),
-        edits=draft.edits,
+        edits=draft.unmoved_edits,
         categories=list(base.vocabulary.with_role("category")),
     )
 
@@ -53,7 +55,7 @@ def deletions(draft: Draft) -> Changes:
     local, vocabulary = draft.local, draft.base.vocabulary
     additions = local.make(
         "editing/rewrite:additions",
-        edits=draft.edits,
+        edits=draft.unmoved_edits,
         spellings=local.take(draft.base.spellings),
         items=vocabulary.table(local),
     )
@@ -77,7 +79,19 @@ def aligned(draft: Draft, labels: Table, column: str) -> Table:
 
 
 def rewrite(draft: Draft, changes: Changes) -> Table:
-    """The overlay that makes these changes, and the fake baskets, in the draft's base."""
+    """The overlay that makes these changes, the moves and the fake baskets in the draft's base."""
+    if draft.moves.is_empty():
+        return _written(draft, changes)
+    moved = MovedLines(draft.base, rows_of(draft, draft.edits), draft.moves, draft.after)
+    overlay = _written(draft, replace(changes, cells=moved.with_cells(changes.cells)))
+    return (
+        stack(overlay, arrivals(moved, overlay))
+        if draft.base.rows.schema.layout.cell_is_label
+        else overlay
+    )
+
+
+def _written(draft: Draft, changes: Changes) -> Table:
     local, schema = draft.local, draft.base.rows.schema
     slots = {"cells": changes.cells, "additions": changes.additions}
     rows = rows_of(draft, local.view("editing/rewrite:changed_baskets", **slots))

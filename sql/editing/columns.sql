@@ -7,7 +7,9 @@ WITH sampled AS (
     ORDER BY CASE WHEN count(*) > 1 THEN 0 ELSE 1 END, (basket * 40503) % 65521, basket
     LIMIT $most
 )
-SELECT located.basket, located.cells FROM $located AS located JOIN sampled ON sampled.basket = located.basket
+SELECT located.row, located.basket, located.cells
+FROM $located AS located
+JOIN sampled ON sampled.basket = located.basket
 
 -- name: of_baskets
 -- The positions of the basket's columns. `differing` sums, over the groups of several lines, the

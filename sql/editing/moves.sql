@@ -10,11 +10,33 @@ LEFT JOIN $after AS after ON after.basket = mentions.basket AND after.item = spe
 WHERE mentions.role = 'item' AND NOT list_contains(CAST($followers AS INTEGER[]), spellings.item)
 
 -- name: first_lenders
--- For each moved row, the first row that stays in its new basket, or the first of all if none does.
+-- For each moved row, a row that stays in its new basket, or one that does not if none does. It is
+-- chosen by its content, because a server's rows have no order.
 WITH firsts AS (
-    SELECT basket, first(row ORDER BY NOT stays, row) AS lender FROM $lines AS lines GROUP BY basket
+    SELECT lines.basket, first(row ORDER BY NOT stays, cells, row) AS lender
+    FROM $lines AS lines
+    JOIN $rows AS source USING (row)
+    GROUP BY lines.basket
 )
 SELECT row, firsts.basket, lender FROM $lines AS lines JOIN firsts ON firsts.basket = lines.receiver
+
+-- name: with_cells
+-- A moved line is deleted where it stood. In flags and tables its cell's text is written into the
+-- same column of the receiver, over whatever leaves that cell.
+WITH arriving AS (
+    SELECT receiver AS row, receiver AS basket, position, source.cells[position] AS value
+    FROM $lines AS lines
+    JOIN $rows AS source USING (row)
+    WHERE receiver IS NOT NULL AND $has_own_cell
+),
+leaving AS (
+    SELECT row, basket, position, value FROM $cells AS cells
+    UNION ALL
+    SELECT row, basket, position, NULL FROM $lines AS lines WHERE receiver IS NOT NULL
+)
+SELECT * FROM leaving ANTI JOIN arriving USING (row, position)
+UNION ALL
+SELECT * FROM arriving
 
 -- name: rehomed
 -- The moved rows, with their lenders' cells in the basket's columns.
