@@ -72,7 +72,7 @@ class Job:
     @property
     def shuffles(self) -> bool:
         """Whether no row may keep its place."""
-        return self.policy.disguise.outsource or self.policy.anonymity.k is not None
+        return self.policy.disguise.outsource or self.policy.anonymity.shuffles
 
     @property
     def moves_baskets(self) -> bool:

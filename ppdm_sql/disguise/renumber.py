@@ -18,7 +18,7 @@ def plan(rows: Rows, job: Job) -> Section | None:
     if not (schema.basket and rows.ordered and job.moves_baskets):
         return None
     # A column that anonymity speaks of is data, even if it helps to identify a basket.
-    spared = set(map(schema.column, anonymity.quasi + anonymity.sensitive))
+    spared = set(map(schema.column, anonymity.described))
     columns = [column for column in schema.basket if column not in spared]
     if not columns and schema.layout.row_is_basket:
         return None
