@@ -39,6 +39,8 @@ class SourceSchema:
     """JSON that only `formats` reads: separator, header, padding and the like."""
     unread: tuple[str, ...] = ()
     """`flags`: columns that could not be read as flags and yet may hold items. They never leave."""
+    notations: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """What --date-format and --decimal say, by column. "" stands for every column."""
 
     if TYPE_CHECKING:  # Until every caller passes a Layout, its name does as well.
 
@@ -110,8 +112,9 @@ class SourceSchema:
 
     def to_json(self) -> dict[str, Any]:
         fields = asdict(self) | {"layout": self.layout.name}
-        # A data set's version is a hash of this, so a field that is newer than it must not show.
-        return {name: value for name, value in fields.items() if value or name != "unread"}
+        # A data set's version is a hash of this, so the newer fields show only when they are set.
+        newer = ("unread", "notations")
+        return {name: value for name, value in fields.items() if value or name not in newer}
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> "SourceSchema":
