@@ -1,18 +1,18 @@
 """PostgreSQL 14 or later. Scratch tables are temporary, so a session's end leaves nothing."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from decimal import Decimal
 from typing import Any
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
-from sqlglot import exp
 
 from ppdm_sql.engine.base import LocalEngine, Row, Sql, Table
+from ppdm_sql.engine.dialects import PostgresDialect
 from ppdm_sql.engine.remote import (
-    SPACES,
     Column,
     Name,
     Relation,
@@ -25,20 +25,6 @@ from ppdm_sql.model.errors import InputError
 _LONGEST_NAME = 63
 _BATCH = 20_000
 
-_SPELLINGS = {
-    "bit_count": "bit_count(CAST(CAST({0} AS bigint) AS bit(64)))",
-    "bitwiseleftshift": "(({0}) << CAST({1} AS integer))",
-    "bitwiserightshift": "(({0}) >> CAST({1} AS integer))",
-    "intdiv": "(({0}) / ({1}))",
-    "element": "({0})[{1}]",
-    "arraycontains": "({1} = ANY({0}))",
-    "list_position": "array_position({0}, {1})",
-    "from_hex_digits": "CAST(CAST('x' || lpad({0}, 16, '0') AS bit(64)) AS bigint)",
-    "md5": "(md5(convert_to({0}, 'UTF8')) COLLATE \"C\")",
-    "sha2": "(encode(sha256(convert_to({0}, 'UTF8')), 'hex') COLLATE \"C\")",
-    "trim_spaces": f"btrim({{0}}, '{SPACES}')",
-    "unique_number": "row_number() OVER ()",
-}
 _DUCKDB_TYPES = {
     "bool": "BOOLEAN",
     "int2": "SMALLINT",
@@ -52,7 +38,11 @@ _DUCKDB_TYPES = {
     "timestamptz": "TIMESTAMP WITH TIME ZONE",
     "uuid": "UUID",
 }
-_PARAMETER_TYPES = {bool: "boolean", int: "bigint", float: "float8", str: "text", bytes: "bytea"}
+# Types whose equal values have equal texts, and those that PostgreSQL cannot compare at all.
+_SPELLED_ONCE = re.compile(
+    r"(smallint|integer|bigint|boolean|uuid|date|bytea|text|(time|character).*|numeric\(.*\)"
+    r"|json|xml|point|line|lseg|box|path|polygon|circle)(\[\])?"
+)
 
 # Values are spelled the same whatever the server's defaults. Scratch tables have no index, so a
 # nested loop over them is never the quick way, and compiling a step costs more than it saves.
@@ -67,8 +57,6 @@ WHERE name IN ('work_mem', 'temp_buffers') AND source = 'default'
 
 class PostgresEngine(RemoteEngine):
     title = "PostgreSQL"
-    dialect = "postgres"
-    spellings = _SPELLINGS
 
     def __init__(self, local: LocalEngine, url: str) -> None:
         super().__init__(local)
@@ -80,6 +68,7 @@ class PostgresEngine(RemoteEngine):
                 "Cannot read the database address. Write postgresql://user@host:port/database, "
                 "with special characters percent-encoded."
             ) from None
+        self.dialect = PostgresDialect()
         self._sources: set[int] = set()
         with _translated():
             self._connection = psycopg.connect(
@@ -92,7 +81,7 @@ class PostgresEngine(RemoteEngine):
             )
             self._connection.execute(_SETTINGS)
         if self._connection.info.parameter_status("server_encoding") != "UTF8":
-            self.spellings = {**_SPELLINGS, "trim_spaces": "btrim({0})"}
+            self.dialect.spellings = {**self.dialect.spellings, "trim_spaces": "btrim({0})"}
 
     def _run(self, text: str, values: Sequence[Any] = ()) -> "psycopg.Cursor[Row]":
         # Asking for binary results also makes the server refuse more than one statement.
@@ -107,44 +96,22 @@ class PostgresEngine(RemoteEngine):
         """Run a step that asks the catalogue, and so is written in PostgreSQL's own dialect."""
         return list(self._run(self.compose(step).text, values).fetchall())
 
-    def _bind(self, value: Any, bound: dict[str, Any]) -> str:
-        if value is None:
-            return "NULL"
-        is_list = isinstance(value, list | tuple)
-        members = [each for each in (value if is_list else [value]) if each is not None]
-        if not members:
-            return "'{}'"
-        kind = _PARAMETER_TYPES[type(members[0])]
-        if kind == "bigint" and max(map(abs, members)) >= 2**63:
-            kind = "numeric"
-        elif kind == "bigint" and not is_list and abs(value) < 2**31:
-            kind = "integer"
-        bound[marker := f"${len(bound) + 1}"] = list(value) if is_list else value
-        typed = f"CAST({marker} AS {kind}{'[]' * is_list})"
-        return f'({typed} COLLATE "C")' if kind == "text" else typed
-
-    def _adapt(self, node: exp.Expr) -> exp.Expr:
-        match node:
-            case exp.Cast() if node.to.is_type(*exp.DataType.TEXT_TYPES):
-                return self._written('({0} COLLATE "C")', node)
-            case exp.DataType(this=exp.DataType.Type.INT128):
-                return exp.DataType.build("DECIMAL(38, 0)")
-            case exp.DataType(this=exp.DataType.Type.TINYINT):
-                return exp.DataType.build("SMALLINT")
-            case exp.Transform(expression=exp.Lambda(expressions=[member]) as function):
-                spelling = "ARRAY(SELECT {0} FROM unnest({1}) AS members({2}))"
-                return self._written(spelling, function.this, node.this, member)
-            case exp.Transform(expression=exp.Lambda(expressions=[member, place]) as function):
-                spelling = "ARRAY(SELECT {0} FROM unnest({1}) WITH ORDINALITY AS members({2}, {3}))"
-                return self._written(spelling, function.this, node.this, member, place)
-        return node
-
     def fetch(self, query: Sql) -> list[Row]:
         return [tuple(map(_whole, row)) for row in self._run_step(query)]
 
     def create(self, name: str, query: Sql) -> None:
         self._run_step(query, f"CREATE TEMP TABLE {name} AS {{}}")
+        self._analyze(name)
+
+    def _analyze(self, name: str) -> None:
+        # Whoever may read a table sees its commonest values in pg_stats, even a temporary one's.
+        self._revoke_grants(f"pg_temp.{name}")
         self._run(f"ANALYZE pg_temp.{name}")
+
+    def _revoke_grants(self, table: str) -> None:
+        """Take back what default privileges gave others on a new table."""
+        for (role,) in self._look_up("engine/postgres:grantees", table):
+            self._run(f"REVOKE ALL ON {table} FROM {role}")
 
     def drop(self, name: str) -> None:
         kind = "VIEW" if name.startswith("ppdm_opened_") else "TABLE"
@@ -159,14 +126,16 @@ class PostgresEngine(RemoteEngine):
         columns = []
         for name, kind, *_ in result.description:
             collation = ' COLLATE "C"' if str(kind).startswith("VARCHAR") else ""
-            columns.append(f"{self._quoted((name,))} {self._own_type(str(kind))}{collation}")
+            columns.append(
+                f"{self.dialect.quoted(name)} {self.dialect.own_type(str(kind))}{collation}"
+            )
         self._run(f"CREATE TEMP TABLE {copy.sql.text} ({', '.join(columns)})")
         statement = f"COPY {copy.sql.text} FROM STDIN".encode()
         with _translated(), self._connection.cursor().copy(statement) as stream:
             while batch := result.fetchmany(_BATCH):
                 for row in batch:
                     stream.write_row(row)
-        self._run(f"ANALYZE {copy.sql.text}")
+        self._analyze(copy.sql.text)
         return copy
 
     def _download(self, table: Table) -> tuple[dict[str, str], Iterator[bytes]]:
@@ -187,9 +156,7 @@ class PostgresEngine(RemoteEngine):
 
     def _columns(self, table: Table, with_lists: bool = False) -> tuple[Column, ...]:
         columns = []
-        for name, base, own_type in self._look_up(
-            "engine/postgres:postgres_columns", table.sql.text
-        ):
+        for name, base, own_type in self._look_up("engine/postgres:columns", table.sql.text):
             is_list = with_lists and base.startswith("_")
             kind = _DUCKDB_TYPES.get(base[is_list:], "VARCHAR")
             digits = re.fullmatch(r"numeric\((\d+),(\d+)\)", own_type)
@@ -202,12 +169,12 @@ class PostgresEngine(RemoteEngine):
         """The table that has this very name, else the one that SQL would mean by it."""
         parts = split_name(name)
         for reading in (parts, (name,), tuple(part.lower() for part in parts)):
-            if found := self._look_up("engine/postgres:postgres_table", self._quoted(reading)):
+            if found := self._look_up("engine/postgres:table", self.dialect.quoted(*reading)):
                 return found[0][1:]
         raise InputError(f"The database has no table {name!r}. Write schema.table if need be.")
 
     def open_table(self, name: str) -> Relation:
-        return self.open_query(f"SELECT * FROM {self._quoted(self._find(name))}")
+        return self.open_query(f"SELECT * FROM {self.dialect.quoted(*self._find(name))}")
 
     def open_query(self, text: str) -> Relation:
         view = self.scratch("opened")
@@ -221,46 +188,83 @@ class PostgresEngine(RemoteEngine):
             self._run("SET TRANSACTION READ ONLY")
             self._run("SET LOCAL enable_nestloop TO DEFAULT")
             self._run_step(query, f"INSERT INTO {table.sql.text} {{}}")
-            self._sources.update(
-                oid for (oid,) in self._look_up("engine/postgres:postgres_sources")
-            )
+            self._sources.update(oid for (oid,) in self._look_up("engine/postgres:sources"))
         # While a view stands, nobody can alter the columns under it.
         for view in query.tables:
             self.drop(view.sql.text)
-        self._run(f"ANALYZE {table.sql.text}")
+        self._analyze(table.sql.text)
         return table
 
-    def _as_text(self, value: str, column: Column) -> str:
+    def as_text(self, value: str, column: Column) -> str:
         text = f'CAST({value} AS text) COLLATE "C"'
         if column.type in ("FLOAT", "DOUBLE"):
             return rf"regexp_replace({text}, '^(-?\d+)$', '\1.0')"
         return text
 
-    def _from_text(self, text: str, own_type: str) -> str:
+    def from_text(self, text: str, own_type: str) -> str:
         kind, collate, collation = own_type.partition(" COLLATE ")
         return f"CAST({text} AS {kind}){collate}{collation}"
+
+    def spells_once(self, own_type: str) -> bool:
+        kind, _, collation = own_type.partition(" COLLATE ")
+        is_lenient = collation and self._look_up("engine/postgres:lenient_collation", collation)
+        return bool(_SPELLED_ONCE.fullmatch(kind)) and not is_lenient
 
     def free_name(self, name: str, beside: str | None, force: bool) -> Name:
         *schemas, table = split_name(name)
         if len(schemas) > 1 or len(table.encode()) > _LONGEST_NAME:
             raise InputError(f"--into takes table or schema.table, of up to {_LONGEST_NAME} bytes.")
         wanted = schemas[0] if schemas else self._find(beside)[0] if beside else None
-        found = self._look_up("engine/postgres:postgres_schema", wanted)
+        found = self._look_up("engine/postgres:schema", wanted)
         if not found:
             raise InputError(
                 f"Cannot create {name}: the schema is missing, or you may not create tables in it. "
                 "Name another with --into SCHEMA.TABLE, or write a file with --out."
             )
         full = (found[0][0], table)
-        for oid, *_ in self._look_up("engine/postgres:postgres_table", self._quoted(full)):
-            refuse_taken(f"The table {name}", is_source=oid in self._sources, force=force)
+        # A rehearsal finds what would keep the old table from being dropped, such as a view.
+        with _translated(), self._connection.transaction(force_rollback=True):
+            self._make_way(full, force)
         return full
 
-    def publish(self, table: Table, name: Name, force: bool) -> None:
-        with _translated(), self._connection.transaction():
-            if force:
-                self._run(f"DROP TABLE IF EXISTS {self._quoted(name)}")
-            self._run(f"CREATE TABLE {self._quoted(name)} AS TABLE {table.sql.text}")
+    def _make_way(self, name: Name, force: bool) -> None:
+        quoted, shown = self.dialect.quoted(*name), ".".join(name)
+        for oid, *_ in self._look_up("engine/postgres:table", quoted):
+            family = {member for (member,) in self._look_up("engine/postgres:family", quoted)}
+            is_source = not self._sources.isdisjoint(family)
+            if family != {oid} and not is_source:
+                raise InputError(
+                    f"The table {shown} is a partition, a parent or a child of another, which "
+                    "would lose rows with it. Choose another name."
+                )
+            refuse_taken(f"The table {shown}", is_source=is_source, force=force)
+            try:
+                self._run(f"DROP TABLE {quoted}")
+            except InputError as fault:
+                raise InputError(f"Cannot replace {shown}. {fault} Choose another name.") from None
+
+    @contextmanager
+    def preparing(
+        self, table: Table, name: Name, *, force: bool, private: bool
+    ) -> Iterator[Callable[[], None]]:
+        def commit() -> None:
+            with _translated():
+                self._connection.commit()
+
+        # Under a name of its own, so that the old table is not locked while the rows are copied.
+        staged = self.dialect.quoted(name[0], f"ppdm_staged_{secrets.token_hex(8)}")
+        self._run("BEGIN")
+        try:
+            self._run(f"CREATE TABLE {staged} AS TABLE {table.sql.text}")
+            if private:
+                self._revoke_grants(staged)
+            self._make_way(name, force)
+            self._run(f"ALTER TABLE {staged} RENAME TO {self.dialect.quoted(name[1])}")
+            yield commit
+        finally:
+            # A lost connection has been rolled back by the server.
+            with suppress(psycopg.Error):
+                self._connection.rollback()
 
 
 def _whole(value: Any) -> Any:
@@ -279,4 +283,6 @@ def _translated() -> Iterator[None]:
                 f"No connection to PostgreSQL: {reason}. Check the address and the server; a "
                 "password goes in ~/.pgpass or PGPASSWORD."
             ) from None
+        if isinstance(fault, psycopg.errors.DependentObjectsStillExist):
+            reason = (fault.diag.message_detail or reason).partition("\n")[0]
         raise InputError(f"PostgreSQL says: {reason}.") from None

@@ -1,30 +1,24 @@
-"""What PostgreSQL and Spark share: steps in another dialect, and tables that travel.
-
-sqlglot translates a step. Where it would leave a DuckDB function as it is, or change its meaning,
-the engine's `spellings` say how to write it.
-"""
+"""What PostgreSQL and Spark share: tables that travel, and users' tables and types."""
 
 import csv
 import tempfile
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 from weakref import WeakKeyDictionary
 
-import sqlglot
 from sqlglot import exp
 
 from ppdm_sql.engine.base import Engine, LocalEngine, Sql, Table
+from ppdm_sql.engine.dialects import Dialect, Native
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import STATEMENTS
 
 Name = tuple[str, ...]
 """A table's name, after those of its schema and catalogue if it has them."""
-
-SPACES = " \xa0\u1680" + "".join(map(chr, range(0x2000, 0x200B))) + "\u202f\u205f\u3000"
-"""What DuckDB's `trim` takes off: Unicode's space separators."""
 
 
 @dataclass(frozen=True)
@@ -44,19 +38,10 @@ class Relation:
     columns: tuple[Column, ...]
 
 
-@dataclass(frozen=True)
-class Native:
-    """SQL in the server's own dialect, which an engine wrote. A slot takes it as it is."""
-
-    text: str
-
-
 class RemoteEngine(Engine):
     """A server that holds the data. Users' tables are only read, and only by `snapshot`."""
 
-    dialect: ClassVar[str]
-    spellings: Mapping[str, str]
-    """By function name or sqlglot's node key; `{0}`, `{1}` ... stand for the arguments."""
+    dialect: Dialect
 
     def __init__(self, local: LocalEngine) -> None:
         super().__init__()
@@ -65,42 +50,10 @@ class RemoteEngine(Engine):
         self._originals: WeakKeyDictionary[Table, Table] = WeakKeyDictionary()
 
     def translate(self, query: Sql) -> tuple[str, dict[str, Any]]:
-        """The query in the server's dialect, and the values of its parameters in their order."""
-        bound: dict[str, Any] = {}
-        markers: dict[str, str] = {}
-
-        def spell(node: exp.Expr) -> exp.Expr:
-            if isinstance(node, exp.Placeholder):
-                if isinstance(value := query.values[node.name], Native):
-                    return exp.var(value.text)
-                if node.name not in markers:
-                    markers[node.name] = self._bind(value, bound)
-                return exp.var(markers[node.name])
-            key = node.name.lower() if isinstance(node, exp.Anonymous) else node.key
-            if key not in self.spellings:
-                return self._adapt(node)
-            return self._written(self.spellings[key], *_arguments(node))
-
-        tree = sqlglot.parse_one(query.text, dialect="duckdb")
-        tree = _rewritten(tree, lambda node: _named_idiom(node, query.values))
-        text = self._text(_rewritten(tree, spell))
+        text, values = self.dialect.translate(query)
         # Values stay out of the log: they may name a sensitive pattern.
         STATEMENTS.debug("-- %s, on %s\n%s;", query.step, self.title, text)
-        return text, bound
-
-    def _text(self, node: exp.Expr) -> str:
-        # Quoting every name frees the steps from each server's list of reserved words.
-        raising = sqlglot.ErrorLevel.RAISE
-        try:
-            return node.sql(dialect=self.dialect, identify=True, unsupported_level=raising)
-        except sqlglot.errors.UnsupportedError as fault:
-            raise InputError(f"{self.title} cannot run this: {fault}") from None
-
-    def _written(self, spelling: str, *arguments: exp.Expr) -> exp.Expr:
-        return exp.var(spelling.format(*map(self._text, arguments)))
-
-    def _quoted(self, name: Name) -> str:
-        return ".".join(self._text(exp.to_identifier(part)) for part in name)
+        return text, values
 
     def put(self, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> Table:
         copy = self._upload(original := self.local.put(columns, rows))
@@ -127,35 +80,26 @@ class RemoteEngine(Engine):
 
     def cells(self, columns: Mapping[str, Column]) -> Native:
         """A list of these columns' values as text. The keys are their names in the step."""
-        texts = (self._as_text(self._quoted((name,)), column) for name, column in columns.items())
-        return Native(self._text(exp.Array(expressions=[exp.var(text) for text in texts])))
+        texts = (
+            self.as_text(self.dialect.quoted(name), column) for name, column in columns.items()
+        )
+        return Native(self.dialect.text(exp.Array(expressions=[exp.var(text) for text in texts])))
 
     def typed(self, columns: Sequence[Column]) -> Native:
         """The way back: a select list that turns `cells` into these columns."""
         values = []
         for position, column in enumerate(columns, 1):
-            cell = self.spellings["element"].format("cells", position)
-            kind = column.own_type or self._own_type(column.type)
-            values.append(f"{self._from_text(cell, kind)} AS {self._quoted((column.name,))}")
+            cell = self.dialect.spellings["element"].format("cells", position)
+            kind = column.own_type or self.dialect.own_type(column.type)
+            values.append(f"{self.from_text(cell, kind)} AS {self.dialect.quoted(column.name)}")
         return Native(", ".join(values))
 
-    def _own_type(self, kind: str) -> str:
-        return self._text(exp.DataType.build(kind, dialect="duckdb").transform(self._adapt))
-
     @abstractmethod
-    def _as_text(self, value: str, column: Column) -> str:
+    def as_text(self, value: str, column: Column) -> str:
         """The value as text, spelled as DuckDB spells it where the type allows."""
 
     @abstractmethod
-    def _from_text(self, text: str, own_type: str) -> str: ...
-
-    @abstractmethod
-    def _bind(self, value: Any, bound: dict[str, Any]) -> str:
-        """Add the value to `bound`, and return the SQL that stands for it."""
-
-    @abstractmethod
-    def _adapt(self, node: exp.Expr) -> exp.Expr:
-        """A rewrite that takes more than a spelling."""
+    def from_text(self, text: str, own_type: str) -> str: ...
 
     @abstractmethod
     def _upload(self, table: Table) -> Table: ...
@@ -176,16 +120,22 @@ class RemoteEngine(Engine):
         """Copy what a query finds in users' tables at one moment. They become sources."""
 
     @abstractmethod
+    def spells_once(self, own_type: str) -> bool:
+        """Whether values of this type are equal only if their texts are. `citext`'s are not."""
+
+    @abstractmethod
     def free_name(self, name: str, beside: str | None, force: bool) -> Name:
         """The full name for a new table. Refuses a source, and without `force` any table."""
 
     @abstractmethod
-    def publish(self, table: Table, name: Name, force: bool) -> None:
-        """Write a scratch table's rows, in their order, as a lasting table."""
+    def preparing(
+        self, table: Table, name: Name, *, force: bool, private: bool
+    ) -> AbstractContextManager[Callable[[], None]]:
+        """Write a scratch table's rows, in their order, as a lasting table that nobody sees yet.
 
-
-def call(function: str, *arguments: exp.Expr) -> exp.Expr:
-    return exp.Anonymous(this=function, expressions=list(arguments))
+        Yields what gives it its name. Unless that is called, the block's end undoes everything.
+        A `private` table is its owner's alone, where the server has owners.
+        """
 
 
 def split_name(text: str) -> Name:
@@ -211,57 +161,3 @@ def refuse_taken(name: str, *, is_source: bool, force: bool) -> None:
         raise InputError(f"{name} holds the data that is being read. Choose another name.")
     if not force:
         raise InputError(f"{name} exists. Choose another name, or add --force to overwrite it.")
-
-
-def _rewritten(tree: exp.Expr, rewrite: Callable[[exp.Expr], exp.Expr]) -> exp.Expr:
-    """Rewrite a query's nodes, each after all that it contains."""
-    for node in reversed(list(tree.bfs())[1:]):
-        parent, key, index = node.parent, node.arg_key, node.index
-        if parent and key and (new := rewrite(node)) is not node:
-            parent.set(key, new, index)
-    return rewrite(tree)
-
-
-def _arguments(node: exp.Expr) -> list[exp.Expr]:
-    given = (node.args.get(name) for name in node.arg_types)
-    parts = (part for each in given for part in (each if isinstance(each, list) else [each]))
-    return [part for part in parts if isinstance(part, exp.Expr)]
-
-
-def _applied(body: exp.Expr, name: exp.Expr, argument: exp.Expr) -> exp.Expr:
-    """A lambda's body with the argument in its parameter's place."""
-    return body.transform(lambda node: exp.paren(argument) if node == name else node)
-
-
-def _named_idiom(node: exp.Expr, values: Mapping[str, Any]) -> exp.Expr:
-    """Turn an idiom of DuckDB's into one call, for which each engine has a spelling."""
-    match node:
-        case exp.Cast(this=exp.DPipe(this=exp.Literal(this="0x")) as digits):
-            return call("from_hex_digits", digits.expression)
-        case exp.Window(this=exp.RowNumber()) if len(_arguments(node)) == 1:
-            return call("unique_number")
-        case exp.Bracket(expressions=[index]) if not isinstance(index, exp.Slice):
-            return call("element", node.this, index)
-        case exp.Anonymous(expressions=[cells, exp.Placeholder() as positions]) if (
-            node.name.lower() == "list_select"
-        ):
-            picked = (exp.Literal.number(position) for position in values[positions.name])
-            return exp.Array(expressions=[call("element", cells.copy(), at) for at in picked])
-        case exp.Trim() if not (node.args.get("expression") or node.args.get("position")):
-            return call("trim_spaces", node.this)
-        case exp.Transform(
-            this=exp.Array() as members, expression=exp.Lambda(expressions=[name]) as function
-        ):
-            return exp.Array(
-                expressions=[_applied(function.this, name, each) for each in members.expressions]
-            )
-        case exp.ArrayToString(
-            this=exp.Transform(
-                expression=exp.Lambda(
-                    this=exp.Coalesce(this=exp.Identifier(), expressions=[exp.Literal() as null])
-                )
-            ) as filled
-        ):
-            # Both servers can put a text in NULL's place as they join, and run lambdas slowly.
-            return exp.ArrayToString(this=filled.this, expression=node.expression, null=null)
-    return node

@@ -4,11 +4,12 @@ A scratch table is a local checkpoint behind a temporary view. It has no lineage
 short at the tenth level of mining as at the first, and the source is never read twice.
 """
 
-import json
+import posixpath
 import re
-from collections.abc import Iterator
-from contextlib import suppress
-from pathlib import Path
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -17,8 +18,8 @@ from pyspark.sql import DataFrame, types
 from sqlglot import exp
 
 from ppdm_sql.engine.base import LocalEngine, Row, Sql, Table
+from ppdm_sql.engine.dialects import SparkDialect
 from ppdm_sql.engine.remote import (
-    SPACES,
     Column,
     Name,
     Relation,
@@ -29,18 +30,12 @@ from ppdm_sql.engine.remote import (
 )
 from ppdm_sql.engine.spark_session import Session
 from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.feedback import notice
 
 _MOST_BROADCAST = 1_000_000
 _MOST_IN_A_PLAN = 2_000
 _PER_BASKET = {"row", "basket", "block"}
 
-_SPELLINGS = {
-    "element": "try_element_at({0}, nullif(CAST({1} AS INT), 0))",
-    "list_position": "nullif(array_position({0}, {1}), 0)",
-    "from_hex_digits": "CAST(conv({0}, 16, 10) AS BIGINT)",
-    "trim_spaces": "if(octet_length({0}) = length({0}), trim({0}), btrim({0}, '" + SPACES + "'))",
-    "unique_number": "(monotonically_increasing_id() + 1)",
-}
 _DUCKDB_TYPES = {
     "boolean": "BOOLEAN",
     "tinyint": "TINYINT",
@@ -53,20 +48,26 @@ _DUCKDB_TYPES = {
     "timestamp": "TIMESTAMP WITH TIME ZONE",
     "timestamp_ntz": "TIMESTAMP",
 }
-_PARAMETER_TYPES = {bool: "boolean", int: "bigint", float: "double", str: "string"}
+# Spark's JSON has milliseconds unless it is told otherwise.
+_MICROSECONDS = (
+    """map('timestampFormat', "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX", """
+    """'timestampNTZFormat', "yyyy-MM-dd'T'HH:mm:ss.SSSSSS")"""
+)
+# What text cannot bring back: a variant's inner types, and a map's keys unless they are text.
+_LOST_AS_TEXT = re.compile(r'^variant$|[tT]ype":"variant"|"keyType":(?!"string")')
 
 
 class SparkEngine(RemoteEngine):
     title = "Spark"
-    dialect = "spark"
-    spellings = _SPELLINGS
+    dialect = SparkDialect()
 
     def __init__(self, local: LocalEngine, source: Any) -> None:
         super().__init__(local)
         self._frames: dict[str, DataFrame] = {}
         self._opened: dict[str, DataFrame] = {}
         self._source_files: set[str] = set()
-        self._source_names: set[str] = set()
+        self._source_places: set[str] = set()
+        """The paths that were opened, and the folders of the tables whose files were read."""
         self.source_paths: list[Path] = []
         """The files and folders on this machine that have been opened for reading."""
         self._has_read = False
@@ -78,37 +79,6 @@ class SparkEngine(RemoteEngine):
 
     def _frame_of(self, table: Table) -> DataFrame:
         return self._frame(self.compose("engine/base:everything", source=table))
-
-    def _bind(self, value: Any, bound: dict[str, Any]) -> str:
-        name = f"value{len(bound)}"
-        if not isinstance(value, list | tuple):
-            bound[name] = value
-            return f":{name}"
-        kinds = [_PARAMETER_TYPES[type(member)] for member in value if member is not None]
-        if not kinds:
-            return "array()"
-        # One text, which Spark parses once. A list would cost a call to the JVM for each member.
-        bound[name] = json.dumps(value)
-        return f"from_json(:{name}, 'array<{kinds[0]}>')"
-
-    def _adapt(self, node: exp.Expr) -> exp.Expr:
-        match node:
-            case exp.DataType(this=exp.DataType.Type.INT128):
-                return exp.DataType.build("DECIMAL(38, 0)")
-            case exp.DataType(this=exp.DataType.Type.UUID | exp.DataType.Type.TIME):
-                return exp.DataType.build("TEXT")
-            case exp.Transform(expression=exp.Lambda(expressions=[member, place]) as function):
-                # Spark counts a list's places from 0.
-                spelling = "transform({1}, ({2}, {3}) -> transform(array({3} + 1), {3} -> {0})[0])"
-                return self._written(spelling, function.this, node.this, member, place)
-            case exp.CTE(this=exp.Select() as query) if not query.args.get("limit"):
-                query.set("order", None)
-            case exp.Select() if node.args.get("distinct") and "basket" in node.named_selects:
-                # One shuffle removes the repeats and leaves the lines partitioned by basket.
-                node.set("distinct", None)
-                by_basket = "SELECT /*+ REPARTITION(basket) */ * FROM ({0})"
-                return self._written(f"SELECT DISTINCT * FROM ({by_basket})", node)
-        return node
 
     def fetch(self, query: Sql) -> list[Row]:
         with self.session.working():
@@ -150,7 +120,7 @@ class SparkEngine(RemoteEngine):
         copy, stored = self.scratch("sent"), table.store()
         relation = self.local.connection.table(stored.sql.text)
         layout = ", ".join(
-            f"{self._quoted((name,))} {self._own_type(str(kind))}"
+            f"{self.dialect.quoted(name)} {self.dialect.own_type(str(kind))}"
             for name, kind, *_ in relation.description
         )
         rows = relation.to_arrow_table()
@@ -181,12 +151,22 @@ class SparkEngine(RemoteEngine):
     def open_table(self, name: str) -> Relation:
         with self.session.working() as spark:
             if not is_path(name):
-                return self._open(spark.table(self._quoted(split_name(name))))
-            self._source_names.add(name)
+                quoted = self.dialect.quoted(*split_name(name))
+                relation = self._open(spark.table(quoted))
+                self._source_places.update(self._location(quoted))
+                return relation
             if self.session.shares_files and Path(name).exists():
                 self.source_paths.append(path := Path(name).resolve())
+                self._source_places.add(str(path))
                 name = _literal(str(path))
+            else:
+                self._source_places.add(name)
             return self._open(spark.read.parquet(name))
+
+    def _location(self, quoted: str) -> list[str]:
+        """The folder of a catalogue table, if it has one."""
+        described = self.session.spark.sql(f"DESCRIBE TABLE EXTENDED {quoted}").collect()
+        return [place for key, place, _ in described if key == "Location" and "/" in place]
 
     def open_query(self, text: str) -> Relation:
         with self.session.working() as spark:
@@ -196,6 +176,7 @@ class SparkEngine(RemoteEngine):
         view = self.scratch("opened")
         self._opened[view.sql.text] = frame
         self._source_files.update(files := frame.inputFiles())
+        self._source_places.update(map(_table_folder, files))
         self.source_paths += [Path(unquote(urlsplit(f).path)) for f in files if f[:5] == "file:"]
         columns = tuple(
             Column(field.name, _duckdb_type(field.dataType), _type_text(field.dataType))
@@ -211,9 +192,14 @@ class SparkEngine(RemoteEngine):
             self._has_read = True
         return table
 
-    def _as_text(self, value: str, column: Column) -> str:
+    def as_text(self, value: str, column: Column) -> str:
         if column.own_type.startswith("{"):
-            return f"to_json({value})"
+            short, long = f"to_json({value})", f"to_json({value}, {_MICROSECONDS})"
+            if '"timestamp' not in column.own_type:
+                return short
+            # Keys hold digests of the short text, so it stays wherever it loses nothing.
+            again = f"to_json({self._from_json(short, column.own_type)}, {_MICROSECONDS})"
+            return f"if({again} = {long}, {short}, {long})"
         spelling = {
             "binary": "hex({})",
             "string": "{}",
@@ -221,10 +207,21 @@ class SparkEngine(RemoteEngine):
         }.get(column.own_type, "collate(CAST({} AS STRING), 'UTF8_BINARY')")
         return spelling.format(value)
 
-    def _from_text(self, text: str, own_type: str) -> str:
+    def from_text(self, text: str, own_type: str) -> str:
+        if _LOST_AS_TEXT.search(own_type):
+            raise InputError(
+                "A column that holds a variant, or a map whose keys are not text, would not be "
+                "written as it came. Leave it out of --keep, or convert it in --query."
+            )
         if own_type.startswith("{"):
-            return f"from_json({text}, {self._text(exp.Literal.string(own_type))})"
+            return self._from_json(text, own_type)
         return f"unhex({text})" if own_type == "binary" else f"CAST({text} AS {own_type})"
+
+    def _from_json(self, text: str, own_type: str) -> str:
+        return f"from_json({text}, {self.dialect.text(exp.Literal.string(own_type))})"
+
+    def spells_once(self, own_type: str) -> bool:
+        return own_type not in ("float", "double") and not own_type.startswith("string collate")
 
     def free_name(self, name: str, beside: str | None, force: bool) -> Name:
         parts = split_name(name)
@@ -237,24 +234,54 @@ class SparkEngine(RemoteEngine):
                 )
             if len(parts) == 1 and beside and not is_path(beside):
                 parts = (*split_name(beside)[:-1], *parts)
-            if not spark.catalog.tableExists(self._quoted(parts)):
+            if not spark.catalog.tableExists(quoted := self.dialect.quoted(*parts)):
                 return parts
-            old = spark.table(self._quoted(parts))
+            old, places = spark.table(quoted), self._location(quoted)
             files = set(old.inputFiles())
-            refuse_taken(
-                f"The table {name}", is_source=bool(files & self._source_files), force=force
-            )
-            if not (files and self._source_files) and not old.isEmpty():
+            is_source = bool(files & self._source_files) or any(map(self.overlaps_source, places))
+            refuse_taken(f"The table {name}", is_source=is_source, force=force)
+            if not places or not ((files and self._source_files) or old.isEmpty()):
                 raise InputError(
-                    f"Spark cannot tell whether the table {name} holds the data that is being "
-                    "read. Drop it yourself, or choose another name."
+                    f"{name} is a view, or Spark cannot tell whether it holds the data that is "
+                    "being read. Drop it yourself, or choose another name."
                 )
         return parts
 
-    def publish(self, table: Table, name: Name, force: bool) -> None:
-        with self.session.working():
-            mode = "overwrite" if force else "error"
-            self._frame_of(table).write.saveAsTable(self._quoted(name), mode=mode)
+    @contextmanager
+    def preparing(
+        self, table: Table, name: Name, *, force: bool, private: bool
+    ) -> Iterator[Callable[[], None]]:
+        """Spark has no transactions. The old table is set aside until the new one has its name."""
+        target, staged, aside = (
+            self.dialect.quoted(*name[:-1], last)
+            for last in (name[-1], *(f"ppdm_{n}_{secrets.token_hex(8)}" for n in ("new", "old")))
+        )
+
+        def rename() -> None:
+            with self.session.working() as spark:
+                if replaces := force and spark.catalog.tableExists(target):
+                    spark.sql(f"ALTER TABLE {target} RENAME TO {aside}")
+                try:
+                    spark.sql(f"ALTER TABLE {staged} RENAME TO {target}")
+                except BaseException:
+                    if replaces:
+                        spark.sql(f"ALTER TABLE {aside} RENAME TO {target}")
+                    raise
+            self._drop_table(aside)
+
+        try:
+            with self.session.working():
+                self._frame_of(table).write.saveAsTable(staged)
+            yield rename
+        finally:
+            self._drop_table(staged)
+
+    def _drop_table(self, quoted: str) -> None:
+        try:
+            with self.session.working() as spark:
+                spark.sql(f"DROP TABLE IF EXISTS {quoted}")
+        except InputError as fault:
+            notice(f"The table {quoted} may be left over. Drop it yourself. {fault}")
 
     def has_path(self, path: str) -> bool:
         """Whether a file or folder is there, as Spark sees it."""
@@ -267,9 +294,9 @@ class SparkEngine(RemoteEngine):
                 return False
         return True
 
-    def is_in_source(self, path: str) -> bool:
-        """Whether a path lies in a folder that was opened, as far as their names show."""
-        return any(path.startswith(f"{source.rstrip('/')}/") for source in self._source_names)
+    def overlaps_source(self, path: str) -> bool:
+        """Whether a path is, holds or lies in a place that was read, as far as names show."""
+        return any(_holds(path, place) or _holds(place, path) for place in self._source_places)
 
     def write_folder(self, table: Table, path: str) -> None:
         """Write a new folder of Parquet files, each by the executor that holds its rows."""
@@ -282,6 +309,23 @@ class SparkEngine(RemoteEngine):
         with self.session.working():
             self._frame_of(table).coalesce(1).write.parquet(str(folder))
         next(folder.glob("part-*.parquet")).rename(path)
+
+
+def _table_folder(file: str) -> str:
+    """The folder that a file is a part or a partition of, else the file itself."""
+    return re.sub(r"(/[^/]+=[^/]*)+/[^/]+$|/part-[^/]+$", "", unquote(file))
+
+
+def _holds(outer: str, inner: str) -> bool:
+    """Spark's working folder is unknown, so a relative path is taken to start anywhere."""
+    urls = urlsplit(outer), urlsplit(inner)
+    if all(url.netloc for url in urls) and urls[0].netloc != urls[1].netloc:
+        return False
+    above, below = (PurePosixPath(posixpath.normpath(url.path or "/")).parts for url in urls)
+    above, below = (tuple(part for part in parts if part != "..") for parts in (above, below))
+    tails = [above[at:] for at in range(1 if below[:1] == ("/",) else len(above))]
+    starts = range(1 if above[:1] == ("/",) else len(below))
+    return any(below[at : at + len(tail)] == tail for tail in tails for at in starts)
 
 
 def _literal(path: str) -> str:

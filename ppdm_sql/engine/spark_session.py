@@ -1,7 +1,10 @@
 """Reaching Spark: starting or borrowing a session, its settings, and its errors."""
 
+import atexit
 import logging
 import os
+import shutil
+import tempfile
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,9 +20,12 @@ _SETTINGS = {
     "spark.sql.ansi.enabled": "true",
     "spark.sql.files.maxPartitionBytes": "16m",
     "spark.sql.files.openCostInBytes": "256k",
+    "spark.sql.parquet.mergeSchema": "true",
     "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
     "spark.sql.parser.escapedStringLiterals": "false",
     "spark.sql.session.timeZone": "UTC",
+    # Otherwise the folder `store=007` holds the number 7.
+    "spark.sql.sources.partitionColumnTypeInference.enabled": "false",
     "spark.sql.variable.substitute": "false",
 }
 # Spark can only guess the size of a checkpoint, so it is to follow our hints. Without adaptive
@@ -132,6 +138,9 @@ def _start(source: str) -> SparkSession:
         raise InputError("This data was read through a SparkSession. Load it from one again.")
     os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
     memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2
+    # Spark's own folders for spilled rows are open to every user of the machine.
+    scratch = tempfile.mkdtemp(prefix="ppdm-spark-")
+    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
     settings: dict[str, Any] = {
         "spark.app.name": _OWN_NAME,
         "spark.master": "local[*]" if master == "local" else master,
@@ -139,6 +148,7 @@ def _start(source: str) -> SparkSession:
         "spark.driver.extraJavaOptions": "-XX:+UseParallelGC",
         "spark.driver.host": "127.0.0.1",
         "spark.driver.memory": f"{memory >> 20}m",
+        "spark.local.dir": scratch,
         "spark.log.level": "OFF",
         "spark.shuffle.compress": "false",
         "spark.ui.enabled": "false",

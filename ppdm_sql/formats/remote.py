@@ -1,19 +1,21 @@
 """Long tables on PostgreSQL and Spark: read where they are, and released beside the source."""
 
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from ppdm_sql.engine import Engine, Sql, Table
-from ppdm_sql.engine.conditions import condition
 from ppdm_sql.formats.destination import Destination, Staged, check_writable, publish, staging
 from ppdm_sql.formats.files.layout import not_ignored, roles
 from ppdm_sql.formats.remote_address import connect, is_remote, redact
 from ppdm_sql.formats.rows import Rows
+from ppdm_sql.model.addresses import has_password
 from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.layouts import LAYOUTS, LONG, TABLE
 from ppdm_sql.model.options import Delivery, Loading, flag
 from ppdm_sql.model.schema import SourceSchema
 
@@ -21,34 +23,45 @@ if TYPE_CHECKING:
     from ppdm_sql.engine.remote import Relation, RemoteEngine
     from ppdm_sql.engine.spark import SparkEngine
 
-__all__ = ["LOAD_LOCALLY", "connect", "destination", "is_remote", "read", "redact", "reread"]
+__all__ = [
+    "LOAD_LOCALLY",
+    "connect",
+    "destination",
+    "is_remote",
+    "lookup",
+    "read",
+    "redact",
+    "reread",
+    "with_one_spelling",
+]
 
 LOAD_LOCALLY = (
     "Write the rows to a CSV or Parquet file (with psql's \\copy, or Spark's DataFrame.write) "
     "and give ppdm that file."
 )
 
-_LOCAL_OPTIONS = (
-    *("separator", "header", "columns", "skip_first", "skip_last"),
-    *("dimension", "on", "label"),
+_SERVER_OPTIONS = (
+    *("table", "query", "where", "layout", "basket", "item", "with_", "ignore", "missing"),
+    *("case_sensitive", "dimension", "on", "label"),
 )
 
 
 def read(engine: Engine, loading: Loading) -> Rows:
     """The rows as they are at this moment, copied to a scratch table on the server."""
     server = cast("RemoteEngine", engine)
-    refused = [flag(name) for name in _LOCAL_OPTIONS if name in loading.given()]
-    if loading.layout not in (None, "long"):
+    refused = [flag(name) for name in loading.given() if name not in _SERVER_OPTIONS]
+    if loading.layout and not LAYOUTS[loading.layout].row_is_line:
         refused.append(f"--layout {loading.layout}")
     if refused:
         raise InputError(f"{refused[0]} does not work on {server.title}. {LOAD_LOCALLY}")
+    _refuse_secrets(loading.table, loading.query)
     if loading.query and not loading.table:
         relation = server.open_query(loading.query.strip().rstrip("; \n"))
     elif loading.table and not loading.query:
         relation = server.open_table(loading.table)
     else:
         raise InputError(f"Say what to read from {server.title}: either --table or --query.")
-    name, whole = loading.table or "the query", _sheet(server, relation)
+    name, whole = loading.table or "the query", _schema(server, relation)
     schema = roles(name, whole.narrowed(set(not_ignored(whole, loading))), relation.table, loading)
     schema = replace(schema, missing=loading.missing, case_sensitive=loading.case_sensitive)
     rows = _rows(server, relation, schema, loading.where)
@@ -61,15 +74,68 @@ def read(engine: Engine, loading: Loading) -> Rows:
     return rows
 
 
-def reread(engine: Engine, table: str, schema: SourceSchema, extract: bool = False) -> Rows:
-    """A released table, read as `sheet` describes it. An `extract` may have more columns."""
+def lookup(engine: Engine, table: str) -> Rows:
+    """A dimension's table, brought to the client whole. It counts as a source."""
     server = cast("RemoteEngine", engine)
-    if schema.layout != "long":
+    _refuse_secrets(table)
+    relation = server.open_table(table)
+    schema = _schema(server, relation)
+    return _rows(server, relation, replace(schema, layout=TABLE, items=schema.columns)).at_hand()
+
+
+def with_one_spelling(rows: Rows) -> Rows:
+    """The rows with the commonest spelling for mined values that the server holds equal.
+
+    Such are `A1` and `a1` in `citext`, or `7` and `7.0` in `numeric`. If there are none, the
+    result is `rows` itself.
+    """
+    schema = rows.schema
+    return _respelled(rows, (*schema.basket, *schema.items, *schema.attributes))
+
+
+def _respelled(rows: Rows, columns: Sequence[str]) -> Rows:
+    from ppdm_sql.engine.dialects import Native
+
+    server, schema = cast("RemoteEngine", rows.engine), rows.schema
+    own_types = _own_types(server, schema)
+    for name in columns:
+        if name not in own_types or server.spells_once(own_types[name]):
+            continue
+        rare = server.make(
+            "formats/remote:rare_spellings",
+            rows=rows.table,
+            position=schema.position(name),
+            missing=schema.missing or "",
+            value=Native(server.from_text("spelling", own_types[name])),
+            case_matters=name in schema.basket or schema.case_sensitive,
+        )
+        if not rare.is_empty():
+            slots = {"rows": rows.table, "rare": rare, "position": schema.position(name)}
+            rows = rows.holding(server.make("formats/remote:respelled", **slots))
+    return rows
+
+
+def _refuse_secrets(*names: str | None) -> None:
+    if any(name and has_password(name) for name in names):
+        raise InputError(
+            "A path or a query holds a password, and the workspace would record it. Give it to "
+            "the server in its own settings."
+        )
+
+
+def _own_types(server: "RemoteEngine", schema: SourceSchema) -> Mapping[str, str]:
+    return dict(schema.style.get(f"{server.dialect.name}_types", {}))
+
+
+def reread(engine: Engine, table: str, schema: SourceSchema, extract: bool = False) -> Rows:
+    """A released table, read as `schema` describes it. An `extract` may have more columns."""
+    server = cast("RemoteEngine", engine)
+    if not schema.layout.row_is_line:
         raise InputError(
             f"The {schema.layout} layout does not work on {server.title}. {LOAD_LOCALLY}"
         )
     relation = server.open_table(table)
-    found = _sheet(server, relation)
+    found = _schema(server, relation)
     extra = found.narrowed(set(found.columns).difference(map(found.column, schema.columns)))
     if extra.columns and not extract:
         raise InputError(
@@ -85,35 +151,34 @@ def reread(engine: Engine, table: str, schema: SourceSchema, extract: bool = Fal
     return _rows(server, relation, schema)
 
 
-def _sheet(server: "RemoteEngine", relation: "Relation") -> SourceSchema:
+def _schema(server: "RemoteEngine", relation: "Relation") -> SourceSchema:
     names = tuple(column.name for column in relation.columns)
     if len(set(names)) < len(names):
         raise InputError("Two columns have the same name. Tell them apart with AS in --query.")
-    style = {f"{server.dialect}_types": {c.name: c.own_type for c in relation.columns}}
-    return SourceSchema(
-        "long", names, tuple(column.type for column in relation.columns), style=style
-    )
+    style = {f"{server.dialect.name}_types": {c.name: c.own_type for c in relation.columns}}
+    return SourceSchema(LONG, names, tuple(column.type for column in relation.columns), style=style)
 
 
 def _rows(
     server: "RemoteEngine", relation: "Relation", schema: SourceSchema, where: str | None = None
 ) -> Rows:
-    """The sheet's columns of the relation. In the step, a column goes by its position."""
-    import sqlglot
+    """The schema's columns of the relation. In the step, a column goes by its position."""
     from sqlglot import exp
 
-    whole = _sheet(server, relation)
+    from ppdm_sql.formats.remote_where import ServerCondition
+
+    whole = _schema(server, relation)
     names = [f"column_{position}" for position in range(len(whole.columns))]
     places = [whole.position(column) - 1 for column in schema.columns]
-    test = sqlglot.parse_one(condition(where or "true", "--where").text, dialect="duckdb")
-    for column in list(test.find_all(exp.Column)):
-        column.replace(exp.column(names[whole.position(column.name) - 1]))
+    columns = dict(zip(names, relation.columns, strict=True))
+    whole = replace(whole, missing=schema.missing)
+    test = ServerCondition(server, whole, columns).of(where) if where else Sql("true")
     query = server.compose(
         "formats/remote:read",
         source=relation.table,
         names=Sql.of(*map(exp.to_identifier, names)),
         cells=server.cells({names[place]: relation.columns[place] for place in places}),
-        condition=Sql.of(test),
+        condition=test,
     )
     return Rows(schema, server.snapshot(query), ordered=False)
 
@@ -124,14 +189,15 @@ def destination(engine: Engine, delivery: Delivery, source_table: str | None) ->
 
     server, spark = cast("RemoteEngine", engine), cast("SparkEngine", engine)
     into, out, force = delivery.into, delivery.out, delivery.force
-    if into and out:
-        raise InputError("Give --into or --out, not both.")
-    if into and server.dialect == "spark" and is_path(into):
+    _refuse_secrets(into)
+    is_spark = server.dialect.name == "spark"
+    if into and is_spark and is_path(into):
         return _folder(spark, into)
     if into:
         name = server.free_name(into, source_table, force)
-        return _NewTable(server, ".".join(name), lambda table: server.publish(table, name, force))
-    if out and server.dialect == "spark":
+        preparing = partial(server.preparing, name=name, force=force)
+        return _NewTable(server, ".".join(name), preparing)
+    if out and is_spark:
         _check_beside_source(spark, out, force)
         if spark.session.shares_files and out.suffix.lower() == ".parquet":
             return _ParquetFile(spark, out)
@@ -140,7 +206,7 @@ def destination(engine: Engine, delivery: Delivery, source_table: str | None) ->
 
 def _check_beside_source(spark: "SparkEngine", path: Path, force: bool) -> None:
     check_writable(path, force, *spark.source_paths)
-    if any(folder in spark.source_paths for folder in path.resolve().parents):
+    if spark.session.shares_files and spark.overlaps_source(str(path.resolve())):
         raise InputError(f"{path} would become part of the source. Write it elsewhere.")
 
 
@@ -156,18 +222,20 @@ def _folder(spark: "SparkEngine", name: str) -> Destination:
     if is_here:
         _check_beside_source(spark, path, force=False)
         return _ParquetFolder(spark, path)
-    if spark.is_in_source(name):
+    if spark.overlaps_source(name):
         raise InputError(f"{name} would become part of the source. Write it elsewhere.")
-    return _NewTable(spark, name, lambda table: spark.write_folder(table, name))
+    return _NewTable(
+        spark, name, lambda table, private: nullcontext(partial(spark.write_folder, table, name))
+    )
 
 
 @dataclass(frozen=True)
 class _NewTable:
-    """Verified as a scratch table, which `publish` then copies."""
+    """Verified as a scratch table, which is then copied."""
 
     server: "RemoteEngine"
     name: str
-    publish: Callable[[Table], None]
+    preparing: Callable[..., AbstractContextManager[Callable[[], None]]]
 
     def __str__(self) -> str:
         return self.name
@@ -176,12 +244,22 @@ class _NewTable:
     def stage(self, rows: Rows) -> Iterator[Staged]:
         server = self.server
         table = _typed(server, rows).store()
-        yield Staged(
-            lambda: _rows(
-                server, server.open_query(f"SELECT * FROM {table.sql.text}"), rows.schema
-            ),
-            lambda: self.publish(table),
-        )
+
+        def read_back() -> Rows:
+            found = _rows(server, server.open_query(f"SELECT * FROM {table.sql.text}"), rows.schema)
+            # A new id that the server holds equal to an old one must not pass for what was planned.
+            return found if _is_restored(rows) else _respelled(found, rows.schema.basket)
+
+        with ExitStack() as undoing:
+
+            @cache
+            def prepared() -> Callable[[], None]:
+                return undoing.enter_context(self.preparing(table, private=_is_restored(rows)))
+
+            def prepare() -> None:
+                prepared()
+
+            yield Staged(read_back, lambda: prepared()(), prepare)
 
 
 @dataclass(frozen=True)
@@ -196,6 +274,8 @@ class _ParquetFile:
     def stage(self, rows: Rows) -> Iterator[Staged]:
         with staging(self.path) as staged:
             self._write(_typed(self.spark, rows), staged)
+            if _is_restored(rows):
+                staged.chmod(0o700 if staged.is_dir() else 0o600)
             yield Staged(
                 lambda: reread(self.spark, str(staged.resolve()), rows.schema),
                 lambda: self._publish(staged),
@@ -222,12 +302,16 @@ class _ParquetFolder(_ParquetFile):
             raise InputError(f"Cannot write {self.path}: {fault.strerror}.") from None
 
 
+def _is_restored(rows: Rows) -> bool:
+    return bool(rows.schema.style.get("restored"))
+
+
 def _typed(server: "RemoteEngine", rows: Rows) -> Table:
     """The rows under their columns' own names and types."""
     from ppdm_sql.engine.remote import Column
 
     schema = rows.schema
-    own_types = schema.style.get(f"{server.dialect}_types", {})
+    own_types = _own_types(server, schema)
     columns = [
         Column(name, kind, own_types.get(name, ""))
         for name, kind in zip(schema.columns, schema.types, strict=True)

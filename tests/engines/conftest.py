@@ -1,6 +1,8 @@
 """One PostgreSQL and one Spark for the whole run, each started when a test first needs it."""
 
 import os
+import re
+from dataclasses import replace
 
 import duckdb
 import pytest
@@ -8,18 +10,35 @@ from engines import servers
 from engines.sites import DuckdbSite, PostgresSite, SparkSite
 
 from ppdm_sql.engine import LocalEngine
+from ppdm_sql.engine.remote import RemoteEngine
+from ppdm_sql.engine.steps import read_step
 from ppdm_sql.formats import remote
-
-
-def pytest_configure(config):
-    config.addinivalue_line("markers", "smoke: one of the few tests on servers that make test runs")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if item.get_closest_marker("servers") and not item.get_closest_marker("smoke"):
+        if item.get_closest_marker("servers"):
             item.add_marker(pytest.mark.slow)
+
+
+@pytest.fixture(autouse=True)
+def only_portable_blocks_reach_a_server(monkeypatch):
+    """Other blocks get a comment, which stays with them however they are nested."""
+
+    def labelled(step):
+        block = read_step(step)
+        is_fit = block.is_portable or step.startswith("engine/postgres:")
+        return block if is_fit else replace(block, text=f"/* unmarked {step} */ {block.text}")
+
+    def checked(engine, query):
+        unmarked = set(re.findall(r"/\* unmarked (\S+) \*/", query.text))
+        assert not unmarked, f"not marked (portable), but run on {engine.title}: {unmarked}"
+        return translate(engine, query)
+
+    translate = RemoteEngine.translate
+    monkeypatch.setattr("ppdm_sql.engine.base.read_step", labelled)
+    monkeypatch.setattr(RemoteEngine, "translate", checked)
 
 
 def require(engine):

@@ -41,7 +41,7 @@ def received(monkeypatch):
         return translate(engine, query)
 
     # The guided planner's fixed allowance of spare baskets would hold all of so small a table.
-    monkeypatch.setattr("ppdm_sql.hiding.guided.shortlist._SPARE_BASKETS", 100)
+    monkeypatch.setattr("ppdm_sql.hiding.problem.shortlist._SPARE_BASKETS", 100)
     monkeypatch.setattr(RemoteEngine, "hand_over", counting_hand_over)
     monkeypatch.setattr(RemoteEngine, "translate", watching_translate)
     return sizes

@@ -63,7 +63,6 @@ def release(ppdm, site, table, *options):
     return made.json, target
 
 
-@pytest.mark.smoke
 def test_the_rules_are_those_of_brute_force(ppdm, site, orders):
     found = ppdm("rules", *site.data(orders(site)), *LOAD, *THRESHOLDS, "--format", "json").json
     counts = {(frozenset(r["antecedent"]), frozenset(r["consequent"])): r["count"] for r in found}
@@ -106,7 +105,6 @@ def test_a_release_hides_verifies_and_restores(ppdm, site, orders, treatment):
     assert ordered(site.rows(restored)) == ordered(ORDERS)
 
 
-@pytest.mark.smoke
 def test_a_small_release_goes_into_a_table_and_comes_back(ppdm, server):
     lines = [(n, item) for n in range(6) for item in ("tea", "jam", "bun")]
     (released, into), (restored, back) = server.target(), server.target()

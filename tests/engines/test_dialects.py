@@ -46,6 +46,7 @@ EXPRESSIONS = [
     "trim(text)",
     "CAST('0x' || substr(md5($text || text), 1, 15) AS BIGINT)",
     "sha256(text)",
+    "TRY_CAST(CASE WHEN odd THEN '-1.5e1' ELSE text END AS DOUBLE)",
     "row_number() OVER (ORDER BY text)",
     "row_number() OVER (ORDER BY md5(CAST(position * 29 AS VARCHAR)))",
     "sum(position) OVER ()",
@@ -55,7 +56,6 @@ EXPRESSIONS = [
 VALUES = {"positions": [3, 1], "texts": TEXTS[3:8], "numbers": [2, 2**40], "none": []}
 
 
-@pytest.mark.smoke
 def test_expressions_mean_what_they_mean_in_duckdb(server, connect):
     engine = connect(server.source)
     results = []

@@ -73,7 +73,6 @@ def test_copies_lose_the_same_items_over_several_rounds(ppdm, local, server):
     assert bag(server.rows(table)) == bag(local.rows(file)) > bag(lines)
 
 
-@pytest.mark.smoke
 def test_neither_id_nor_place_marks_a_fake(ppdm, postgres):
     """The rule is certain, so the fakes are the baskets without jam."""
     lines = [(n, item) for n in range(1, 401) for item in ("tea", "jam", f"own {n}")]
@@ -117,7 +116,7 @@ def test_ids_that_cannot_be_made_up_are_refused(ppdm, postgres):
 
 @pytest.mark.parametrize("treatment", ["delete", "dummy"])
 def test_a_file_with_odd_ids_restores_with_no_server(ppdm, folder, server, treatment, monkeypatch):
-    monkeypatch.setattr("ppdm_sql.disguise.deal._BASKETS_IN_A_RING", 15)
+    monkeypatch.setattr("ppdm_sql.disguise.permute_ids._BASKETS_IN_A_RING", 15)
     lines = [("ab"[n % 2], f"é{n // 2}", item) for n in range(12) for item in ("tea", "jam")]
     lines += [(" a", "é0 ", "bun"), ("a", None, "tea"), (None, "é1", "jam"), ("c", "é1", None)]
     lines += [("d", str(n), "oil") for n in range(30)]

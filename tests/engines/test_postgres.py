@@ -14,9 +14,24 @@ from ppdm_sql.store.star import build_star
 pytestmark = pytest.mark.servers
 
 
-def test_the_suite_runs_without_a_superuser_or_an_extension(postgres):
+LOAD = {"basket": "order_id", "item": "product"}
+HIDE = ("--basket", "order_id", "--item", "product", "--hide", "tea, jam", "--min-count", 4)
+HIDE += ("--depth", "thresholds")
+TEA_AND_JAM = [(n, item) for n in range(6) for item in ("tea", "jam", "bun")]
+
+
+@pytest.fixture(scope="module")
+def lenient(postgres):
+    """The server, with types and a collation under which different texts are equal."""
+    postgres.run(
+        "CREATE EXTENSION citext; CREATE DOMAIN loose_id AS citext; CREATE COLLATION lenient "
+        "(provider = icu, locale = 'und-u-ks-level1', deterministic = false)"
+    )
+    return postgres
+
+
+def test_the_suite_runs_without_a_superuser(postgres):
     assert postgres.run("SELECT rolsuper FROM pg_roles WHERE rolname = current_user") == [(False,)]
-    assert postgres.run("SELECT extname FROM pg_extension") == [("plpgsql",)]
 
 
 @pytest.mark.parametrize("convention", ["PGPASSWORD", "PGPASSFILE"])
@@ -72,16 +87,127 @@ def test_a_query_cannot_change_anything(postgres, connect):
     assert len(postgres.rows(table)) == len(LINES)
 
 
-def test_a_partition_of_the_source_is_not_overwritten(postgres, connect):
-    table = fresh("parted")
+@pytest.mark.parametrize(
+    ("source", "into", "reason"),
+    [
+        ({"table": "new"}, "sales", "being read"),
+        ({"table": "newer"}, "sales", "being read"),
+        ({"table": "sales"}, "newer", "being read"),
+        ({"table": "sales", "where": "order_id = 1"}, "newer", "being read"),
+        ({"query": "TABLE old"}, "new", "being read"),
+        ({"table": "child"}, "parent", "being read"),
+        ({"query": "SELECT * FROM ONLY parent"}, "child", "being read"),
+        ({"table": "old"}, "child", "partition, a parent or a child"),
+        ({"table": "seen"}, "plain", "being read"),
+        ({"table": "copied"}, "plain", "depends on"),
+        ({"table": "old"}, "seen", "not a table"),
+    ],
+)
+def test_no_table_is_replaced_that_takes_other_rows_with_it(
+    postgres, connect, source, into, reason
+):
+    schema = fresh("family")
     postgres.run(
-        f"CREATE TABLE {table} (order_id int, product text) PARTITION BY LIST (order_id);"
-        f"CREATE TABLE {table}_rest PARTITION OF {table} DEFAULT;"
-        f"INSERT INTO {table} VALUES (1, 'tea')"
+        f"""CREATE SCHEMA {schema}; SET search_path = {schema};
+        CREATE TABLE sales (order_id int, product text) PARTITION BY LIST (order_id);
+        CREATE TABLE old PARTITION OF sales FOR VALUES IN (1);
+        CREATE TABLE new PARTITION OF sales DEFAULT PARTITION BY LIST (order_id);
+        CREATE TABLE newer PARTITION OF new DEFAULT;
+        INSERT INTO sales VALUES (1, 'tea'), (2, 'jam');
+        CREATE TABLE parent AS TABLE old; CREATE TABLE child () INHERITS (parent);
+        INSERT INTO child TABLE new; CREATE TABLE plain AS TABLE old;
+        CREATE VIEW seen AS TABLE plain; CREATE MATERIALIZED VIEW copied AS TABLE plain"""
     )
+    read(engine := connect(f"{postgres.source}?options=-csearch_path%3D{schema}"), **source)
+    with pytest.raises(InputError, match=reason):
+        remote.destination(engine, Delivery(into=into, force=True), source.get("table"))
+
+
+def test_a_view_on_the_target_fails_the_command_and_changes_nothing(ppdm, folder, postgres):
+    table, name = postgres.create(TEA_AND_JAM), fresh("partner")
+    release = ("release", *postgres.data(table), *HIDE, "--into", name, "--key", "k", "--force")
+    ppdm(*release)
+    postgres.run(f"CREATE VIEW {name}_view AS TABLE {name}; INSERT INTO {table} VALUES (9, 'tea')")
+
+    def state():
+        return (folder / "k").read_bytes(), postgres.rows(name), ppdm("list").out
+
+    before = state()
+    assert f"view {name}_view depends" in ppdm(*release, code=2).err
+    assert state() == before
+
+
+def test_a_view_that_comes_late_fails_before_anything_is_published(postgres, connect):
+    table, name = postgres.create(LINES), postgres.create([(7, "old")])
     rows = read(engine := connect(postgres.source), table=table)
-    with pytest.raises(InputError, match="being read"):
-        write(engine, rows, table, into=f"{table}_rest", force=True)
+    with remote.destination(engine, Delivery(into=name, force=True), table).stage(rows) as staged:
+        postgres.run(f"CREATE VIEW {name}_view AS TABLE {name}")
+        with pytest.raises(InputError, match="depends on"):
+            staged.prepare()
+    assert postgres.rows(name) == [(7, "old")] and rows.table.count() == len(LINES)
+
+
+def test_default_privileges_reach_a_release_and_nothing_else(ppdm, postgres, connect):
+    postgres.server.as_admin("CREATE DATABASE granting OWNER owner")
+    postgres.server.as_admin('CREATE ROLE "the partner"')
+    address = postgres.server.url("granting")
+    with postgres.server.connect("granting") as owner:
+        owner.execute(
+            "CREATE TABLE sales AS SELECT generate_series(1, 6) AS order_id, product "
+            "FROM unnest(ARRAY['tea', 'jam', 'bun']) AS product;"
+            'ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO "the partner";'
+            "ALTER DEFAULT PRIVILEGES IN SCHEMA public GRANT SELECT ON TABLES TO PUBLIC"
+        )
+        ppdm("release", address, "--table", "sales", *HIDE, "--into", "sent", "--key", "k")
+        ppdm("restore", address, "--table", "sent", "--key", "k", "--into", "again")
+        scratch = build_star(read(connect(address), table="sales"))
+        readable = owner.execute(
+            "SELECT relname FROM pg_class WHERE relowner = 'owner'::regrole AND relkind = 'r' "
+            "AND has_table_privilege('the partner', oid, 'SELECT')"
+        )
+        assert scratch.facts.baskets == 6 and readable.fetchall() == [("sent",)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "usual", "other"),
+    [
+        ("citext", "a-{}", "A-{}"),
+        ("numeric", "{}", "{}.0"),
+        ("text COLLATE lenient", "e{}", "É{}"),
+        ("loose_id", "a{}", "A{}"),
+        ("char(6)", "{}", "{}  "),
+        ("interval", "1 day {} s", "24 hours {} s"),
+        ("jsonb", "[{}]", "[{}.0]"),
+        ("float8", "0", "-0"),
+        ("text", "a{}", "A{}"),
+    ],
+)
+def test_ids_that_the_server_holds_equal_are_one_basket(lenient, workspace, kind, usual, other):
+    lines = [
+        (spelling.format(n), item)
+        for n in range(6)
+        for spelling, item in ((usual, "tea"), (other, "jam"), (usual, "bun"))
+    ]
+    table = lenient.create(lines, {"order_id": kind, "product": "text"})
+    [(expected,)] = lenient.run(f"SELECT count(DISTINCT order_id) FROM {table}")
+    assert workspace.load(lenient.source, table=table, **LOAD).summary["baskets"] == expected
+
+
+def test_a_secret_under_two_spellings_is_hidden_and_both_are_restored(ppdm, lenient):
+    lines = [(f"a{n}", "tea") for n in range(6)] + [(f"A{n}", "jam") for n in range(6)]
+    lines += [("a0", "bun"), ("a6", "téa"), ("a6", "jam")]
+    lines += [(f"b{n}", item) for n in range(40) for item in ("bun", f"oil {n % 3}")]
+    table = lenient.create(lines, {"order_id": "citext", "product": "text COLLATE lenient"})
+    (sent, into), (again, back) = lenient.target(), lenient.target()
+    ppdm("verify", *lenient.data(table), *HIDE[:-2], code=1)
+    ppdm("release", *lenient.data(table), *HIDE, *into, "--key", "k")
+    together = lenient.run(
+        f"SELECT order_id FROM {sent} a JOIN {sent} b USING (order_id) "
+        "WHERE a.product = 'tea' AND b.product = 'jam'"
+    )
+    assert len(together) < 4
+    ppdm("restore", *lenient.data(sent), "--key", "k", *back)
+    assert ordered(lenient.rows(again)) == ordered(lines)
 
 
 def test_odd_names_and_own_types_are_kept_beside_the_source(postgres, connect):

@@ -60,7 +60,7 @@ def test_what_cannot_be_read_is_refused_with_a_reason(server, connect):
         ({"table": "nowhere"}, "nowhere"),
         ({"table": table, "item": "prodcut"}, "Did you mean 'product'"),
         ({"table": table, "layout": "flags"}, "CSV or Parquet file"),
-        ({"table": table, "dimension": "items"}, "CSV or Parquet file"),
+        ({"table": "file://key:s3cret@127.0.0.1/sales"}, "holds a password"),
         ({"table": table, "ignore": "product"}, "another option needs"),
         ({"table": table, "where": "order_id > 9"}, "No row"),
         ({"table": table, "where": "order_id IN (SELECT 1)"}, "row's own values"),
@@ -85,9 +85,9 @@ def test_a_new_table_appears_only_when_published_and_in_the_order_of_its_content
     table, engine, name = server.create(LINES[:4]), connect(server.source), fresh("partner")
     rows = read(engine, table=table)
     with remote.destination(engine, Delivery(into=name), table).stage(rows) as staged:
-        staged.read_back()
+        staged.prepare()
         assert name not in server.tables()
-    assert name not in server.tables()
+    assert not [left for left in server.tables() if left.startswith((name, "ppdm_new"))]
     write(engine, rows, table, into=name)
     assert server.rows(name) == [(1, "jam"), (1, "tea"), (2, "Bun"), (2, "tea")]
 
@@ -109,7 +109,7 @@ def test_only_force_overwrites_a_table_and_nothing_overwrites_the_source(server,
     assert ordered(server.rows(other)) == ordered(server.rows(table)) == ordered(LINES)
 
 
-def test_closing_leaves_no_scratch_table(spark, connect):
+def test_closing_spark_leaves_no_scratch_table(spark, connect):
     table = spark.create(LINES)
     context, settings = spark.session.sparkContext, dict(spark.run("SET"))
     tables, cached = spark.tables(), len(context._jsc.getPersistentRDDs())
@@ -143,7 +143,7 @@ def test_spark_writes_one_parquet_file_and_keeps_every_type(spark, connect, tmp_
 
 
 @pytest.mark.parametrize("address", ["source", "address"])
-def test_into_a_path_is_a_new_parquet_folder(spark, connect, tmp_path, address):
+def test_on_spark_into_a_path_is_a_new_parquet_folder(spark, connect, tmp_path, address):
     source, into = tmp_path / "sales", tmp_path / "partner [1]"
     spark.session.table(spark.create(LINES)).write.parquet(str(source))
     rows = read(engine := connect(getattr(spark, address)), table=str(source))
@@ -159,6 +159,44 @@ def test_into_a_path_is_a_new_parquet_folder(spark, connect, tmp_path, address):
         write(engine, rows, into=str(source / "partner"))
     written = duckdb.read_parquet(str(into.rename(tmp_path / "partner") / "*.parquet"))
     assert ordered(written.fetchall()) == ordered(LINES)
+
+
+def test_spark_gives_back_partitions_and_nested_times_as_they_came(spark, connect, tmp_path):
+    (part := tmp_path / "sales" / "store=007").mkdir(parents=True)
+    duckdb.sql(
+        "SELECT 1 AS order_id, 'tea' AS product, {'wall': t, 'instants': [t::TIMESTAMPTZ]} AS s, "
+        "MAP {1: 'x'} AS map FROM (VALUES (TIMESTAMP '2024-03-31 12:30:00.123456'), "
+        "(TIMESTAMP '2024-03-31 12:30:00.5')) AS times(t)"
+    ).write_parquet(str(part / "a.parquet"))
+    engine, out = connect(spark.source), tmp_path / "partner.parquet"
+    with pytest.raises(InputError, match="as it came"):
+        write(engine, read(engine, table=str(part.parent)), out=out)
+    rows = read(engine, table=str(part.parent), ignore="map", where="store = 7")
+    assert '12:30:00.500"' in cells(rows)[1][2], "as earlier keys have it in their digests"
+    write(engine, rows, out=out)
+    source = duckdb.read_parquet(str(part / "a.parquet"), hive_partitioning=False)
+    found = duckdb.read_parquet(str(out)).select("store, s::VARCHAR").fetchall()
+    assert ordered(found) == ordered(source.select("'007', s::VARCHAR").fetchall())
+
+
+def test_spark_replaces_no_table_above_or_below_its_source(spark, connect, tmp_path):
+    source = tmp_path / "lake" / "sales"
+    spark.session.table(spark.create(LINES)).write.partitionBy("order_id").parquet(str(source))
+    names = [fresh("near") for _ in range(2)]
+    for name, place in zip(names, (source.parent, source / "order_id=9"), strict=True):
+        spark.run(f"CREATE TABLE {name} (product string) USING parquet LOCATION '{place}'")
+    engine = connect(spark.address)
+    read(engine, query=f"SELECT * FROM parquet.`{source}` WHERE order_id = '1'")
+    for into in (*names, f"file:{source}/order_id=8", f"{tmp_path}/x/../lake/sales/y", "sales/y"):
+        with pytest.raises(InputError, match=r"being read|part of the source"):
+            remote.destination(engine, Delivery(into=into, force=True), None)
+
+
+def test_ids_that_spark_holds_equal_get_one_spelling(spark, connect):
+    lines = [("a1", "tea"), ("A1", "jam"), ("a1", "bun"), ("B2", "tea")]
+    table = spark.create(lines, SALES | {"order_id": "string collate UTF8_LCASE"})
+    rows = remote.with_one_spelling(read(connect(spark.source), table=table))
+    assert [basket for basket, _ in cells(rows)] == ["B2", "a1", "a1", "a1"]
 
 
 def test_spark_connect_reads_and_writes_too(spark, connect):

@@ -28,18 +28,15 @@ def meeting(table: Table, schema: SourceSchema, where: str, items: str | None = 
             return node
         if items and fold(node.name) == fold(items):
             slots = {"first": exp.convert(len(schema.columns) + 1)}
-            return _fragment(table, "formats/files/where:where_items", **slots)
+            return _fragment(table, "formats/files/where:items", **slots)
         position = schema.position(node.name)
         cell = _fragment(
             table,
-            "formats/files/where:where_cell",
+            "formats/files/where:cell",
             at=exp.convert(position),
             missing=exp.convert(schema.missing or ""),
         )
-        kind: str | None = schema.types[position - 1] if schema.types else "VARCHAR"
-        if kind == "VARCHAR":
-            kind = _needed_type(node)
-        return exp.Cast(this=cell, to=exp.var(kind)) if kind else cell
+        return as_used(cell, node, schema.types[position - 1] if schema.types else "VARCHAR")
 
     tree = sqlglot.parse_one(condition(where, "--where").text, dialect="duckdb")
     try:
@@ -47,11 +44,23 @@ def meeting(table: Table, schema: SourceSchema, where: str, items: str | None = 
             "formats/files/where:meeting", table, condition=Sql.of(tree.transform(value))
         ).store()
     except (duckdb.DataError, duckdb.ProgrammingError) as fault:
-        reason = str(fault).splitlines()[0].partition("Error: ")[2].rstrip(".")
-        raise InputError(
-            f"Cannot apply --where {where!r}: {reason}. Text goes in single quotes; --missing "
-            "names the text for no value; TRY_CAST and strptime read other numbers and dates."
-        ) from None
+        raise refusal(where, fault) from None
+
+
+def refusal(where: str, fault: duckdb.Error) -> InputError:
+    reason = str(fault).splitlines()[0].partition("Error: ")[2].rstrip(".")
+    return InputError(
+        f"Cannot apply --where {where!r}: {reason}. Text goes in single quotes; --missing "
+        "names the text for no value; TRY_CAST and strptime read other numbers and dates."
+    )
+
+
+def as_used(cell: "exp.Expr", column: "exp.Expr", kind: str) -> "exp.Expr":
+    """A column's cell as its own type or, if that is text, as the type that its use needs."""
+    from sqlglot import exp
+
+    needed = _needed_type(column) if kind == "VARCHAR" else kind
+    return exp.Cast(this=cell, to=exp.var(needed)) if needed else cell
 
 
 def _fragment(table: Table, name: str, **literals: "exp.Expr") -> "exp.Expr":

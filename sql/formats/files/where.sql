@@ -1,8 +1,8 @@
--- name: where_items
+-- name: items
 -- A basket's items as a condition sees them.
 list_filter(list_transform(cells[$first:], lambda cell: trim(cell)), lambda cell: cell <> '')
 
--- name: where_cell
+-- name: cell
 -- A cell as a condition sees it: trimmed, and NULL where it has no value.
 nullif(nullif(trim(cells[$at]), ''), $missing)
 
