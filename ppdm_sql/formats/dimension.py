@@ -1,6 +1,8 @@
 """A lookup table that names the items, or gives attributes to items or baskets."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import compress
 
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
@@ -48,35 +50,60 @@ def is_joined(schema: SourceSchema, loading: Loading) -> bool:
     return own >= set(map(fold, loading.with_)) and own.isdisjoint(keys)
 
 
-def joined(rows: Rows) -> Rows:
-    """The rows with a column for each attribute of their key, so that the key can stay behind."""
+def joined(rows: Rows, same: Callable[[str, bool], str] = fold_label) -> Rows:
+    """The rows with a column for each attribute of their key. `same` folds the keys.
+
+    A customer's attributes are mined from these columns from now on. An item's categories still
+    come from the dimension, since they follow the item when it is edited.
+    """
     engine, schema, dimension = rows.engine, rows.schema, rows.dimension
-    assert dimension and dimension.via
+    assert dimension
     names = dimension.attributes
-    entries = {
-        fold(value(dimension, row, dimension.on, schema), schema.case_sensitive): [
-            value(dimension, row, name, schema) or schema.missing for name in names
-        ]
-        for row in dimension.rows
-    }
-    slots = {"rows": rows.table, "position": schema.position(dimension.via)}
+    entries: dict[str, list[str | None]] = {}
+    # A line may hold an item's name in place of its key.
+    for column in filter(None, [dimension.label, dimension.on]):
+        entries |= {
+            same(value(dimension, row, column, schema), schema.case_sensitive): [
+                value(dimension, row, name, schema) or schema.missing for name in names
+            ]
+            for row in dimension.rows
+        }
+    entries.pop("", None)
+    slots = {"rows": rows.table, "position": schema.position(dimension.via or schema.items[0])}
     known = engine.put(
         {"spelling": "VARCHAR", "cells": "VARCHAR[]"},
         [
             (spelling, cells)
-            for spelling in engine.view("formats/dimension:dimension_keys", **slots).column()
-            if (cells := entries.get(fold(spelling.strip(), schema.case_sensitive)))
+            for spelling in engine.view("formats/dimension:keys", **slots).column()
+            if (cells := entries.get(same(spelling, schema.case_sensitive)))
         ],
     )
     unknown = [schema.missing] * len(names)
-    table = engine.make("formats/dimension:dimension_joined", known=known, unknown=unknown, **slots)
+    table = engine.make("formats/dimension:joined", known=known, unknown=unknown, **slots)
     schema = replace(
-        schema,
-        columns=schema.columns + names,
-        types=schema.types + ("VARCHAR",) * len(names),
-        attributes=schema.attributes + names,
+        schema, columns=schema.columns + names, types=schema.types + ("VARCHAR",) * len(names)
     )
+    if not dimension.via:
+        return replace(rows, schema=schema, table=table)
+    schema = replace(schema, attributes=schema.attributes + names)
     return replace(rows, schema=schema, table=table, dimension=None)
+
+
+def with_attributes(dimension: Dimension, attributes: Sequence[str]) -> Dimension | None:
+    """The dimension with only these of its attributes, or None if it then says nothing."""
+    if len(attributes) == len(dimension.attributes):
+        return dimension
+    if not (attributes or dimension.label):
+        return None
+    wanted = {dimension.on, dimension.label, *attributes}
+    among = [name in wanted for name in dimension.columns]
+    return replace(
+        dimension,
+        columns=tuple(compress(dimension.columns, among)),
+        types=tuple(compress(dimension.types, among)),
+        rows=tuple(tuple(compress(row, among)) for row in dimension.rows),
+        attributes=tuple(attributes),
+    )
 
 
 def value(dimension: Dimension, entry: Entry, column: str, schema: SourceSchema) -> str:

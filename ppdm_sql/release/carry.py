@@ -1,68 +1,216 @@
-"""Which columns a release carries. Only what was asked for leaves."""
+"""Which rows and columns a release carries. Only what was counted and was asked for leaves."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from ppdm_sql.editing import overlay
+from ppdm_sql.editing.draft import FIRST_FAKE
 from ppdm_sql.engine import Table
-from ppdm_sql.formats.dimension import joined
+from ppdm_sql.formats.dimension import joined, with_attributes
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import notice
 from ppdm_sql.model.labels import fold
 from ppdm_sql.model.options import Policy
+from ppdm_sql.model.schema import SourceSchema
 from ppdm_sql.release import leaking_columns
 from ppdm_sql.store.datasets import Content
 from ppdm_sql.store.section import Section
-from ppdm_sql.store.star import Star, build_star
+from ppdm_sql.store.star import Star
 from ppdm_sql.tables import stages as tables
+
+_UNREAD = "it could not be read as flags and may hold items. Correct it, or mine it with --with"
 
 
 @dataclass(frozen=True)
 class Carried:
     source: Rows
-    """What restore gives back."""
+    """The counted rows as they came, with the columns that leave and those that are only mined."""
     star: Star
     """What the release starts from, and what its side effects are counted against."""
-    left_behind: tuple[str, ...]
+    columns: tuple[str, ...]
+    """Those that leave."""
+    keep: tuple[str, ...]
+    """As --keep has them."""
+    loaded: Rows
+
+    @cached_property
+    def unedited(self) -> Rows:
+        """What would leave if nothing were edited. Undoing the edits gives these rows."""
+        return self.leaving(self.source)
 
     @property
     def reshapes(self) -> bool:
-        """Whether what leaves has other columns than `source`."""
-        return False
+        """Whether what leaves differs from `source` in its columns, or in its dimension's."""
+        return self.unedited is not self.source
 
     def leaving(self, rows: Rows) -> Rows:
-        return rows
+        return leaving(rows, self.columns, self.keep)
 
     def way_back(self, changed: Table) -> Section:
-        return overlay.record(self.source, changed)
+        """What undoes an overlay on `source`, for one who has only the columns that left."""
+        if self.columns != self.source.schema.columns:
+            local = changed.engine
+            written = self.source.holding(local.view("release/carry:written", overlay=changed))
+            narrow = self.leaving(written).table
+            changed = local.make("release/carry:narrowed_overlay", overlay=changed, written=narrow)
+        return overlay.record(self.unedited, changed)
 
     def summary(self, changed: Table) -> dict[str, Any]:
-        return {"columns": list(self.source.schema.columns), "left_behind": list(self.left_behind)}
+        """What leaves and what stays, and how many of the source's rows an overlay touches."""
+        source, dimension = self.source, self.loaded.dimension
+        rows, carried = self.loaded.table.count(), source.table.count()
+        looked_up = dimension.attributes if dimension else ()
+        mined = {*self.loaded.schema.attributes, *looked_up}
+        behind = [c for c in self.loaded.schema.columns + looked_up if c not in self.columns]
+        last = carried if source.ordered else FIRST_FAKE - 1
+        [touched] = changed.engine.local.records(
+            "release/carry:touched_rows", overlay=changed, last=last
+        )
+        return touched | {
+            "columns": list(self.columns),
+            "left_behind": behind,
+            "mined_only": [column for column in behind if column in mined],
+            "rows": rows,
+            "rows_left_behind": rows - carried,
+        }
 
 
 def carry(content: Content, policy: Policy) -> Carried:
-    schema, keep, anonymity = content.source.schema, policy.scope.keep, policy.anonymity
-    _refuse_dimension_columns(content.source, policy)
+    loaded, anonymity = content.source, policy.anonymity
+    _refuse_guessed_header(loaded.schema, policy)
+    content = _with_lookups(counted(content), policy)
+    schema, dimension = content.source.schema, content.source.dimension
+    looked_up = _looked_up(content.source, policy.scope.keep)
+    kept = _kept(schema, [name for name in policy.scope.keep if fold(name) not in looked_up])
     named = tables.columns(anonymity, schema)
-    wanted = set(named)
-    mined = {*schema.basket, *schema.items, *schema.attributes}
-    dimension = content.source.dimension
-    via = {dimension.via} if dimension and dimension.via else set()
-    keep_all = [name.lower() for name in keep] == ["all"] and "all" not in schema.columns
-    kept = set(schema.columns if keep_all else map(schema.column, keep))
-    if not (schema.layout == "table" and (anonymity.k or (anonymity.noise and kept))):
-        wanted |= mined
-        if schema.layout == "table" and kept and kept < mined:
+    required = {*schema.basket, *schema.items}
+    if schema.layout.one_value_per_column:
+        if anonymity.k or (anonymity.noise and kept):
+            required = set()
+        elif kept and kept < required:
             notice("Every mined column is released, whatever --keep says. --ignore drops one.")
-    # An attribute or a quasi-identifier may be the very thing that the policy is about.
-    needed = {*schema.attributes, *map(schema.column, anonymity.quasi)}
-    for column, reason in leaking_columns.find(
-        content.star, kept - mined - via | named | needed, policy
-    ).items():
-        if column in needed:
+    columns = required | named | _harmless(content.star, kept, named, policy)
+    via = {dimension.via} if dimension and dimension.via else set()
+    mined = {*schema.attributes, *via}
+    planned = columns | mined if policy.secrets.is_set or looked_up else columns
+    source, star = with_only(content.source, planned), content.star
+    rows = source if star.rows is content.source else with_only(star.rows, planned)
+    is_keyed_alike = planned >= {*schema.basket, *schema.items, *mined}
+    star = replace(star, rows=rows) if is_keyed_alike else star.over(rows)
+    if looked_up and (via or schema.layout.row_is_line):
+        columns |= set(looked_up.values())
+        if not via:
+            leaking_columns.refuse_categories(list(looked_up.values()), policy)
+    elif looked_up:
+        notice(
+            "This layout has no column for an item's attributes. They leave only in the dimension "
+            "of a star schema: --out FILE.duckdb."
+        )
+    order = schema.columns + (dimension.attributes if dimension else ())
+    carried = Carried(
+        source, star, tuple(c for c in order if c in columns), policy.scope.keep, loaded
+    )
+    tables.notice_identifiers(
+        carried.unedited if rows is source else carried.leaving(rows), anonymity
+    )
+    return carried
+
+
+def counted(content: Content) -> Content:
+    """The content without the rows of a long table that lack a basket id or an item."""
+    source, star = content.source, content.star
+    if not star.strays:
+        return content
+
+    def among_counted(rows: Rows) -> Rows:
+        table = rows.engine.view("release/carry:among", rows=rows.table, counted=star.counted)
+        if rows.ordered:
+            table = rows.engine.view("release/carry:renumbered", rows=table)
+        return rows.holding(table.store())
+
+    fewer = among_counted(source)
+    rows = fewer if star.rows is source else among_counted(star.rows)
+    # A basket may have had an attribute only on a row without an item.
+    has_attributes = star.vocabulary.with_role("attribute")
+    return Content(fewer, star.over(rows) if has_attributes else replace(star, rows=rows, strays=0))
+
+
+def with_only(rows: Rows, columns: Collection[str]) -> Rows:
+    """The rows with these columns, of which some may be attributes in their dimension."""
+    wanted = set(columns)
+    return (rows if wanted <= set(rows.schema.columns) else joined(rows)).narrowed(wanted)
+
+
+def leaving(rows: Rows, columns: Collection[str], keep: Sequence[str]) -> Rows:
+    """The rows with only what leaves. An exported star schema holds their dimension too."""
+    rows = with_only(rows, columns)
+    if not (dimension := rows.dimension):
+        return rows
+    if dimension.via and dimension.via not in rows.schema.columns:
+        return rows.looked_up_in(None)
+    if _is_all(keep, rows.schema):
+        return rows
+    asked = set(map(fold, keep))
+    return rows.looked_up_in(
+        with_attributes(dimension, [name for name in dimension.attributes if fold(name) in asked])
+    )
+
+
+def _is_all(keep: Sequence[str], schema: SourceSchema) -> bool:
+    return "all" in map(fold, keep) and "all" not in schema.columns
+
+
+def _kept(schema: SourceSchema, keep: Sequence[str]) -> set[str]:
+    """`all` does not stand for the columns that a workbook hid."""
+    if not _is_all(keep, schema):
+        return set(map(schema.column, keep))
+    named = {schema.column(name) for name in keep if fold(name) != "all"}
+    return set(schema.columns) - set(schema.hidden_columns) | named
+
+
+def _looked_up(rows: Rows, names: Sequence[str]) -> dict[str, str]:
+    """Of these names, the dimension's attributes, by their folded names."""
+    attributes = rows.dimension.attributes if rows.dimension else ()
+    return {fold(name): name for name in attributes if fold(name) in map(fold, names)}
+
+
+def _with_lookups(content: Content, policy: Policy) -> Content:
+    """Anonymity and noise work on cells, so a customer's attributes become columns first."""
+    source, star, anonymity = content.source, content.star, policy.anonymity
+    noised = [name.strip() for names, _ in anonymity.noise for name in names.split(",")]
+    named = _looked_up(source, [*anonymity.quasi, *anonymity.sensitive, *noised])
+    if not (source.dimension and anonymity.given()):
+        return content
+    if not source.dimension.via:
+        for name in named.values():
+            raise InputError(
+                f"{name!r} describes an item, and --quasi, --sensitive and --noise take what "
+                "describes a person. To use it all the same, join it to the data with --query."
+            )
+        return content
+    if not (named or _looked_up(source, policy.scope.keep)):
+        return content
+    wide = joined(source)
+    return Content(wide, star.over(wide if star.rows is source else joined(star.rows)))
+
+
+def _harmless(star: Star, kept: set[str], named: set[str], policy: Policy) -> set[str]:
+    """The kept columns that may leave. One that may not is refused if it was asked for by name."""
+    schema, keep = star.rows.schema, policy.scope.keep
+    asked = named | {column for column in kept if fold(column) in map(fold, keep)}
+    quasi = set(map(schema.column, policy.anonymity.quasi))
+    unread = [column for column in schema.unread if column in kept | named]
+    if refused := [column for column in unread if column in asked]:
+        raise InputError(f"The column {refused[0]!r} cannot leave: {_UNREAD}.")
+    reasons = leaking_columns.find(star, kept | named, policy) | dict.fromkeys(unread, _UNREAD)
+    for column, reason in reasons.items():
+        if column in quasi:
+            # It may be the very thing that the policy is about.
             notice(f"The column {column!r} is released, and may give the edits away: {reason}.")
-        elif column in named or not keep_all:
+        elif column in asked:
             options = "--sensitive and --noise" if column in named else "--keep"
             raise InputError(
                 f"The column {column!r} would give the edits away: {reason}. Leave it out of "
@@ -70,38 +218,15 @@ def carry(content: Content, policy: Policy) -> Carried:
             )
         else:
             notice(f"The column {column!r} stays behind: {reason}.")
-            kept.remove(column)
-    wanted |= kept
-    if dimension and via - wanted and schema.layout != "table":
-        # The attributes were asked for. The key that leads to them, such as a customer, was not.
-        wanted |= set(dimension.attributes)
-    carried = narrow(content, wanted, rekey=not wanted >= mined | via)
-    tables.notice_identifiers(carried.star.rows, anonymity)
-    return carried
+    return kept - set(reasons)
 
 
-def _refuse_dimension_columns(source: Rows, policy: Policy) -> None:
-    if not source.dimension:
-        return
-    foreign = set(map(fold, source.dimension.columns)) - set(map(fold, source.schema.columns))
-    anonymity = policy.anonymity
-    noised = [name.strip() for names, _ in anonymity.noise for name in names.split(",")]
-    for name in (*anonymity.quasi, *anonymity.sensitive, *noised, *policy.scope.keep):
-        if fold(name) in foreign - {"all"}:
-            raise InputError(
-                f"{name!r} is a column of the dimension, and --quasi, --sensitive, --noise and "
-                "--keep take only the data's own. Join it to the data with --query first."
-            )
-
-
-def with_only(rows: Rows, columns: set[str]) -> Rows:
-    """The rows with these columns, of which some may be attributes in their dimension."""
-    return (rows if columns <= set(rows.schema.columns) else joined(rows)).narrowed(columns)
-
-
-def narrow(content: Content, columns: set[str], *, rekey: bool) -> Carried:
-    star, source = content.star, with_only(content.source, columns)
-    rows = source if star.rows is content.source else with_only(star.rows, columns)
-    star = build_star(rows, star) if rekey else replace(star, rows=rows)
-    left = tuple(column for column in content.source.schema.columns if column not in columns)
-    return Carried(source, star, left)
+def _refuse_guessed_header(schema: SourceSchema, policy: Policy) -> None:
+    """A policy that names a column or an item shows that the owner knows the header."""
+    secrets = policy.secrets.given().keys() - {"hide_all", "margin", "depth"}
+    names_any = secrets or policy.anonymity.given() or set(map(fold, policy.scope.keep)) - {"all"}
+    if schema.style.get("header_guessed") and not names_any:
+        raise InputError(
+            "The first row may be a header or a record, and a header is released as it is. Load "
+            "the file with --header or --no-header."
+        )

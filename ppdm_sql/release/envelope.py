@@ -20,7 +20,7 @@ from ppdm_sql.model.resources import size_limit
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
-VERSION = 1
+VERSION = 2
 LARGEST = 2**30
 """In bytes, for the file and for its content when unpacked."""
 
@@ -37,7 +37,7 @@ def seal(content: bytes, passphrase: str | None) -> bytes:
     if len(content) > (limit := size_limit(LARGEST)):
         raise InputError(
             f"The key would hold {len(content):,} bytes, and the limit is {limit:,}. Lift it with "
-            "--size-factor, or leave out --key and restore from the workspace."
+            "--size-factor, add --slim-key, or leave out --key and restore from the workspace."
         )
     body, terms = zlib.compress(content, 1), b"ppdm-key %d plain" % VERSION
     if passphrase is not None:

@@ -15,22 +15,25 @@ import duckdb
 
 from ppdm_sql.engine import LocalEngine, Table
 from ppdm_sql.formats.files.typed import types_of
-from ppdm_sql.model.schema import LAYOUTS, SourceSchema
+from ppdm_sql.model.schema import SourceSchema
 from ppdm_sql.release.envelope import damaged, seal, unseal
+from ppdm_sql.release.remainder import Remainder
 from ppdm_sql.store import releases
 from ppdm_sql.store.section import Section
 
 _SHEETS = ("source_sheet", "edited_sheet", "released_sheet")
 _COLUMN_TYPES = {"BOOLEAN", "INTEGER", "BIGINT", "VARCHAR", "VARCHAR[]"}
 _BETWEEN_TABLES = "\n\n"
+# JSON never holds this byte.
+_AFTER_TEXT = b"\0"
 
 # A server's own type is the one text of a key that is written into a statement. This admits names
 # and sizes, but no bracket, comma or quote that could close the cast. Spark's nested types are
 # exempt: they are JSON, which it gets as a string.
 _NAME = r'(?:\w++|"(?:[^"\\\0]|"")++")'
 _SERVER_TYPE = re.compile(
-    rf"(?:(?! COLLATE )(?:{_NAME}|[ .]|\[\]|\(\d+(?:, ?-?\d+)?\)))*+"
-    rf"(?: COLLATE {_NAME}(?:\.{_NAME})?)?"
+    rf"(?:(?! (?i:COLLATE) )(?:{_NAME}|[ .]|\[\]|\(\d+(?:, ?-?\d+)?\)))*+"
+    rf"(?: (?i:COLLATE) {_NAME}(?:\.{_NAME})?)?"
 )
 
 # What reading or following a key raises when its content is not what was written.
@@ -49,19 +52,32 @@ class Key:
     released_digest: str
     ordered: bool
     sections: tuple[Section, ...]
+    remainder: Remainder | None = None
+    """A key of version 1 has none."""
 
     @classmethod
-    def of(cls, engine: LocalEngine, record: releases.ReleaseRecord) -> "Key":
+    def of(
+        cls, engine: LocalEngine, record: releases.ReleaseRecord, *, slim: bool = False
+    ) -> "Key":
         source, edited, released = (
             SourceSchema.from_json(getattr(record, name)) for name in _SHEETS
         )
-        digests = record.source_digest, record.released_digest
         return cls(
-            source, edited, released, *digests, record.ordered, releases.sections(engine, record)
+            source,
+            edited,
+            released,
+            record.source_digest,
+            record.released_digest,
+            record.ordered,
+            releases.sections(engine, record),
+            Remainder.of(engine, record, slim=slim),
         )
 
     def to_bytes(self, passphrase: str | None) -> bytes:
+        assert self.remainder
         manifest = vars(self) | {name: getattr(self, name).to_json() for name in _SHEETS}
+        manifest["remainder"] = vars(self.remainder) | {"sheet": self.remainder.sheet.to_json()}
+        cells = manifest["remainder"].pop("cells")
         manifest["sections"] = [
             {
                 "kind": section.kind,
@@ -71,11 +87,12 @@ class Key:
             for section in self.sections
         ]
         tables = (_dump(table) for section in self.sections for table in section.tables.values())
-        return seal(_BETWEEN_TABLES.join([json.dumps(manifest), *tables]).encode(), passphrase)
+        text = _BETWEEN_TABLES.join([json.dumps(manifest), *tables])
+        return seal(text.encode() + _AFTER_TEXT + cells, passphrase)
 
     @classmethod
     def read(cls, engine: LocalEngine, path: Path, passphrase: Callable[[], str | None]) -> "Key":
-        content = unseal(path, passphrase)
+        content, _, cells = unseal(path, passphrase).partition(_AFTER_TEXT)
         with distrusting(path):
             opening, *rest = content.decode().split(_BETWEEN_TABLES)
             manifest, texts = json.loads(opening), iter(rest)
@@ -88,6 +105,10 @@ class Key:
                 for section in manifest["sections"]
             )
             sheets = {name: _sheet(manifest[name]) for name in _SHEETS}
+            if "remainder" in manifest:
+                fields = manifest["remainder"]
+                fields |= {"sheet": _sheet(fields["sheet"]), "cells": cells}
+                manifest["remainder"] = Remainder(**fields)
             return cls(**manifest | sheets | {"sections": sections})
 
 
@@ -122,8 +143,7 @@ def _sheet(fields: Mapping[str, Any]) -> SourceSchema:
         if not (name == "spark_types" and kind.startswith("{"))
     ]
     if not (
-        schema.layout in LAYOUTS
-        and all(isinstance(text, str) for text in schema.columns + schema.types)
+        all(isinstance(text, str) for text in schema.columns + schema.types)
         and len(schema.columns) == len(schema.types)
         and set(names) <= set(schema.columns)
         and all(map(_SERVER_TYPE.fullmatch, server_types))

@@ -1,14 +1,18 @@
 """Columns that would give an edit away, found from their values and never from their names."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from math import ceil
 
+from ppdm_sql.disguise.treatments import find_treatment
+from ppdm_sql.editing.columns import basket_columns
 from ppdm_sql.engine import Table
+from ppdm_sql.hiding.methods import find_method
+from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.layouts import Layout
 from ppdm_sql.model.options import Policy
 from ppdm_sql.store.star import Star
 
 _SAMPLED_CELLS = 300_000
-_ADDING_METHODS = ("isl", "hybrid")
 
 _OF_BASKETS = {
     "release/leaking_columns:totals": (
@@ -41,6 +45,19 @@ _OF_LINES = {
         "it counts each item's lines, and would show how many of which were removed"
     ),
 }
+_OF_ROWS = {
+    "release/leaking_columns:mirrors": (
+        "one of its values goes with a certain item, and would show where that was edited"
+    ),
+}
+_OF_MOVED_LINES = {
+    "release/leaking_columns:clustered": (
+        "it follows a line's basket or place, so a moved line would not match its new neighbours"
+    ),
+    "release/leaking_columns:ticking": (
+        "it differs on every line, so a moved line would repeat its neighbour's"
+    ),
+}
 _OF_NEW_LINES = {
     "release/leaking_columns:descriptions": (
         "it describes the item, so a dummy or added line would not match it"
@@ -51,12 +68,12 @@ _OF_NEW_LINES = {
 def find(star: Star, kept: Collection[str], policy: Policy) -> dict[str, str]:
     """Each of the kept columns that would betray an edit, with the reason."""
     schema, local = star.rows.schema, star.engine.local
-    if not (kept and policy.secrets.is_set and schema.layout in ("long", "flags")):
+    # A column that stays behind is looked at too: a kept total may be its sum.
+    others = [column for column in schema.columns if column not in schema.basket + schema.items]
+    if set(kept).isdisjoint(others) or not policy.secrets.is_set:
         return {}
-    checks = _OF_BASKETS | (_OF_LINES if schema.layout == "long" else {})
-    adds = policy.planning.method.strip().lower() in _ADDING_METHODS
-    if schema.layout == "long" and (adds or policy.disguise.treatment == "dummy"):
-        checks |= _OF_NEW_LINES
+    checks = _checks(schema.layout, policy)
+    moves = _OF_MOVED_LINES.keys() <= checks.keys()
     stride = max(1, ceil(star.rows.table.count() * len(schema.columns) / _SAMPLED_CELLS))
 
     def sample(table: Table) -> Table:
@@ -65,8 +82,6 @@ def find(star: Star, kept: Collection[str], policy: Policy) -> dict[str, str]:
         )
 
     rows, vocabulary = sample(star.located), star.vocabulary
-    # A column that stays behind is looked at too: a kept total may be its sum.
-    others = [column for column in schema.columns if column not in schema.basket + schema.items]
     positions = list(map(schema.position, others))
     cells = local.make(
         "release/leaking_columns:cells",
@@ -81,6 +96,8 @@ def find(star: Star, kept: Collection[str], policy: Policy) -> dict[str, str]:
         "cells": cells,
         "steady": steady,
         "item": schema.position(schema.items[0]),
+        "ids": schema.basket_positions,
+        "copied": list(map(schema.position, basket_columns(star))) if moves else [],
         "spellings": local.take(star.spellings),
         "amounts": local.view(
             "release/leaking_columns:amounts", cells=cells, steady=steady, serials=serials
@@ -89,7 +106,7 @@ def find(star: Star, kept: Collection[str], policy: Policy) -> dict[str, str]:
             "release/leaking_columns:contents",
             rows=rows,
             facts=sample(star.facts.table),
-            others=list(vocabulary.with_role("attribute") | vocabulary.with_role("category")),
+            others=list(vocabulary.followers),
         ),
     }
     reasons: dict[str, str] = {}
@@ -97,3 +114,23 @@ def find(star: Star, kept: Collection[str], policy: Policy) -> dict[str, str]:
         for (position,) in local.rows(step, **slots):
             reasons.setdefault(schema.columns[position - 1], reason)
     return {column: reasons[column] for column in others if column in reasons and column in kept}
+
+
+def refuse_categories(names: Sequence[str], policy: Policy) -> None:
+    """An item's category is looked up after the edits, and a made-up item has none."""
+    if policy.secrets.is_set and find_treatment(policy.disguise.treatment).adds_items:
+        raise InputError(
+            f"The column {names[0]!r} would give the edits away: a dummy has no value there. Leave "
+            "it out of --keep."
+        )
+
+
+def _checks(layout: Layout, policy: Policy) -> dict[str, str]:
+    """The steps that bear on this layout, method and treatment, each with its reason."""
+    checks = _OF_BASKETS if layout.has_unmined_columns else {}
+    if layout.row_is_basket:
+        return checks | _OF_ROWS
+    treatment = find_treatment(policy.disguise.treatment)
+    adds = treatment.adds_items or find_method(policy.planning.method).adds_items
+    checks = checks | _OF_LINES | (_OF_NEW_LINES if adds else {})
+    return checks | (_OF_MOVED_LINES if treatment.moves_lines else {})

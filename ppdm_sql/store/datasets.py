@@ -45,6 +45,7 @@ class DatasetRecord:
     """Set if the source rows are stored packed."""
     keying: int | None = None
     """The version of the rules that made its star. Formats 1 and 2 have none."""
+    strays: int | None = None
 
 
 @dataclass(frozen=True)
@@ -135,6 +136,7 @@ def star_fields(star: Star) -> dict[str, Any]:
         "baskets": star.facts.baskets,
         "items": len(vocabulary.labels) - len(followers),
         "lines": lines.count(),
+        "strays": star.strays,
         "keying": KEYING,
     }
 
@@ -177,6 +179,7 @@ def read(
         owned(engine, "store.spellings", dataset=record.id),
         ids if rows.schema.basket else layouts.basket_ids(rows),
         Facts(owned(engine, "store.facts", dataset=record.id), record.baskets, vocabulary.implies),
+        strays=record.strays or 0,
     )
     return Content(source, star)
 

@@ -21,16 +21,17 @@ class ReleaseRecord:
     series: str | None
     created_at: datetime
     source_sheet: dict[str, Any]
-    """Of the rows that the release carries, as they came."""
+    """Of the rows and columns that leave, as they came."""
     edited_sheet: dict[str, Any]
+    """Of the edited rows, with the columns that were only mined."""
     released_sheet: dict[str, Any]
     source_digest: str
     released_digest: str
     ordered: bool
     policy: dict[str, Any]
     summary: dict[str, Any]
-    planned_sheet: dict[str, Any] | None = None
-    """Of the edited rows with the columns that were only mined. Formats 1 and 2 have none."""
+    keying: int | None = None
+    """As for a data set. One without carries its uncounted rows and all its mined columns."""
 
 
 def records(engine: LocalEngine, name: str | None = None) -> list[ReleaseRecord]:
@@ -91,6 +92,10 @@ def note_export(engine: LocalEngine, release: int, destination: str, key: str | 
     )
 
 
+def forget_last_export(engine: LocalEngine, release: int) -> None:
+    engine.run("store/releases:forget_last_export", release=release)
+
+
 def exports(engine: LocalEngine, record: ReleaseRecord) -> list[dict[str, Any]]:
     return engine.records(
         "engine/base:everything", source=owned(engine, "store.exports", release=record.id)
@@ -102,8 +107,13 @@ def rename(engine: LocalEngine, record: ReleaseRecord, name: str) -> None:
     results.forget_mining(engine, record.name)
 
 
+def remove(engine: LocalEngine, record: ReleaseRecord) -> None:
+    """Call it inside a transaction."""
+    forget(engine, release=record.id)
+    forget(engine, "store.releases", id=record.id)
+    results.forget_mining(engine, record.name)
+
+
 def drop(engine: LocalEngine, record: ReleaseRecord) -> None:
     with engine.transaction():
-        forget(engine, release=record.id)
-        forget(engine, "store.releases", id=record.id)
-        results.forget_mining(engine, record.name)
+        remove(engine, record)

@@ -48,7 +48,7 @@ class Star:
     variants: tuple[str, ...] = ()
     """Spellings that count as an item with another label. Only `build_star` finds them."""
     strays: int = 0
-    """The rows of a long table that lack a basket id or an item. Only `build_star` counts them."""
+    """The rows of a long table that lack a basket id or an item. Not counted after a change."""
 
     @property
     def engine(self) -> Engine:

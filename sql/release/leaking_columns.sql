@@ -1,3 +1,69 @@
+-- name: sample (portable)
+-- Runs of neighbouring baskets from all over the data, each basket whole.
+SELECT * FROM $source AS source WHERE CAST(floor(basket / 50) AS BIGINT) % $stride = 0
+
+-- name: cells
+-- The filled cells of the given columns, each also as a number if it is one: money and "8 items" too.
+WITH filled AS (
+    SELECT row, basket, position, trim(cells[position]) AS text
+    FROM $rows AS source, unnest($positions) AS wanted(position)
+    WHERE text NOT IN ('', $missing)
+),
+bare AS (
+    SELECT *, regexp_replace(text, '[\p{Sc}%\pZ]|\pL[\pL\pZ().]*$', '', 'g') AS digits FROM filled
+),
+parsed AS (
+    SELECT *, TRY_CAST(CASE
+        WHEN regexp_matches(digits, ',\d\d?$') THEN replace(replace(digits, '.', ''), ',', '.')
+        ELSE replace(digits, ',', '')
+    END AS DOUBLE) AS number
+    FROM bare
+)
+SELECT row, basket, position, text, CASE WHEN abs(number) < 1e15 THEN number END AS number
+FROM parsed
+
+-- name: steady
+-- The columns that describe a basket and not a line, with each basket's value.
+WITH by_basket AS (
+    SELECT
+        basket, position, min(text) AS text, min(number) AS number,
+        count(*) AS filled, min(text) = max(text) AS is_steady
+    FROM $cells AS cells
+    GROUP BY basket, position
+)
+SELECT basket, position, text, number
+FROM by_basket
+QUALIFY coalesce(avg(is_steady::INTEGER) FILTER (filled > 1) OVER (PARTITION BY position), 1) >= 0.9
+
+-- name: amounts
+-- What a total may add up: a line's number, or the product of two, as quantity times price.
+WITH numbers AS (
+    SELECT row, basket, position, number
+    FROM $cells AS cells
+    WHERE number IS NOT NULL
+        AND position NOT IN (SELECT position FROM $steady AS steady)
+        AND position NOT IN (SELECT position FROM $serials AS serials)
+)
+SELECT row, basket, position AS first, 0 AS second, number AS amount FROM numbers
+UNION ALL
+SELECT row, a.basket, a.position, b.position, a.number * b.number
+FROM numbers AS a
+JOIN numbers AS b USING (row)
+WHERE a.position < b.position
+
+-- name: contents
+-- What each basket holds, leaving out attributes and categories.
+WITH held AS (
+    SELECT basket, count(*) AS size, list(item ORDER BY item) AS items
+    FROM $facts AS facts
+    WHERE item NOT IN (SELECT unnest($others::INTEGER[]))
+    GROUP BY basket
+)
+SELECT basket, count(*) AS lines, coalesce(any_value(size), 0) AS size, any_value(items) AS items
+FROM $rows AS source
+LEFT JOIN held USING (basket)
+GROUP BY basket
+
 -- name: totals
 -- Columns that equal a count, sum or mean of the basket's lines, or rise closely with a count or sum.
 WITH sums AS (
@@ -159,6 +225,7 @@ HAVING count(is_held) >= greatest(6, 0.9 * count(*), 0.2 * (SELECT count(*) FROM
 
 -- name: marks
 -- Columns with a value that stands on just one line of nearly every basket: the first, say.
+-- Or columns that are filled on just one.
 WITH several AS (SELECT basket FROM $contents AS contents WHERE lines > 1),
 marked AS (
     SELECT position, text
@@ -171,6 +238,11 @@ SELECT position
 FROM marked
 GROUP BY position, text
 HAVING count(*) >= greatest(12, 0.95 * (SELECT count(*) FROM several))
+UNION
+SELECT position
+FROM (SELECT position, count(*) AS filled FROM $cells AS cells JOIN several USING (basket) GROUP BY position, basket)
+GROUP BY position
+HAVING count(*) FILTER (filled = 1) >= greatest(4, 0.95 * (SELECT count(*) FROM several))
 
 -- name: tallies
 -- Columns that are fixed for each item, and equal or closely follow its number of lines.
@@ -215,68 +287,59 @@ FROM by_item
 JOIN by_chance USING (position)
 WHERE repeats >= 2 AND chance < 1 AND agreeing / repeats - chance >= 0.9 * (1 - chance)
 
--- name: sample (portable)
--- Runs of neighbouring baskets from all over the data, each basket whole.
-SELECT * FROM $source AS source WHERE CAST(floor(basket / 50) AS BIGINT) % $stride = 0
-
--- name: cells
--- The filled cells of the given columns, each also as a number if it is one: money and "8 items" too.
-WITH filled AS (
-    SELECT row, basket, position, trim(cells[position]) AS text
-    FROM $rows AS source, unnest($positions) AS wanted(position)
-    WHERE text NOT IN ('', $missing)
+-- name: mirrors
+-- Columns with a value that stands in just the rows with some item: a code for it, say.
+WITH marked AS (
+    SELECT basket, position, text, count(*) OVER (PARTITION BY position, text) AS marks
+    FROM $steady AS steady
 ),
-bare AS (
-    SELECT *, regexp_replace(text, '[\p{Sc}%\pZ]|\pL[\pL\pZ().]*$', '', 'g') AS digits FROM filled
-),
-parsed AS (
-    SELECT *, TRY_CAST(CASE
-        WHEN regexp_matches(digits, ',\d\d?$') THEN replace(replace(digits, '.', ''), ',', '.')
-        ELSE replace(digits, ',', '')
-    END AS DOUBLE) AS number
-    FROM bare
+held AS (
+    SELECT *, count(*) OVER (PARTITION BY item) AS holders
+    FROM (SELECT basket, unnest(items) AS item FROM $contents AS contents)
 )
-SELECT row, basket, position, text, CASE WHEN abs(number) < 1e15 THEN number END AS number
-FROM parsed
+SELECT position
+FROM marked
+JOIN held USING (basket)
+WHERE marks BETWEEN 8 AND 0.8 * (SELECT count(*) FROM $contents AS contents)
+GROUP BY position, text, item, marks, holders
+HAVING count(*) >= 0.9 * (marks + holders - count(*))
 
--- name: steady
--- The columns that describe a basket and not a line, with each basket's value.
-WITH by_basket AS (
+-- name: clustered
+-- Columns that would travel with a moved line, and yet rise with the rows, lie close together in
+-- each basket, or spell out the basket's id. Ranks keep a few large amounts from deciding.
+WITH ranked AS (
     SELECT
-        basket, position, min(text) AS text, min(number) AS number,
-        count(*) AS filled, min(text) = max(text) AS is_steady
-    FROM $cells AS cells
-    GROUP BY basket, position
+        row, filled.basket, position,
+        percent_rank() OVER (PARTITION BY position ORDER BY number, text) AS rank,
+        len(list_filter(list_select(cells, $ids), lambda id: contains(text, trim(id)))) > 0 AS has_id
+    FROM $cells AS filled
+    JOIN $rows AS source USING (row)
+    WHERE NOT list_contains($copied::INTEGER[], position)
+),
+within AS (
+    SELECT position, avg(spread) AS spread
+    FROM (SELECT position, stddev_samp(rank) AS spread FROM ranked GROUP BY position, basket)
+    GROUP BY position
 )
-SELECT basket, position, text, number
+SELECT position
+FROM ranked
+JOIN within USING (position)
+GROUP BY position, spread
+HAVING count(DISTINCT basket) >= 12 AND (
+    spread < 0.1 * stddev_samp(rank)
+    OR abs(corr(rank, row)) BETWEEN 0.99 AND 1.1
+    OR avg(has_id::INTEGER) >= 0.9
+)
+
+-- name: ticking
+-- Columns that a moved line would copy from a neighbour, and that hardly ever repeat in a basket.
+WITH by_basket AS (
+    SELECT position, count(*) - 1 AS further_lines, count(DISTINCT text) - 1 AS further_values
+    FROM $cells AS cells
+    WHERE list_contains($copied::INTEGER[], position)
+    GROUP BY position, basket
+)
+SELECT position
 FROM by_basket
-QUALIFY coalesce(avg(is_steady::INTEGER) FILTER (filled > 1) OVER (PARTITION BY position), 1) >= 0.9
-
--- name: amounts
--- What a total may add up: a line's number, or the product of two, as quantity times price.
-WITH numbers AS (
-    SELECT row, basket, position, number
-    FROM $cells AS cells
-    WHERE number IS NOT NULL
-        AND position NOT IN (SELECT position FROM $steady AS steady)
-        AND position NOT IN (SELECT position FROM $serials AS serials)
-)
-SELECT row, basket, position AS first, 0 AS second, number AS amount FROM numbers
-UNION ALL
-SELECT row, a.basket, a.position, b.position, a.number * b.number
-FROM numbers AS a
-JOIN numbers AS b USING (row)
-WHERE a.position < b.position
-
--- name: contents
--- What each basket holds, leaving out attributes and categories.
-WITH held AS (
-    SELECT basket, count(*) AS size, list(item ORDER BY item) AS items
-    FROM $facts AS facts
-    WHERE item NOT IN (SELECT unnest($others::INTEGER[]))
-    GROUP BY basket
-)
-SELECT basket, count(*) AS lines, coalesce(any_value(size), 0) AS size, any_value(items) AS items
-FROM $rows AS source
-LEFT JOIN held USING (basket)
-GROUP BY basket
+GROUP BY position
+HAVING sum(further_values) >= greatest(12, 0.9 * sum(further_lines))

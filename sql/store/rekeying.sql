@@ -54,5 +54,6 @@ GROUP BY ALL
 -- name: recount
 -- What a data set's record says of its new star.
 UPDATE store.datasets
-SET implies = $implies, baskets = $baskets, items = $items, lines = $lines, keying = $keying
+SET implies = $implies, baskets = $baskets, items = $items, lines = $lines, strays = $strays,
+    keying = $keying
 WHERE id = $dataset

@@ -18,6 +18,10 @@ ORDER BY made_at, kind, name
 -- One section's rows of a vault table.
 SELECT * EXCLUDE (stage) FROM $source AS source WHERE stage = $stage
 
+-- name: forget_last_export
+-- Take back the note of an export that then failed.
+DELETE FROM store.exports WHERE rowid = (SELECT max(rowid) FROM store.exports WHERE release = $release)
+
 -- name: rename_release
 -- Give a release another name.
 UPDATE store.releases SET name = $name WHERE id = $id

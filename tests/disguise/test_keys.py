@@ -87,13 +87,13 @@ def test_every_cut_and_every_changed_byte_is_noticed():
 
 
 def test_a_wrong_key_says_what_is_wrong(monkeypatch):
-    Path("newer.key").write_bytes(b"ppdm-key 2 something new")
+    Path("newer.key").write_bytes(b"ppdm-key 3 something new")
     terms = b"ppdm-key 1 scrypt-aes-gcm 40 " + b"0" * 32 + b" " + b"0" * 24
     Path("greedy.key").write_bytes(terms + b" " + envelope._checksum(terms, b"") + b"\n")
     unknown = rewritten("delete", lambda key: key["sections"][0].update(kind="rotate"))
     for key, complaint in [
         (SHOP, "not a ppdm key"),
-        ("newer.key", "version 2"),
+        ("newer.key", "version 3"),
         ("greedy.key", "damaged"),
         (unknown, "'rotate'.*Upgrade"),
         (GOLDEN / "dummy.key", "another release's key"),

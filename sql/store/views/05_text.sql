@@ -18,7 +18,7 @@ CREATE OR REPLACE MACRO main.rule_text(antecedent, consequent) AS
 items_text(antecedent) || ' => ' || items_text(consequent);
 
 CREATE OR REPLACE MACRO main.basket_text(id) AS
-if(contains(id, chr(31)), items_text(string_split(id, chr(31))), id);
+CASE WHEN contains(id, chr(31)) THEN items_text(string_split(id, chr(31))) ELSE id END;
 
 CREATE OR REPLACE MACRO main.trim_label(label) AS
 regexp_replace(CAST(label AS VARCHAR), '^[\t-\r\x1c-\x1f\x85\pZ]+|[\t-\r\x1c-\x1f\x85\pZ]+$', '', 'g');
@@ -28,8 +28,8 @@ regexp_replace(CAST(label AS VARCHAR), '^[\t-\r\x1c-\x1f\x85\pZ]+|[\t-\r\x1c-\x1
 CREATE OR REPLACE MACRO main.plain_label(label) AS
 translate(
     regexp_replace(label, '[\x00-\x08\x0e-\x1b\x7f\p{Cf}\x{fe00}-\x{fe0f}]', '', 'g'),
-    array_to_string(list_transform(range(65281, 65375), lambda code: chr(code::INTEGER)), ''),
-    array_to_string(list_transform(range(33, 127), lambda code: chr(code::INTEGER)), '')
+    '！＂＃＄％＆＇（）＊＋，－．／０１２３４５６７８９：；＜＝＞？＠ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ［＼］＾＿｀ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ｛｜｝～',
+    '!"#$%&''()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~'
 )
 .regexp_replace('[`\xb4\x{2b9}\x{2bb}\x{2bc}\x{2018}-\x{201b}\x{2032}]', '''', 'g')
 .regexp_replace('[\x{2ba}\x{201c}-\x{201f}\x{2033}]', '"', 'g')

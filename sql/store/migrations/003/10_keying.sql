@@ -1,8 +1,9 @@
 -- Which rules decided when two labels or basket ids are the same. NULL is those of formats 1 and 2.
 ALTER TABLE store.datasets ADD COLUMN keying INTEGER;
--- The columns on which a release was planned: those that left, and those that were only mined.
--- A release of format 1 or 2 has none. It was planned on what left, uncounted rows included.
-ALTER TABLE store.releases ADD COLUMN planned_sheet JSON;
+-- The rows of a long table that lack a basket id or an item.
+ALTER TABLE store.datasets ADD COLUMN strays BIGINT;
+-- A release of format 1 or 2 has no keying. It carries those rows, and every column that was mined.
+ALTER TABLE store.releases ADD COLUMN keying INTEGER;
 -- A basket id of formats 1 and 2 as it is read today: each part such as 13.0 is 13.
 CREATE MACRO store.whole_id(id) AS
 array_to_string(

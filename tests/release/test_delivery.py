@@ -1,0 +1,39 @@
+"""A release whose output cannot be published changes nothing."""
+
+from pathlib import Path
+
+import pytest
+
+import ppdm_sql
+from ppdm_sql import InputError
+from ppdm_sql.formats.files import writing
+
+SHOP = "fixtures/golden/shop.csv"
+ASKED = {"min_support": "15%", "depth": "thresholds", "name": "live", "force": True}
+
+
+@pytest.mark.parametrize("key", ["live.key", "new.key"])
+@pytest.mark.parametrize("command", ["release", "export"])
+def test_the_old_key_and_records_are_back(workspace, folder, monkeypatch, command, key):
+    def state():
+        tables = "store.releases", "store.exports", "vault.policies", "vault.edits"
+        files = {path: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+        return files, [workspace.sql(f"FROM {name} ORDER BY ALL").to_csv() for name in tables]
+
+    def fail(staged, path):
+        # The moment at which a crash would leave the output with its name.
+        assert len(ppdm_sql.restore(staged, key=key, passphrase="p")) == 60
+        raise InputError("A view depends on it.")
+
+    data = workspace.load(SHOP)
+    live = data.release(hide=["tea, jam"], **ASKED, out="live.csv", key="live.key")
+    before, outputs = state(), {"out": "live.csv", "key": key, "passphrase": "p"}
+    monkeypatch.setattr("ppdm_sql.release.envelope._COST", 14)
+    monkeypatch.setattr(writing, "publish", fail)
+    with pytest.raises(InputError, match="A view depends"):
+        if command == "release":
+            data.release(hide=["bread, butter"], **ASKED, **outputs)
+        else:
+            live.export(force=True, **outputs)
+    assert state() == before
+    assert Path("live.key").stat().st_mode & 0o777 == 0o600
