@@ -25,7 +25,6 @@ from ppdm_sql.formats.files.columns import checked_names
 from ppdm_sql.formats.files.text import check_readable
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError, suggestion
-from ppdm_sql.model.feedback import STATEMENTS
 from ppdm_sql.model.options import Loading
 
 SUFFIXES = (".duckdb", ".ddb")
@@ -349,7 +348,7 @@ def only_reading(engine: LocalEngine) -> Iterator[None]:
 
 
 def scanned(local: LocalEngine, engine: LocalEngine, name: Sql) -> Table:
-    return fetched(local, _relation(engine.view("formats/database:scan", table=name)))
+    return fetched(local, typed.relation(engine.view("formats/database:scan", table=name)))
 
 
 def fetched(local: LocalEngine, relation: duckdb.DuckDBPyRelation) -> Table:
@@ -361,7 +360,7 @@ def fetched(local: LocalEngine, relation: duckdb.DuckDBPyRelation) -> Table:
 
 def send(table: Table, engine: LocalEngine, name: Sql) -> None:
     """Create a table of local rows on another connection."""
-    stream, values = _as_stream(engine, _relation(table))
+    stream, values = _as_stream(engine, typed.relation(table))
     engine.connection.register(_INCOMING, stream)
     try:
         source = typed.selected(Table(engine, Sql(_INCOMING), stored=True), values)
@@ -381,12 +380,6 @@ def _as_stream(receiver: LocalEngine, relation: duckdb.DuckDBPyRelation) -> tupl
         slots = {"value": carrier, "type": Sql(str(kind)), "name": Sql.name(name)}
         values.append(receiver.compose("formats/database:cast", **slots))
     return relation.project(typed.listing(texts).text).__arrow_c_stream__(), values
-
-
-def _relation(table: Table) -> duckdb.DuckDBPyRelation:
-    query = table.engine.compose("engine/base:everything", source=table)
-    STATEMENTS.debug("-- %s\n%s;", table.sql.step, query.text)
-    return table.engine.local.connection.sql(query.text, params=dict(query.values) or None)
 
 
 def _files_of(engine: LocalEngine) -> list[Path]:

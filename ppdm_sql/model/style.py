@@ -37,6 +37,14 @@ class FilledDown(TypedDict):
     """The rows that broke the rule, each with what it had in those columns."""
 
 
+class Objects(TypedDict):
+    """What a pandas column of Python objects held."""
+
+    kinds: list[str]
+    texts: list[str]
+    """The strings that would pass for one of the other kinds."""
+
+
 class Style(TypedDict, total=False):
     type: str
     """The reader, such as `text`, `xlsx`, `parquet`, `frame` or `table`."""
@@ -102,6 +110,9 @@ class Style(TypedDict, total=False):
     spark_types: dict[str, str]
 
     # Frames, JSON and Parquet.
+    arrow: dict[str, list[Any]]
+    """The Arrow types that DuckDB would not give back, each as its name and arguments."""
+    objects: dict[str, Objects]
     bare: bool
     """Whether a JSON record is a list of items, and not an object."""
     list_type: str

@@ -5,7 +5,7 @@ any grid its meaning, so that every type accepts the same layouts and options.
 """
 
 from ppdm_sql.formats.files.description import describe
-from ppdm_sql.formats.files.frames import to_frame
+from ppdm_sql.formats.files.frames import to_arrow, to_frame, to_polars
 from ppdm_sql.formats.files.hide_file import read_patterns
 from ppdm_sql.formats.files.label_file import read_labels
 from ppdm_sql.formats.files.reading import from_table, read, read_table, reread
@@ -23,6 +23,8 @@ __all__ = [
     "read_table",
     "read_text",
     "reread",
+    "to_arrow",
     "to_frame",
+    "to_polars",
     "to_table",
 ]

@@ -1,7 +1,7 @@
--- name: parquet
+-- name: read
 -- A Parquet file's own columns.
 SELECT * FROM read_parquet($path, hive_partitioning = false)
 
--- name: write_parquet
+-- name: write
 -- A Parquet file of the rows, in their order.
 COPY (SELECT * FROM $source AS source) TO $path (FORMAT parquet)

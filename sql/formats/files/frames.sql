@@ -1,0 +1,7 @@
+-- name: type_by_every_row
+-- DuckDB would otherwise type a column of lists or texts by a sample of its rows.
+SET pandas_analyze_sample = 9223372036854775807
+
+-- name: in_hours
+-- An expression: a duration without months and days, which DuckDB makes up for pandas' long ones.
+to_microseconds(epoch_us($value))
