@@ -1,5 +1,6 @@
 """What must be hidden, read from the options and checked against the data's items."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -9,7 +10,7 @@ from ppdm_sql.engine.conditions import condition
 from ppdm_sql.formats.files import read_patterns
 from ppdm_sql.hiding.constraints import Constraint
 from ppdm_sql.hiding.labels import identity, keys_of, resolve, resolve_item, with_known_labels
-from ppdm_sql.hiding.methods import find_method
+from ppdm_sql.hiding.methods import METHODS, Method, find_method
 from ppdm_sql.hiding.populations import WHOLE_FILE
 from ppdm_sql.mining.itemsets import mine
 from ppdm_sql.mining.listing import Listing
@@ -55,8 +56,16 @@ class Request:
         protected = tuple(resolve(pattern, known) for pattern in planning.protect)
         has_rules = any(pattern.is_rule for pattern in (*written, *protected))
         frequency.thresholds(for_rules=bool(has_rules or secrets.hide_item or secrets.hide_where))
-        if planning.time_limit and not find_method(planning.method).takes_time_limit:
-            notice(f"--time-limit bounds only --method exact, not {planning.method}.")
+        method = find_method(planning.method)
+        if planning.time_limit and not method.takes_time_limit:
+            raise _not_for(method, "--time-limit", lambda other: other.takes_time_limit)
+        if secrets.depth and secrets.depth not in method.depths:
+            raise _not_for(method, f"--depth {secrets.depth}", lambda m: secrets.depth in m.depths)
+        hides_rules = any(p.is_rule for p in written) or (
+            secrets.selects and frequency.min_confidence is not None
+        )
+        if planning.hide_by == "confidence" and not hides_rules:
+            notice("--hide-by confidence applies to rules. An itemset is hidden by its support.")
         return cls(
             frequency,
             planning,
@@ -116,7 +125,9 @@ class Request:
         if not (self.items or self.where or self.everything):
             return []
         thresholds, local = self.thresholds.lowered(self.margin), facts.engine.local
-        itemsets = mine(facts, thresholds.min_count(facts.baskets), self.frequency.max_itemsets)
+        itemsets = mine(
+            facts, thresholds.min_count(facts.baskets), self.frequency.max_itemsets, any_length=True
+        )
         listing = Listing(itemsets, vocabulary)
         if thresholds.confidence is None:
             # Hiding every frequent item hides every itemset.
@@ -137,3 +148,10 @@ class Request:
                 "the columns of the rules view, except dataset and the thresholds."
             ) from None
         return [Pattern(tuple(left), tuple(right)) for left, right in picked]
+
+
+def _not_for(method: Method, option: str, takes: Callable[[Method], bool]) -> InputError:
+    others = " or ".join(other.name for other in METHODS.values() if takes(other))
+    return InputError(
+        f"--method {method.name} does not take {option}. Leave that out, or use --method {others}."
+    )

@@ -17,7 +17,7 @@ from ppdm_sql.hiding.methods import find_method
 from ppdm_sql.model.draws import derive
 from ppdm_sql.model.errors import InputError, PolicyError
 from ppdm_sql.model.feedback import notice, progress
-from ppdm_sql.model.options import DEFAULT_MARGIN, Policy
+from ppdm_sql.model.options import DEFAULT_MARGIN, Policy, flag
 from ppdm_sql.release.carry import Carried, carry
 from ppdm_sql.release.criteria import Criteria
 from ppdm_sql.series.sent import Recorded, all_sent, in_series, is_open
@@ -142,6 +142,8 @@ def _completed(policy: Policy) -> Policy:
             "Say what to keep secret: --hide 'a, b => c', --hide-file, --hide-item, --hide-where, "
             "--hide-all, --quasi with --k, --noise or --outsource."
         )
+    for name in () if policy.secrets.is_set else policy.secrets.given():
+        notice(f"{flag(name)} has no effect, since this release names no pattern to hide.")
     treatment = find_treatment(policy.disguise.treatment).name
     policy = replace(policy, disguise=replace(policy.disguise, treatment=treatment))
     if policy.secrets.margin is None:

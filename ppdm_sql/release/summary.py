@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ppdm_sql.model.feedback import counted
+from ppdm_sql.model.layouts import LAYOUTS
 
 Summary = Mapping[str, Any]
 
@@ -12,7 +13,8 @@ _MOST_PATTERNS = 50
 
 def describe(summary: Summary) -> list[str]:
     """Lines of text. Labels in them are as the data has them, control characters included."""
-    parts = _verdict(summary), _patterns(summary), _cost(summary), _edits(summary), _notes(summary)
+    parts = [part(summary) for part in (_verdict, _patterns, _cost, _edits, _contents)]
+    parts.append(iter(summary["notes"]))
     paragraphs = [lines for part in parts if (lines := list(part))]
     return [line for paragraph in paragraphs for line in ("", *paragraph)][1:]
 
@@ -25,7 +27,48 @@ def percent(share: float) -> str:
     return f"{100 * share:.3g}%"
 
 
+def why_unchanged(summary: Summary) -> str:
+    """The sentences for a request to hide that needed no edit."""
+    data = counted(summary["baskets"], _units(summary)[0])
+    if patterns := summary["patterns"]:
+        commonest = max(patterns, key=lambda pattern: pattern["after"]["count"])
+        after, name = commonest["after"], commonest["pattern"]
+        subject = "the pattern is" if len(patterns) == 1 else f"all {len(patterns):,} patterns are"
+        name = name if len(patterns) == 1 else f"The commonest, {name},"
+        reason = (
+            f"{subject} hidden already{_terms(summary)}. {name} is in {after['count']:,} of {data}"
+        )
+        if after["confidence"]:
+            reason += f", with a confidence of {percent(after['confidence'])}"
+    else:
+        reason = f"no pattern that you asked to hide can be mined from the {data}{_terms(summary)}"
+    if summary["lines_before"] <= summary["baskets_before"]:
+        reason += ". The baskets hold one item each or fewer, so check how the data was read"
+    return f"Hiding changed nothing: {reason}."
+
+
+def _units(summary: Summary) -> tuple[str, str]:
+    """What the data's owner calls a basket and a line."""
+    layout = LAYOUTS.get(summary.get("layout", ""))
+    return ("row", "cell") if layout and layout.one_value_per_column else ("basket", "line")
+
+
+def _terms(summary: Summary) -> str:
+    if not summary["min_count"]:
+        return ""
+    support = counted(summary["min_count"], _units(summary)[0])
+    if summary["min_support"]:
+        support = f"{percent(summary['min_support'])} ({support})"
+    terms = [f"support {support}"]
+    if summary["min_confidence"] is not None:
+        terms.append(f"confidence {percent(summary['min_confidence'])}")
+    terms.append(f"margin {percent(summary['margin'])}" if summary["margin"] else "no margin")
+    return f" at {', '.join(terms)}"
+
+
 def _verdict(summary: Summary) -> Iterator[str]:
+    if summary.get("unchanged"):
+        yield summary["unchanged"]
     if summary.get("dry_run"):
         yield f"Dry run on {summary['dataset']}: it would pass. Nothing was recorded or written."
     elif "dataset" in summary:
@@ -33,15 +76,8 @@ def _verdict(summary: Summary) -> Iterator[str]:
     else:
         yield f"{summary['name']}: {'passed' if summary['passed'] else 'FAILED'}."
     if patterns := summary["patterns"]:
-        support = counted(summary["min_count"], "basket")
-        if summary["min_support"]:
-            support = f"{percent(summary['min_support'])} ({support})"
-        terms = [f"support {support}"]
-        if summary["min_confidence"] is not None:
-            terms.append(f"confidence {percent(summary['min_confidence'])}")
-        terms.append(f"margin {percent(summary['margin'])}" if summary["margin"] else "no margin")
         total = counted(len(patterns), "sensitive pattern")
-        yield f"{summary['exposed']:,} of {total} can be mined at {', '.join(terms)}."
+        yield f"{summary['exposed']:,} of {total} can be mined{_terms(summary)}."
     yield from summary["faults"][:_MOST_PATTERNS]
     if summary.get("out"):
         yield f"Written to {summary['out']}."
@@ -84,21 +120,34 @@ def _cost(summary: Summary) -> Iterator[str]:
 
 
 def _edits(summary: Summary) -> Iterator[str]:
+    basket, line = _units(summary)
     if summary.get("baskets_changed"):
-        changed = (
-            f"{summary['baskets_changed']:,} of {counted(summary['baskets_before'], 'basket')}"
-        )
-        lines = counted(summary["lines_before"], "line")
-        added = f" and added {summary['items_added']:,}" if summary["items_added"] else ""
-        yield f"Removed {summary['items_removed']:,} of {lines}{added}, in {changed}."
+        lines = counted(summary["lines_before"], line)
+        done = [f"removed {summary['items_removed']:,} of {lines}"]
+        if moved := summary.get("lines_moved"):
+            done = (
+                [*done, f"moved {moved:,}"]
+                if summary["items_removed"]
+                else [f"moved {moved:,} of {lines}"]
+            )
+        if summary["items_added"]:
+            done.append(f"added {summary['items_added']:,}")
+        changed = f"{summary['baskets_changed']:,} of {counted(summary['baskets_before'], basket)}"
+        yield f"{' and '.join(done).capitalize()}, in {changed}."
+    # One line may stand on several rows of a long table.
+    if (rows := summary.get("rows_removed")) and rows != summary["items_removed"]:
+        yield f"Removed {rows:,} of the source's {counted(summary['rows'], 'row')}."
     if summary.get("baskets_added"):
-        yield f"Added {counted(summary['baskets_added'], 'fake basket')}."
+        yield f"Added {counted(summary['baskets_added'], f'fake {basket}')}."
     if hit := summary.get("hardest_hit"):
-        share, lines = percent(hit["removed"] / hit["lines"]), counted(hit["lines"], "line")
+        share, lines = percent(hit["removed"] / hit["lines"]), counted(hit["lines"], line)
         yield f"Hardest hit: {hit['item']}, which lost {share} of its {lines}."
+
+
+def _contents(summary: Summary) -> Iterator[str]:
+    if columns := summary.get("columns"):
+        yield f"Columns released: {', '.join(columns)}."
     if columns := summary.get("left_behind"):
         yield f"Columns left behind: {', '.join(columns)}."
-
-
-def _notes(summary: Summary) -> Iterator[str]:
-    yield from summary["notes"]
+    if rows := summary.get("rows_left_behind"):
+        yield f"{counted(rows, 'row')} without a basket id or an item stayed behind."

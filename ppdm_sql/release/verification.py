@@ -6,7 +6,9 @@ from typing import Any
 from ppdm_sql.disguise import stages as disguise
 from ppdm_sql.editing.draft import Draft
 from ppdm_sql.formats.rows import Rows
-from ppdm_sql.mining.itemsets import Itemsets, mine
+from ppdm_sql.hiding.criterion import Hiding
+from ppdm_sql.hiding.problem.task import watched_itemsets
+from ppdm_sql.mining.itemsets import Itemsets
 from ppdm_sql.mining.side_effects import Mined, SideEffects
 from ppdm_sql.model.errors import PolicyError
 from ppdm_sql.model.feedback import progress
@@ -14,7 +16,8 @@ from ppdm_sql.model.findings import Finding
 from ppdm_sql.model.options import Policy
 from ppdm_sql.release.criteria import Criteria
 from ppdm_sql.release.pipeline import Candidate
-from ppdm_sql.store.star import Star, build_star
+from ppdm_sql.release.summary import why_unchanged
+from ppdm_sql.store.star import Star, build_star, uncounted_items
 
 _EXAMPLES = 5
 _COSTS = ("lost_rules", "ghost_rules", "rules_before", "lost_itemsets", "ghost_itemsets")
@@ -55,6 +58,8 @@ def verify_release(candidate: Candidate, written: Rows) -> Verdict:
     finding = Finding.merged(
         [finding, disguise.check(candidate.sections, as_read, policy, patterns)]
     )
+    if hiding and patterns:
+        finding = Finding.merged([finding, _idle_items(hiding)])
     if finding.faults:
         raise PolicyError(f"The release failed its check: {' '.join(finding.faults[:_EXAMPLES])}")
     # Outsourcing is for data that the owner does not want to mine, and changes no true count.
@@ -74,6 +79,8 @@ def verify_release(candidate: Candidate, written: Rows) -> Verdict:
         "hardest_hit": _hardest_hit(draft),
         **candidate.carried.summary(candidate.overlay),
     }
+    is_idle = policy.secrets.is_set and not draft.is_edited
+    summary["unchanged"] = why_unchanged(summary) if is_idle else None
     return Verdict(summary, effects)
 
 
@@ -83,8 +90,34 @@ def verify_rows(
     """The summary of any data, whoever made it. `passed` says whether the policy holds."""
     progress("Verifying")
     finding = criteria.check(released, original)
+    if criteria.hiding:
+        finding = Finding.merged([finding, _uncounted(criteria.hiding, released)])
     effects = _side_effects(policy, criteria, original, released) if original else None
     return _summary(policy, finding, effects, released)
+
+
+def _idle_items(hiding: Hiding) -> Finding:
+    hidden = {label for pattern in hiding.patterns for label in pattern.items}
+    notes = (
+        f"--hide-item {label} hid nothing: no rule with it can be mined at these thresholds."
+        for label in hiding.request.items
+        if label not in hidden
+    )
+    return Finding(notes=tuple(notes))
+
+
+def _uncounted(hiding: Hiding, star: Star) -> Finding:
+    """A recipient can give the rows that have no basket id to the baskets around them."""
+    loose, request = uncounted_items(star), hiding.request
+    at_risk = [str(p) for p in hiding.patterns if any(map(loose.find, p.items))]
+    if loose.labels and (request.items or request.where or request.everything):
+        at_risk.append("a sensitive pattern")
+    faults = (
+        f"Rows without a basket id could not be counted, and may hold {pattern}. Fill in the ids "
+        "or remove the rows."
+        for pattern in at_risk[:1]
+    )
+    return Finding(tuple(faults))
 
 
 def require_faithful(reads_back: bool) -> None:
@@ -101,15 +134,15 @@ def _side_effects(
     frequency = policy.frequency
     if not (frequency.is_set and policy.scope.side_effects):
         return None
-    thresholds, limit = frequency.thresholds(), frequency.max_itemsets
-    before = mine(original.facts, thresholds.min_count(original.facts.baskets), limit)
+    thresholds = frequency.thresholds()
+    before = watched_itemsets(original.facts, frequency)
     baskets = released.facts.baskets
     min_count = thresholds.min_count(baskets)
     progress("Counting side effects")
     if draft and draft.base is original and _can_only_shrink(draft, before, min_count):
         after = before.recounted(draft.before, draft.after, baskets, min_count)
     else:
-        after = mine(released.facts, min_count, limit)
+        after = watched_itemsets(released.facts, frequency)
     return SideEffects(
         Mined.of(before, thresholds, frequency.max_rules),
         Mined.of(after, thresholds, frequency.max_rules),
@@ -132,6 +165,7 @@ def _summary(
         "passed": not finding.faults,
         "exposed": 0,
         **dict.fromkeys((*_COSTS, "itemsets_before")),
+        "layout": released.rows.schema.layout.name,
         "baskets": baskets,
         "min_support": _decimal(frequency.min_support),
         "min_count": frequency.thresholds().min_count(baskets) if frequency.is_set else None,

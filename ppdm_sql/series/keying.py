@@ -1,6 +1,6 @@
 """Whether the releases of a series mean the same by their basket ids and labels.
 
-Edits and promises are carried over by id and label. Under another key they would match nothing,
+Edits and secrets are carried over by id and label. Under another key they would match nothing,
 and the merge would pass for want of anything to count.
 """
 
@@ -11,7 +11,7 @@ from functools import cached_property
 from ppdm_sql.engine import LocalEngine
 from ppdm_sql.formats.dimension import value
 from ppdm_sql.model.errors import PolicyError
-from ppdm_sql.model.labels import fold
+from ppdm_sql.model.labels import fold, fold_label
 from ppdm_sql.model.patterns import Pattern
 from ppdm_sql.model.schema import Dimension, SourceSchema
 from ppdm_sql.series.likeness import Likeness
@@ -43,7 +43,7 @@ class Keying:
     @cached_property
     def labels(self) -> set[str]:
         items = owned(self.engine, "store.items", dataset=self.dataset.id)
-        return {fold(label) for _, label, _ in items.rows()}
+        return {fold_label(label) for _, label, _ in items.rows()}
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -60,8 +60,7 @@ class Keying:
     @property
     def mined(self) -> set[str]:
         """The columns that are mined as `column=value`."""
-        own = self.schema.items if self.schema.layout == "table" else ()
-        return {*_folded([*own, *self.schema.attributes]), *self.joined}
+        return {*_folded([*self.schema.value_columns, *self.schema.attributes]), *self.joined}
 
     def looked_up(self, column: str) -> dict[str, str]:
         if not (dimension := self.dimension):
@@ -70,14 +69,14 @@ class Keying:
             [value(dimension, row, name, self.schema) for name in (dimension.on, column)]
             for row in dimension.rows
         )
-        return {fold(key): fold(cell) for key, cell in cells if cell}
+        return {fold_label(key): fold_label(cell) for key, cell in cells if cell}
 
     def bins(self, column: str) -> set[str]:
         """The ranges that stand for the column's numbers, if it was binned."""
         binned = self.dataset.options.get("bins") or ()
         if not any(not name or fold(name) == column for name, _ in binned):
             return set()
-        return {label for label in self.labels if label.startswith(f"{column}=")}
+        return {label for label in self.labels if label.startswith(fold_label(f"{column}="))}
 
     def gives_away(self, column: str, other: "Keying") -> bool:
         """Whether its reader can tell a column that the other mines."""
@@ -89,7 +88,7 @@ class Keying:
 
 
 def require_keyed_alike(own: Keying, sent: Sequence[Recorded], patterns: Iterable[Pattern]) -> None:
-    promised = {fold(label) for pattern in patterns for label in pattern.items}
+    hidden = {fold_label(label) for pattern in patterns for label in pattern.items}
     likeness = Likeness(own.engine)
     for one in sent:
         theirs = Keying.of(one)
@@ -97,7 +96,7 @@ def require_keyed_alike(own: Keying, sent: Sequence[Recorded], patterns: Iterabl
         if differences and likeness.same_baskets(one.dataset, own.dataset):
             # The columns have other names, and say the same.
             differences = []
-        for check in differences, _names(theirs, own, promised), _attributes(theirs, own, promised):
+        for check in differences, _names(theirs, own, hidden), _attributes(theirs, own, hidden):
             for difference in check:
                 raise PolicyError(
                     f"Cannot verify this release merged with {one.record.name}, sent before: "
@@ -110,34 +109,33 @@ def require_keyed_alike(own: Keying, sent: Sequence[Recorded], patterns: Iterabl
 def _layouts(theirs: Keying, own: Keying) -> Iterator[str]:
     then, now = theirs.schema, own.schema
     same_rows = theirs.dataset.digest == own.dataset.digest
-    if then.layout != now.layout and (same_rows or "table" in (then.layout, now.layout)):
-        yield _had("--layout", [then.layout], [now.layout])
+    if then.layout != now.layout and (same_rows or then.value_columns or now.value_columns):
+        yield _had("--layout", [then.layout.name], [now.layout.name])
     if _folded(then.basket) != _folded(now.basket):
         # A file that has no ids at all is matched by content.
         ids, plain = (then.basket, now) if then.basket else (now.basket, then)
         if plain.basket or set(_folded(ids)) & set(_folded(plain.columns)):
             yield _had("--basket", then.basket, now.basket)
-    if then.layout == now.layout == "long" and _folded(then.items) != _folded(now.items):
+    if then.item_column and now.item_column and _folded(then.items) != _folded(now.items):
         yield _had("--item", then.items, now.items)
 
 
-def _names(theirs: Keying, own: Keying, promised: set[str]) -> Iterator[str]:
+def _names(theirs: Keying, own: Keying, hidden: set[str]) -> Iterator[str]:
     """A product that only one side sells, and that no pattern names, may have any label."""
     if theirs.schema.case_sensitive != own.schema.case_sensitive:
         yield "only one of the two has --case-sensitive"
     for key in sorted(theirs.names.keys() | own.names.keys()):
         then, now = theirs.names.get(key, key), own.names.get(key, key)
         if then != now and all(
-            label in promised or label in side.labels
-            for label, side in ((then, theirs), (now, own))
+            label in hidden or label in side.labels for label, side in ((then, theirs), (now, own))
         ):
             yield f"by --dimension and --label, item {key} was {then!r} there and is {now!r} here"
 
 
-def _attributes(theirs: Keying, own: Keying, promised: set[str]) -> Iterator[str]:
+def _attributes(theirs: Keying, own: Keying, hidden: set[str]) -> Iterator[str]:
     for column in sorted(theirs.mined | own.mined):
-        prefix = f"{column}="
-        if not (values := {x.removeprefix(prefix) for x in promised if x.startswith(prefix)}):
+        prefix = fold_label(f"{column}=")
+        if not (values := {x.removeprefix(prefix) for x in hidden if x.startswith(prefix)}):
             continue
         named = f"a hidden pattern names {prefix}{min(values)}"
         for side, other, where in (own, theirs, "here"), (theirs, own, "there"):

@@ -1,7 +1,7 @@
 """Whether two data sets hold the same baskets, whatever their names, order and other columns."""
 
 from ppdm_sql.engine import LocalEngine
-from ppdm_sql.model.labels import fold
+from ppdm_sql.model.labels import fold_label
 from ppdm_sql.store.datasets import DatasetRecord
 from ppdm_sql.store.tables import owned
 
@@ -29,7 +29,7 @@ class Likeness:
             )
             labels = engine.put(
                 {"item": "INTEGER", "label": "VARCHAR"},
-                [(key, fold(label)) for key, label, role in items.rows() if role == "item"],
+                [(key, fold_label(label)) for key, label, role in items.rows() if role == "item"],
             )
             (digests,) = engine.rows(
                 "series/likeness:likeness", lines=lines, labels=labels, ids=ids

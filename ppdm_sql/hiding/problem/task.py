@@ -1,5 +1,6 @@
 """What a method is given. It answers with edits; the criterion recounts and may ask again."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -63,6 +64,16 @@ class Problem:
         return [number for number, secret in enumerate(self.secrets) if not secret.holds]
 
     @cached_property
+    def taken_along(self) -> dict[int, list[int]]:
+        """By category: the items and narrower categories that leave a basket when it does."""
+        vocabulary = self.draft.base.vocabulary
+        categories, members = vocabulary.with_role("category"), defaultdict(list)
+        for item, above in sorted(vocabulary.implies):
+            if above in categories:
+                members[above].append(item)
+        return dict(members)
+
+    @cached_property
     def secret_items(self) -> Table:
         """(secret, item, in_antecedent, locked), local."""
         rows = [
@@ -104,9 +115,7 @@ class Problem:
     @cached_property
     def baseline(self) -> Itemsets:
         """What could be mined before any item was edited. Mining happens on first use."""
-        facts = self.draft.base.facts
-        min_count = self.frequency.thresholds().min_count(facts.baskets)
-        return mine(facts, min_count, self.frequency.max_itemsets)
+        return watched_itemsets(self.draft.base.facts, self.frequency)
 
     @cached_property
     def present(self) -> Itemsets:
@@ -115,3 +124,9 @@ class Problem:
         if not draft.is_edited:
             return self.baseline
         return self.baseline.recounted(draft.before, draft.after, draft.facts.baskets)
+
+
+def watched_itemsets(facts: Facts, frequency: Frequency, limit: int | None = None) -> Itemsets:
+    """The frequent itemsets that side effects are counted on."""
+    min_count = frequency.thresholds().min_count(facts.baskets)
+    return mine(facts, min_count, limit or frequency.max_itemsets, frequency.max_length)

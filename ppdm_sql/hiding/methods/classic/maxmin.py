@@ -4,8 +4,8 @@ from itertools import combinations
 
 from ppdm_sql.engine import Table
 from ppdm_sql.hiding.methods.classic.loop import Heuristic, Scene
+from ppdm_sql.hiding.problem.task import watched_itemsets
 from ppdm_sql.mining.counts import count_itemsets
-from ppdm_sql.mining.itemsets import mine
 from ppdm_sql.model.errors import InputError
 
 # Only an item's weakest neighbours are followed: the others will not soon be the weakest.
@@ -59,7 +59,7 @@ class MaxMin(Heuristic):
         facts, frequency = self.problem.draft.base.facts, self.problem.frequency
         limit = min(frequency.max_itemsets, _MOST_ITEMSETS)
         try:
-            itemsets = mine(facts, frequency.thresholds().min_count(facts.baskets), limit)
+            itemsets = watched_itemsets(facts, frequency, limit)
         except InputError:
             return False
         # They may have been mined before, under a higher limit.

@@ -9,8 +9,7 @@ from ppdm_sql.hiding.methods.exact.search import solve
 from ppdm_sql.hiding.problem.affected import Affected
 from ppdm_sql.hiding.problem.batches import in_play, next_batch
 from ppdm_sql.hiding.problem.index import Attempt
-from ppdm_sql.hiding.problem.task import Problem
-from ppdm_sql.mining.itemsets import mine
+from ppdm_sql.hiding.problem.task import Problem, watched_itemsets
 from ppdm_sql.mining.side_effects import Mined, SideEffects
 from ppdm_sql.model.feedback import progress
 
@@ -53,7 +52,7 @@ def _side_effects(problem: Problem, edits: Edits) -> int:
     frequency, thresholds = problem.frequency, problem.frequency.thresholds()
     facts = problem.draft.edited(edits).facts
     facts = replace(facts, table=facts.table.store())
-    after = mine(facts, thresholds.min_count(facts.baskets), frequency.max_itemsets)
+    after = watched_itemsets(facts, frequency)
     counts = SideEffects(
         Mined.of(problem.baseline, thresholds, frequency.max_rules),
         Mined.of(after, thresholds, frequency.max_rules),
