@@ -15,7 +15,7 @@ from ppdm_sql.disguise import (
 )
 from ppdm_sql.disguise.parts import Encoding, Job, Treated, Treatment
 from ppdm_sql.disguise.treatments import TREATMENTS, find_treatment
-from ppdm_sql.editing import fake_ids, overlay
+from ppdm_sql.editing import overlay
 from ppdm_sql.editing.draft import Criterion, Draft
 from ppdm_sql.formats.remote import LOAD_LOCALLY
 from ppdm_sql.formats.rows import Rows
@@ -45,8 +45,6 @@ def refuse_unsuitable(policy: Policy, rows: Rows) -> None:
         raise InputError("--dummy-items names the dummies of --treatment dummy. Add that option.")
     if "group_size" in disguise.given() and not disguise.outsource:
         raise InputError("--group-size belongs to --outsource. Add that option.")
-    if policy.planning.method.strip().lower() == "dilute":
-        fake_ids.position(rows)
     _refuse_layout(treatment, rows.schema.layout)
     only_local = {
         "--outsource": disguise.outsource,

@@ -35,6 +35,12 @@ class Edits:
     moves. `items` apply after the moves.
     """
 
+    @property
+    def is_empty(self) -> bool:
+        return all(
+            part is None or part.is_empty() for part in (self.items, self.copies, self.moves)
+        )
+
 
 @dataclass(frozen=True)
 class Draft:
