@@ -1,22 +1,22 @@
 """What data sets and releases have in common: both can be mined."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from ppdm_sql.api.opened import OpenWorkspace
 from ppdm_sql.api.options import gather
 from ppdm_sql.engine import Table
 from ppdm_sql.mining.itemsets import mine
 from ppdm_sql.mining.listing import Listing
 from ppdm_sql.mining.rules import derive_rules
-from ppdm_sql.model.errors import InputError
-from ppdm_sql.model.options import Frequency, Selection, flag
+from ppdm_sql.model.options import Frequency, Selection
+from ppdm_sql.model.options.commands import ITEMSETS, RULES
 from ppdm_sql.store.results import save_mining
 from ppdm_sql.store.star import Star
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-    from ppdm_sql.api.workspace import Workspace
 
 
 def as_frame(table: Table) -> "DataFrame":
@@ -29,12 +29,20 @@ def as_frame(table: Table) -> "DataFrame":
 
 
 class Data(ABC):
-    workspace: "Workspace"
+    workspace: OpenWorkspace
     name: str
 
     @property
     @abstractmethod
     def star(self) -> Star: ...
+
+    @abstractmethod
+    def require_loaded_with(self, given: Mapping[str, Any]) -> None:
+        """Load options cannot apply any more. Passing one over could release what it holds back."""
+
+    @abstractmethod
+    def explore(self, target: str, test: Any = None) -> dict[str, Any]:
+        """How well `target` can be predicted and clustered; for a release, beside its original."""
 
     def itemsets(self, **options: Any) -> "DataFrame":
         """The frequent itemsets: items, count, support."""
@@ -44,36 +52,28 @@ class Data(ABC):
         """The rules: antecedent, consequent, count and their measures."""
         return as_frame(self.mine("rules", **options))
 
-    def explore(self, target: str, test: Any = None) -> dict[str, Any]:
-        """How well `target` can be predicted and clustered; for a release, beside its original."""
-        from ppdm_sql.api.exploring import explore
-
-        return explore(self, target, test)
-
     def mine(self, kind: str, /, **options: Any) -> Table:
-        """Mine `itemsets` or `rules`, and keep the result for the SQL views."""
-        given = gather(options, Frequency, Selection)
+        """The selected `itemsets` or `rules`. All that were mined are kept for the SQL views."""
+        of_rules = kind == "rules"
+        given = gather(options, (RULES if of_rules else ITEMSETS).and_loading())
+        self.require_loaded_with(given)
         frequency, selection = Frequency.parse(given), Selection.parse(given)
-        thresholds = frequency.thresholds(for_rules=kind == "rules")
-        for name in selection.given().keys() & {"max_consequent", "min_lift", "target"}:
-            if kind != "rules":
-                raise InputError(f"{flag(name)} picks rules, not itemsets. Use ppdm rules.")
-        facts = self.star.facts
+        thresholds = frequency.thresholds(for_rules=of_rules)
+        facts, vocabulary = self.star.facts, self.star.vocabulary
         min_count = thresholds.min_count(facts.baskets)
         itemsets = mine(facts, min_count, frequency.max_itemsets, frequency.max_length)
-        listing = Listing(itemsets, self.star.vocabulary, selection)
-        if kind == "rules":
-            rules = derive_rules(
-                itemsets, thresholds, frequency.max_rules, selection.max_consequent
-            )
-            found = {
-                "itemsets": Listing(itemsets, listing.vocabulary).of_itemsets(),
-                "rules": listing.of_rules(rules).store(),
-            }
-        else:
-            found = {"itemsets": listing.of_itemsets().store()}
+        rules = None
+        if of_rules:
+            limit = frequency.max_rules
+            rules = derive_rules(itemsets, thresholds, limit, selection.max_consequent)
+        listing = Listing(itemsets, vocabulary, selection)
+        shown = (listing.of_rules(rules) if rules else listing.of_itemsets()).store()
         if self.workspace.records_changes and self.name:
+            mined = Listing(itemsets, vocabulary).everything(rules)
+            if not selection.given():
+                mined[kind] = shown
+            self.workspace.before_changing(self.name)
             with self.workspace.engine.transaction():
-                for name, listed in found.items():
+                for name, listed in mined.items():
                     save_mining(self.name, name, listed, thresholds, facts.baskets)
-        return found[kind]
+        return shown

@@ -1,25 +1,23 @@
 """Decoding what a server mined from an outsourced release, with no workspace."""
 
-from collections.abc import Callable
 from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
 from ppdm_sql.api.data import as_frame
-from ppdm_sql.api.options import gather
-from ppdm_sql.api.restoring import ask
+from ppdm_sql.api.options import Passphrase, ask, gather
 from ppdm_sql.engine import LocalEngine, Table
 from ppdm_sql.mining.listing import Listing
 from ppdm_sql.mining.rules import derive_rules
 from ppdm_sql.model.options import Frequency, Selection
+from ppdm_sql.model.options.commands import DECODE
 from ppdm_sql.model.options.kinds import FILE
+from ppdm_sql.model.options.mining import RULES_ONLY
 from ppdm_sql.release.decode import true_itemsets
 from ppdm_sql.release.keys import Key, distrusting
 from ppdm_sql.store.database import scratch_engine
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-Passphrase = str | Callable[[], str] | None
 
 
 def decode(answer: Any, key: Any, *, passphrase: Passphrase = None, **options: Any) -> "DataFrame":
@@ -31,9 +29,9 @@ def decode(answer: Any, key: Any, *, passphrase: Passphrase = None, **options: A
 def decoded(
     engine: LocalEngine, answer: Any, key: Any, passphrase: Passphrase, /, **options: Any
 ) -> Table:
-    given = gather(options, Frequency, Selection)
+    given = gather(options, DECODE)
     frequency, selection = Frequency.parse(given), Selection.parse(given)
-    of_rules = selection.max_consequent or selection.min_lift or selection.target
+    of_rules = (frequency.given() | selection.given()).keys() & RULES_ONLY
     thresholds = frequency.thresholds(for_rules=bool(of_rules))
     path = FILE.parse(key)
     sections = Key.read(engine, path, lambda: ask(passphrase)).sections

@@ -44,12 +44,15 @@ class Reading:
         _check_lookups(star)
         if variants := star.variants:
             notice(
-                f"{counted(len(variants), 'label')} only differed from another in letter case or "
-                f"Unicode form, and count as the same item: {variants[0]!r}, for one. "
-                "--case-sensitive keeps letter cases apart."
+                f"{counted(len(variants), 'label')} only differed from another in letter case, "
+                "spacing, look-alike characters or a closing .0, and count as the same item: "
+                f"{variants[0]!r}, for one. --case-sensitive keeps letter cases apart."
             )
         if strays := star.strays:
-            notice(f"Not counted, for lack of a basket id or an item: {counted(strays, 'row')}.")
+            notice(
+                f"Not counted, for lack of a basket id or an item: {counted(strays, 'row')}. "
+                "They stay behind in a release."
+            )
         return Content(self.raw, star)
 
 

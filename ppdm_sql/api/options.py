@@ -2,42 +2,62 @@
 
 import os
 import tomllib
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import fields
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 from ppdm_sql.model.errors import InputError
-from ppdm_sql.model.options import ALL_GROUPS, Anonymity, Group, Secrets, refuse_unknown
-from ppdm_sql.model.options.kinds import FILE, several
+from ppdm_sql.model.options import Secrets
+from ppdm_sql.model.options.commands import EVERYTHING, Takes
+from ppdm_sql.model.options.group import parsed
+from ppdm_sql.model.options.kinds import FILE
 from ppdm_sql.model.options.tables import HIERARCHY_KINDS
 
 Passphrase = str | Callable[[], str] | None
 
 _PATHS = ("hide_file", "dummy_items", "out", "key")
-_RIVALS = {"min_support": "min_count", "min_count": "min_support"}
-_SECRETS = ("hide", "hide_file", "hide_item", "protect", "never_edit")
+_RIVALS = (
+    *({"min_support", "min_count"}, {"out", "into"}),
+    *({"table", "query"}, {"series", "independent"}),
+)
+_CONDITIONS = {"hide_where": "OR", "where": "AND"}
+# Every other list adds to the policy file's, so that naming one more secret lifts none.
+_REPLACED = ("basket", "columns", "keep", "dimension", "on", "label")
 
 
-def gather(options: Mapping[str, Any], *groups: type[Group]) -> dict[str, Any]:
-    """The options of these groups. A policy file may also hold those of other commands."""
-    given = {name: value for name, value in options.items() if value is not None}
-    if "with" in given:
-        given["with_"] = given.pop("with")
-    policy = given.pop("policy", None)
-    refuse_unknown(given, groups)
-    if policy is None:
+def gather(options: Mapping[str, Any], takes: Takes) -> dict[str, Any]:
+    """A command's options. A policy file may also hold those of other commands."""
+    given = typed(options)
+    takes.refuse_others(given)
+    if options.get("policy") is None:
         return given
-    filed = only(_read_policy(FILE.parse(policy)), groups)
-    for name in given.keys() & _RIVALS.keys():
-        filed.pop(_RIVALS[name], None)
-    # Naming one more secret must not lift those that the file names.
-    both: dict[str, Any] = {
-        n: several(filed[n]) + several(given[n]) for n in _SECRETS if n in filed and n in given
-    }
-    if "hide_where" in filed and "hide_where" in given:
-        both["hide_where"] = f"({filed['hide_where']}\n) OR ({given['hide_where']}\n)"
+    filed = _read_policy(FILE.parse(options["policy"]))
+    displaced = {name for rivals in _RIVALS if any(map(given.get, rivals)) for name in rivals}
+    filed = {name: filed[name] for name in filed.keys() & (takes.filed - displaced)}
+    both = {name: _combined(name, filed[name], given[name]) for name in filed.keys() & given}
     return filed | given | both
+
+
+def typed(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that the caller gave, without those of the policy file."""
+    given = {n: value for n, value in options.items() if value is not None and n != "policy"}
+    if "with" in given:
+        also = given.pop("with")
+        given["with_"] = _combined("with_", given.get("with_", ()), also)
+    return given
+
+
+def files_named(options: Mapping[str, Any]) -> list[Path]:
+    """The policy file, and the files that it or the options name as input."""
+    every = [typed(options)]
+    files = [FILE.parse(options["policy"])] if options.get("policy") else []
+    every += map(_read_policy, list(files))
+    for given in every:
+        named = [name for _, name in _parsed("hierarchy", given.get("hierarchy", ()))]
+        for value in map(given.get, ("hide_file", "dummy_items", "dimension")):
+            named += value if isinstance(value, list | tuple) else [value]
+        files += [Path(name).expanduser() for name in named if isinstance(name, str | Path)]
+    return files
 
 
 def passphrase_for(options: Mapping[str, Any], given: Passphrase) -> Passphrase:
@@ -53,15 +73,30 @@ def passphrase_for(options: Mapping[str, Any], given: Passphrase) -> Passphrase:
     return found
 
 
+def ask(passphrase: Passphrase) -> str | None:
+    """The passphrase that opens a key: as given, or else from the environment."""
+    given = passphrase() if callable(passphrase) else passphrase
+    return given or os.environ.get("PPDM_PASSPHRASE")
+
+
 def implied_layout(given: Mapping[str, Any]) -> dict[str, str]:
     """Anonymity with nothing to hide, and no word on the layout, is about a table."""
     is_open = not given.keys() & {"layout", "basket", "item"} and not Secrets.parse(given).is_set
     return {"layout": "table"} if is_open and given.keys() & {"quasi", "noise"} else {}
 
 
-def only(given: Mapping[str, Any], groups: Iterable[type[Group]]) -> dict[str, Any]:
-    names = {member.name for group in groups for member in fields(group)}
-    return {name: value for name, value in given.items() if name in names}
+def _parsed(name: str, value: Any) -> Any:
+    return parsed(EVERYTHING.members[name], value)
+
+
+def _combined(name: str, filed: Any, given: Any) -> Any:
+    if name in _CONDITIONS:
+        return f"({_parsed(name, filed)}\n) {_CONDITIONS[name]} ({_parsed(name, given)}\n)"
+    kind = EVERYTHING.members[name].metadata["kind"]
+    if name in _REPLACED or not kind.repeatable:
+        return given
+    both = (*_parsed(name, filed), *_parsed(name, given))
+    return dict(both) if kind.is_mapping else list(dict.fromkeys(both))
 
 
 def _read_policy(path: Path) -> dict[str, Any]:
@@ -73,13 +108,13 @@ def _read_policy(path: Path) -> dict[str, Any]:
         raise InputError(f"{path} is not valid TOML: {fault}. Text goes in quotes.") from None
     policy: dict[str, Any] = {}
     for key, value in written.items():
-        name = "with_" if key == "with" else key.lower().replace("-", "_")
+        name = "with_" if key.lower() == "with" else key.lower().replace("-", "_")
         if name in policy:
             raise InputError(f"{path} sets {key} twice, in two spellings.")
         policy[name] = value
     if not isinstance(policy.get("passphrase", False), bool):
         raise InputError(f"In {path}, passphrase is true or false. Never write one in a file.")
-    refuse_unknown(policy.keys() - {"passphrase"}, ALL_GROUPS, f" in {path}")
+    EVERYTHING.refuse_others(policy.keys() - {"passphrase"}, f" in {path}")
     for name in policy.keys() & {"query", "force"}:
         raise InputError(f"{path} sets {name}, which only the command itself may: use --{name}.")
     return {name: _beside(path.parent, name, value) for name, value in policy.items()}
@@ -89,11 +124,15 @@ def _beside(folder: Path, name: str, value: Any) -> Any:
     """A path in a policy file starts from the file's own folder."""
 
     def place(text: Any) -> Any:
-        return str(folder / Path(text).expanduser()) if isinstance(text, str) and text else text
+        if not (text and isinstance(text, str)):
+            return text
+        path = folder / Path(text).expanduser()
+        # A dimension that is no file is a table.
+        return text if name == "dimension" and not path.is_file() else str(path)
 
     if name == "hierarchy":
-        pairs = Anonymity.parse({name: value}).hierarchy
+        pairs = _parsed(name, value)
         return {column: file if file in HIERARCHY_KINDS else place(file) for column, file in pairs}
-    if name in _PATHS or (name == "dimension" and Path(place(str(value))).is_file()):
+    if name in (*_PATHS, "dimension"):
         return [place(part) for part in value] if isinstance(value, list) else place(value)
     return value

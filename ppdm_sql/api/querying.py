@@ -1,7 +1,8 @@
 """An analyst's own SQL on the workspace."""
 
-from contextlib import nullcontext, suppress
-from typing import TYPE_CHECKING
+import re
+from contextlib import AbstractContextManager, nullcontext, suppress
+from pathlib import Path
 
 import duckdb
 
@@ -11,23 +12,24 @@ from ppdm_sql.formats.database import only_reading
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import STATEMENTS
 
-if TYPE_CHECKING:
-    from ppdm_sql.api.workspace import Workspace
-
+_FILE_NAME = re.compile(r"""'((?:[^']|'')+)'|"([^"]+)"|([\w/-]+(?:\.\w+)+)""")
 _READ_ONLY = "Only statements that read run here. To change anything, add --write."
 
 
-def run_query(workspace: "Workspace", query: str, write: bool) -> Table:
-    """The rows of the query's last statement."""
-    engine = workspace.engine
-    if write:
-        workspace.require_writable()
+def files_in(query: str) -> list[Path]:
+    """The files and globs that a query may read: its texts and names that have an extension."""
+    names = ("".join(found).replace("''", "'") for found in _FILE_NAME.findall(query))
+    return [Path(name) for name in names if re.fullmatch(r"[^\0\n]{1,255}\.[\w*]+", name)]
+
+
+def run_query(engine: LocalEngine, query: str, write: bool) -> Table:
+    """The rows of the query's last statement. If one statement fails, none has any effect."""
     try:
         if not (statements := engine.connection.extract_statements(query)):
             raise InputError("The query is empty.")
         if not (write or all(is_select(s) or explains_select(s) for s in statements)):
             raise InputError(_READ_ONLY)
-        with nullcontext() if write else only_reading(engine):
+        with _together(engine, statements) if write else only_reading(engine):
             return [_result(engine, statement) for statement in statements][-1]
     except duckdb.Error as fault:
         # The query may have begun a transaction that it can no longer end.
@@ -35,6 +37,17 @@ def run_query(workspace: "Workspace", query: str, write: bool) -> Table:
             engine.connection.rollback()
         hint = f" {_READ_ONLY}" if "read-only mode" in str(fault) and not write else ""
         raise InputError(f"The query failed: {fault}{hint}") from None
+
+
+def _together(
+    engine: LocalEngine, statements: list[duckdb.Statement]
+) -> AbstractContextManager[None]:
+    """One transaction, unless the query has its own or something that cannot run in one."""
+    first_words = {unterminated(statement).split()[0].lower() for statement in statements}
+    is_own = any(statement.type == duckdb.StatementType.TRANSACTION for statement in statements)
+    if len(statements) == 1 or is_own or first_words & {"checkpoint", "force", "detach"}:
+        return nullcontext()
+    return engine.transaction()
 
 
 def _result(engine: LocalEngine, statement: duckdb.Statement) -> Table:

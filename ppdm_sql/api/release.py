@@ -1,20 +1,21 @@
 """A verified release."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ppdm_sql.api.data import Data
-from ppdm_sql.api.dataset import Dataset
-from ppdm_sql.api.options import gather, passphrase_for
-from ppdm_sql.api.restoring import hand_back
+from ppdm_sql.api.options import Passphrase, gather, passphrase_for
+from ppdm_sql.api.restoring import hand_back, place_of_original
 from ppdm_sql.api.summary import Summary
+from ppdm_sql.api.version import Version
 from ppdm_sql.formats import files, remote
-from ppdm_sql.formats.destination import Outputs, check_writable, text_file
+from ppdm_sql.formats.destination import Outputs, check_writable, claiming, text_file
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Delivery
+from ppdm_sql.model.options.commands import EXPORT, RESTORE_BY_NAME
 from ppdm_sql.model.options.kinds import FILE
 from ppdm_sql.release import delivery, restore
 from ppdm_sql.store.datasets import Content
@@ -28,20 +29,20 @@ if TYPE_CHECKING:
 class Release(Data):
     """The fields of `summary` are also attributes: `release.lost_rules`."""
 
-    def __init__(self, dataset: Dataset, summary: Summary, record: ReleaseRecord | None) -> None:
+    def __init__(self, dataset: Version, summary: Summary, record: ReleaseRecord | None) -> None:
         self.dataset, self.workspace, self.summary = dataset, dataset.workspace, summary
         self.name, self._record = summary["name"], record
 
     @classmethod
     def recorded(
-        cls, dataset: Dataset, record: ReleaseRecord, outputs: Outputs | None = None
+        cls, dataset: Version, record: ReleaseRecord, outputs: Outputs | None = None
     ) -> "Release":
         written = {"out": outputs.destination, "key": outputs.key} if outputs else {}
         named = {name: str(place) for name, place in written.items() if place}
         return cls(dataset, Summary(record.summary, name=record.name, **named), record)
 
     @classmethod
-    def rehearsed(cls, dataset: Dataset, summary: dict[str, Any], rows: Rows) -> "Release":
+    def rehearsed(cls, dataset: Version, summary: dict[str, Any], rows: Rows) -> "Release":
         release = cls(dataset, Summary(summary), None)
         vars(release)["rows"] = rows
         return release
@@ -75,17 +76,23 @@ class Release(Data):
     def star(self) -> Star:
         return build_star(self.rows, self._content().star.vocabulary)
 
-    def export(
-        self, out: Any = None, *, passphrase: str | Callable[[], str] | None = None, **options: Any
-    ) -> None:
+    def require_loaded_with(self, given: Mapping[str, Any]) -> None:
+        self.dataset.require_loaded_with(given)
+
+    def explore(self, target: str, test: Any = None) -> dict[str, Any]:
+        return self.dataset.explore_beside(self.rows, target, test)
+
+    def export(self, out: Any = None, *, passphrase: Passphrase = None, **options: Any) -> None:
         """Write the release to `out` or `into`, its `key`, or both."""
-        wanted = Delivery.parse(gather({"out": out, **options}, Delivery))
+        wanted = Delivery.parse(gather({"out": out, **options}, EXPORT))
         if not (wanted.out or wanted.into or wanted.key):
             raise InputError("Say what to write: --out FILE, --into TABLE or --key FILE.")
         self.workspace.require_writable()
         rows = self.rows if wanted.out or wanted.into else None
-        outputs = self._outputs(wanted, passphrase_for(options, passphrase), self.record.policy)
-        delivery.export(self.workspace.engine, self.record, rows, outputs)
+        passphrase = passphrase_for(options, passphrase)
+        with claiming(wanted.out, wanted.key):
+            outputs = self.dataset.outputs(wanted, options, passphrase, self.record.policy)
+            delivery.export(self.workspace.engine, self.record, rows, outputs)
 
     def release(self, **options: Any) -> "Release":
         raise InputError(
@@ -100,10 +107,11 @@ class Release(Data):
 
     def restore(self, out: Any = None, **options: Any) -> "DataFrame | None":
         """The original, from the workspace: written to `out` or `into`, or else returned."""
-        wanted = Delivery.parse(gather({"out": out, **options}, Delivery))
-        destination = self._outputs(wanted).destination
-        rows = delivery.carried_rows(self.record, self._content())
-        return hand_back(restore.checked(rows, self.record.source_digest), destination)
+        wanted = place_of_original(gather({"out": out, **options}, RESTORE_BY_NAME))
+        with claiming(wanted.out):
+            destination = self.dataset.outputs(wanted, options).destination
+            rows = delivery.carried_rows(self.record, self._content())
+            return hand_back(restore.checked(rows, self.record.source_digest), destination)
 
     def report(self, out: Any, *, public: bool = False, force: bool = False) -> None:
         """Write the owner's confidential page or, if `public`, a note for the recipient."""
@@ -112,24 +120,15 @@ class Release(Data):
         path, record, dataset = FILE.parse(out), self.record, self.dataset
         if path.suffix.lower() not in (".html", ".htm"):
             raise InputError(f"A report is a web page: call it {path.stem}.html, not {path.name}.")
-        check_writable(path, force, Path(dataset.record.source), *dataset.inputs)
-        if public:
-            page = public_page(record)
-        else:
-            stars = (dataset.star, self.star) if dataset.is_at_hand else None
-            page = release_page(record, evidence.gather(self.workspace.engine, record, stars))
-        with text_file(path, private=not public) as file:
-            file.write(page)
-
-    def _outputs(
-        self,
-        wanted: Delivery,
-        passphrase: str | Callable[[], str] | None = None,
-        policy: dict[str, Any] | None = None,
-    ) -> Outputs:
-        dataset = self.dataset
-        table = dataset.record.options.get("table")
-        return dataset.source.outputs(wanted, table, dataset.inputs, passphrase, policy=policy)
+        with claiming(path):
+            check_writable(path, force, Path(dataset.record.source), *dataset.inputs())
+            if public:
+                page = public_page(record)
+            else:
+                stars = (dataset.star, self.star) if dataset.is_at_hand else None
+                page = release_page(record, evidence.gather(self.workspace.engine, record, stars))
+            with text_file(path, private=not public) as file:
+                file.write(page)
 
     def _content(self) -> Content:
         if not self.dataset.is_at_hand:

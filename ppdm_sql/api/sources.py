@@ -1,6 +1,7 @@
-"""Where data comes from and goes to: files, frames, DuckDB databases and servers."""
+"""Where data comes from and goes to: one class each for files, frames, databases and servers."""
 
-from collections.abc import Callable, Iterable, Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +12,7 @@ import duckdb
 from ppdm_sql.engine import Engine, LocalEngine
 from ppdm_sql.formats import database, dimension, files, remote
 from ppdm_sql.formats.database import Database, NewTable
-from ppdm_sql.formats.destination import Destination, Outputs, check_writable
+from ppdm_sql.formats.destination import Destination
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Delivery, Loading
@@ -24,180 +25,206 @@ CONNECTION = "(connection)"
 
 
 @dataclass(frozen=True)
-class Source:
+class Source(ABC):
     """A place that rows are read from, with the engine that works on them."""
 
     given: Any
     engine: Engine
 
-    @classmethod
-    def open(cls, local: LocalEngine, given: Any) -> "Source":
-        return cls(given, remote.connect(local, given) if remote.is_remote(given) else local)
+    has_tables = False
+    """Whether `--table` and `--query` apply."""
 
-    @property
-    def is_remote(self) -> bool:
-        return self.engine is not self.engine.local
+    @abstractmethod
+    def __str__(self) -> str:
+        """What the workspace records. It holds no password."""
+
+    @abstractmethod
+    def rows(self, loading: Loading, also_reads: Sequence[str] = ()) -> Rows:
+        """The rows alone, with no dimension."""
+
+    @abstractmethod
+    def reread(self, schema: SourceSchema, table: str | None, extract: bool = False) -> Rows:
+        """Rows that a release wrote here."""
 
     @property
     def path(self) -> Path | None:
-        is_path = isinstance(self.given, str | Path) and not self.is_remote
-        is_path = is_path and self.given not in (FRAME, CONNECTION)
-        return Path(self.given).expanduser() if is_path else None
-
-    @cached_property
-    def database(self) -> Database | None:
-        given = self.path or self.given
-        return (
-            Database(given, self.engine.local, settings()) if database.is_database(given) else None
-        )
+        return self.given if isinstance(self.given, Path) else None
 
     @cached_property
     def files(self) -> list[Path]:
-        """The files that hold the source. Known from its first use, as a connection may close."""
-        return self.database.files() if self.database else [self.path] if self.path else []
-
-    def __str__(self) -> str:
-        """What the workspace records. It holds no password."""
-        if self.is_remote:
-            return remote.redact(self.given)
-        if self.files:
-            return str(self.files[0].absolute())
-        return CONNECTION if self.database else FRAME
+        """The files that hold the source, which no output may replace."""
+        return [self.path] if self.path else []
 
     def name(self, loading: Loading) -> str | None:
         """The name that a data set from here takes unless it is given one."""
-        if loading.table and loading.table != star_file.FACTS:
+        if loading.table and not (self.path and loading.table == star_file.FACTS):
             return Path(loading.table).name.removesuffix(".parquet")
-        if self.path:
-            return Path(self.path.name.removesuffix(".gz")).stem
-        return loading.table
+        return Path(self.path.name.removesuffix(".gz")).stem if self.path else None
 
     def loading(self, given: Mapping[str, Any]) -> Loading:
-        """The load options. A star schema that we exported brings its own."""
-        own = star_file.load_options(self.database, given) if self.database else given
-        return Loading.parse(own)
-
-    def applicable(self, given: Mapping[str, Any]) -> Mapping[str, Any]:
-        """Where two sources share the options, --table and --query are the database's."""
-        if self.is_remote or self.database:
-            return given
-        return {name: value for name, value in given.items() if name not in ("table", "query")}
+        return Loading.parse(given)
 
     def read(self, loading: Loading) -> Rows:
-        if self.is_remote:
-            return remote.read(self.engine, loading)
-        if loading.dimension is None and (loading.on or loading.label):
-            raise InputError("--on and --label belong to --dimension. Name the lookup table.")
-        if loading.dimension is None:
-            return self._rows(loading)
-        if isinstance(known := loading.dimension, Dimension):
+        """The rows, looked up in their dimension."""
+        given = loading.dimension
+        if given is None:
+            if loading.on or loading.label:
+                raise InputError("--on and --label belong to --dimension. Name the lookup table.")
+            return self.rows(loading)
+        if isinstance(given, Dimension):
             # A release has a customer's attributes as columns of its own.
-            with_ = loading.with_ + (known.attributes if known.via else ())
-            return self._rows(replace(loading, with_=with_)).looked_up_in(known)
-        if self.database and (table := _table_name(loading.dimension)):
-            rows = self.database.read(loading, also_reads=[table])
-            fetched = self.database.fetch(table, "--dimension")
-            lookup = files.from_table(self.engine.local, fetched, dimension.AS_TABLE)
+            with_ = loading.with_ + (given.attributes if given.via else ())
+            return self.rows(replace(loading, with_=with_)).looked_up_in(given)
+        # A file that exists comes first, as it does for the data.
+        if self.has_tables and isinstance(given, str) and not Path(given).expanduser().is_file():
+            rows, lookup = self.rows(loading, [given]), self.lookup(given)
         else:
-            rows, lookup = self._rows(loading), self._lookup(loading.dimension)
+            rows, lookup = self.rows(loading), _lookup_elsewhere(self.engine.local, given)
         if dimension.is_joined(rows.schema, loading):
             return rows
         return rows.looked_up_in(dimension.build(lookup, rows.schema, loading))
 
-    def reread(self, schema: SourceSchema, table: str | None, extract: bool = False) -> Rows:
-        """Rows that a release wrote here."""
-        if self.is_remote:
-            if not table:
-                raise InputError("Name the released table with --table.")
-            return remote.reread(self.engine, table, schema, extract)
-        given = self.path or self.given
-        if self.database:
-            given = self.database.fetch(self.loading({"table": table}).table)
-        else:
-            self._refuse_table(table)
-        if isinstance(given, duckdb.DuckDBPyRelation):
-            given = database.fetched(self.engine.local, given)
-        return files.reread(self.engine.local, given, schema, extract)
+    def lookup(self, table: str) -> Rows:
+        """A dimension table that stands beside the data, on the local engine."""
+        raise NotImplementedError
 
-    def outputs(
-        self,
-        delivery: Delivery,
-        table: str | None,
-        inputs: Iterable[Path | None],
-        passphrase: str | Callable[[], str] | None = None,
-        *,
-        policy: Mapping[str, Any] | None = None,
-    ) -> Outputs:
-        """Refuses, before any work, what could not be written. `inputs` are never overwritten."""
-        # A source that was lost may be restored in its place.
-        precious = [*(file for file in self.files if file and file.exists()), *inputs]
-        if delivery.key:
-            check_writable(delivery.key, delivery.force, delivery.out, *precious)
-        elif passphrase:
-            raise InputError("A passphrase encrypts the key. Add --key to say where that goes.")
-        destination = self._destination(delivery, table, precious, policy or {})
-        return Outputs(
-            destination, delivery.key, passphrase() if callable(passphrase) else passphrase
-        )
-
-    def close(self) -> None:
-        if self.is_remote:
-            self.engine.close()
-
-    def _rows(self, loading: Loading) -> Rows:
-        local = self.engine.local
-        if self.database:
-            return self.database.read(loading)
-        if loading.query:
-            raise InputError("--query reads from a database. To filter other data, use --where.")
-        self._refuse_table(loading.table)
-        if isinstance(self.given, duckdb.DuckDBPyRelation):
-            return files.from_table(local, database.fetched(local, self.given), loading)
-        return files.read(local, self.path or self.given, loading)
-
-    def _refuse_table(self, table: str | None) -> None:
-        if table:
-            raise InputError(
-                f"--table reads from a database, and {self.path or 'a frame'} is none. Leave it "
-                "out; --name names a data set, and --sheet picks a sheet of a workbook."
-            )
-
-    def _lookup(self, given: Any) -> Rows:
-        lookup = Source(given, self.engine.local)
-        if remote.is_remote(given) or lookup.database:
-            raise InputError(
-                "--dimension takes a file such as a CSV, a frame, or the name of a table in the "
-                "same database as the data."
-            )
-        return lookup._rows(dimension.AS_TABLE)
-
-    def _destination(
-        self,
-        delivery: Delivery,
-        table: str | None,
-        precious: list[Path | None],
-        policy: Mapping[str, Any],
-    ) -> Destination | None:
-        if delivery.into and delivery.out:
-            raise InputError("Give --into or --out, not both.")
-        if delivery.out:
-            check_writable(delivery.out, delivery.force, *precious)
-            if delivery.out.suffix.lower() in database.SUFFIXES:
-                return star_file.StarFile(delivery.out, policy)
-        if self.is_remote and (found := remote.destination(self.engine, delivery, table)):
-            return found
-        if not delivery.into:
-            return files.FileDestination(delivery.out) if delivery.out else None
-        if not self.database:
+    def destination(self, wanted: Delivery, table: str | None) -> Destination | None:
+        """Where the source itself writes. None leaves a file to be written as usual."""
+        if wanted.into:
             raise InputError(
                 "--into writes a table beside a source table, so the data must come from a "
                 "database file or connection. For a file, use --out."
             )
-        destination = NewTable(self.database, delivery.into, delivery.force)
+        return None
+
+    def close(self) -> None:  # noqa: B027 (only a server is held open)
+        """Let go of the source."""
+
+
+class FileSource(Source):
+    def __str__(self) -> str:
+        return str(self.given.absolute())
+
+    def rows(self, loading: Loading, also_reads: Sequence[str] = ()) -> Rows:
+        _refuse_tables(self.given, loading.table, loading.query)
+        return files.read(self.engine.local, self.given, loading)
+
+    def reread(self, schema: SourceSchema, table: str | None, extract: bool = False) -> Rows:
+        _refuse_tables(self.given, table)
+        return files.reread(self.engine.local, self.given, schema, extract)
+
+
+class FrameSource(Source):
+    """A frame, a list of baskets or a DuckDB relation."""
+
+    def __str__(self) -> str:
+        return FRAME
+
+    def rows(self, loading: Loading, also_reads: Sequence[str] = ()) -> Rows:
+        _refuse_tables("a frame", loading.table, loading.query)
+        local = self.engine.local
+        if isinstance(self.given, duckdb.DuckDBPyRelation):
+            return database.read_relation(local, self.given, loading)
+        return files.read(local, self.given, loading)
+
+    def reread(self, schema: SourceSchema, table: str | None, extract: bool = False) -> Rows:
+        _refuse_tables("a frame", table)
+        local, given = self.engine.local, self.given
+        if isinstance(given, duckdb.DuckDBPyRelation):
+            given = database.fetched(local, given)
+        return files.reread(local, given, schema, extract)
+
+
+class DatabaseSource(Source):
+    """A DuckDB file or connection."""
+
+    has_tables = True
+
+    @cached_property
+    def database(self) -> Database:
+        return Database(self.given, self.engine.local, settings())
+
+    @cached_property
+    def files(self) -> list[Path]:
+        """Known from their first use, as a connection may close."""
+        return self.database.files()
+
+    def __str__(self) -> str:
+        return str(self.files[0].absolute()) if self.files else CONNECTION
+
+    def loading(self, given: Mapping[str, Any]) -> Loading:
+        """A star schema that we exported brings its own options."""
+        return Loading.parse(star_file.load_options(self.database, given))
+
+    def rows(self, loading: Loading, also_reads: Sequence[str] = ()) -> Rows:
+        return self.database.read(loading, also_reads)
+
+    def lookup(self, table: str) -> Rows:
+        fetched = self.database.fetch(table, "--dimension")
+        return files.from_table(self.engine.local, fetched, dimension.AS_TABLE)
+
+    def reread(self, schema: SourceSchema, table: str | None, extract: bool = False) -> Rows:
+        fetched = self.database.fetch(self.loading({"table": table}).table)
+        return files.reread(self.engine.local, fetched, schema, extract)
+
+    def destination(self, wanted: Delivery, table: str | None) -> Destination | None:
+        if not wanted.into:
+            return None
+        destination = NewTable(self.database, wanted.into, wanted.force)
         destination.check(filter(None, [self.loading({"table": table}).table]))
         return destination
 
 
-def _table_name(given: Any) -> str | None:
-    """A file that exists comes first, as it does for the data."""
-    return given if isinstance(given, str) and not Path(given).expanduser().is_file() else None
+class ServerSource(Source):
+    """PostgreSQL or Spark."""
+
+    has_tables = True
+
+    def __str__(self) -> str:
+        return remote.redact(self.given)
+
+    def read(self, loading: Loading) -> Rows:
+        return self.rows(loading)
+
+    def rows(self, loading: Loading, also_reads: Sequence[str] = ()) -> Rows:
+        return remote.read(self.engine, loading)
+
+    def reread(self, schema: SourceSchema, table: str | None, extract: bool = False) -> Rows:
+        if not table:
+            raise InputError("Name the released table with --table.")
+        return remote.reread(self.engine, table, schema, extract)
+
+    def destination(self, wanted: Delivery, table: str | None) -> Destination | None:
+        return remote.destination(self.engine, wanted, table)
+
+    def close(self) -> None:
+        self.engine.close()
+
+
+def open_source(local: LocalEngine, given: Any) -> Source:
+    if remote.is_remote(given):
+        return ServerSource(given, remote.connect(local, given))
+    if isinstance(given, str | Path) and given not in (FRAME, CONNECTION):
+        given = Path(given).expanduser()
+    if database.is_database(given):
+        return DatabaseSource(given, local)
+    return FileSource(given, local) if isinstance(given, Path) else FrameSource(given, local)
+
+
+def _lookup_elsewhere(local: LocalEngine, given: Any) -> Rows:
+    if remote.is_remote(given) or (source := open_source(local, given)).has_tables:
+        raise InputError(
+            "--dimension takes a file such as a CSV, a frame, or the name of a table in the "
+            "same database as the data."
+        )
+    return source.rows(dimension.AS_TABLE)
+
+
+def _refuse_tables(source: object, table: str | None, query: str | None = None) -> None:
+    if query:
+        raise InputError("--query reads from a database. To filter other data, use --where.")
+    if table:
+        raise InputError(
+            f"--table reads from a database, and {source} is none. Leave it out; --name names a "
+            "data set, and --sheet picks a sheet of a workbook."
+        )

@@ -3,17 +3,20 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ppdm_sql.api.dataset import Dataset
 from ppdm_sql.api.loading import Reading
-from ppdm_sql.api.options import gather, implied_layout, only
+from ppdm_sql.api.lookup import find
+from ppdm_sql.api.opened import OpenWorkspace
+from ppdm_sql.api.options import gather, implied_layout, typed
 from ppdm_sql.api.summary import Summary
 from ppdm_sql.formats import remote
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import counted
-from ppdm_sql.model.options import LOAD_GROUPS, POLICY_GROUPS, Policy, flag
+from ppdm_sql.model.options import Policy, flag
+from ppdm_sql.model.options.commands import LOAD, VERIFY
 from ppdm_sql.model.patterns import Pattern, join_labels
 from ppdm_sql.release.criteria import Criteria
 from ppdm_sql.release.verification import verify_rows
@@ -22,42 +25,39 @@ from ppdm_sql.store.datasets import known_items, versions
 from ppdm_sql.store.star import Star, build_star
 from ppdm_sql.store.vocabulary import Vocabulary
 
-if TYPE_CHECKING:
-    from ppdm_sql.api.workspace import Workspace
-
 # These shaped the original on its way in. The released rows have been through them already.
 _ORIGINAL_ONLY = ("where", "sample", "impute", "bins", "ignore", "skip_first", "skip_last")
 
 
 def verify(
-    workspace: "Workspace", data: Sequence[Any], against: Any, options: Mapping[str, Any]
+    workspace: OpenWorkspace, data: Sequence[Any], against: Any, options: Mapping[str, Any]
 ) -> Summary:
-    given = gather(options, *LOAD_GROUPS, *POLICY_GROUPS)
+    given = gather(options, VERIFY)
     policy = Policy.parse(given)
     if not (policy.secrets.is_set or policy.anonymity.k):
         raise InputError("Say what to check: --hide 'a, b => c', --hide-file, or --quasi with --k.")
     if not data:
         raise InputError("Say what to verify: a file, a frame or a release.")
-    typed = {name: value for name, value in options.items() if name != "policy"}
+    asked = typed(options)
     original, notes = None, []
     if against is not None:
         against, own = _original(workspace, against, data[0], given)
         _, original = _read(
             workspace, against, {**implied_layout(given), **own}, None, shares_options=True
         )
-        notes = [f"{flag(n)} applied to the original only." for n in _ORIGINAL_ONLY if typed.get(n)]
-        given, typed = _like(original.rows, given), {}
-    loading = only(implied_layout(given) | given, LOAD_GROUPS)
+        notes = [f"{flag(n)} applied to the original only." for n in _ORIGINAL_ONLY if asked.get(n)]
+        given, asked = _like(original.rows, given), {}
+    loading = LOAD.pick(implied_layout(given) | given)
     # Skipping no row says that a doubtful one is data, which holds for the release too.
     loading = {
-        n: v for n, v in loading.items() if n not in _ORIGINAL_ONLY or typed.get(n) or v == 0
+        n: v for n, v in loading.items() if n not in _ORIGINAL_ONLY or asked.get(n) or v == 0
     }
     if policy.anonymity.k and not any(map(remote.is_remote, data)):
         # One row decides anonymity, and a row that only looks like totals ships all the same.
         loading = {"skip_first": 0, "skip_last": 0} | loading
-    if all(found := [workspace.find(one) for one in data]):
+    if all(found := [find(workspace, one) for one in data]):
         for one in filter(None, found):
-            (one if isinstance(one, Dataset) else one.dataset).require_loaded_with(typed)
+            one.require_loaded_with(asked)
     names, stars = [], [original] if original else []
     for one in data:
         known = stars[-1].vocabulary if stars else None
@@ -82,13 +82,13 @@ def _like(original: Rows, given: Mapping[str, Any]) -> dict[str, Any]:
     """Unless the options say otherwise, a release is read as its original was."""
     schema = original.schema
     alike: dict[str, Any] = {
-        "layout": schema.layout,
+        "layout": schema.layout.name,
         "missing": schema.missing,
         "case_sensitive": schema.case_sensitive,
     }
-    if schema.layout == "long":
-        alike |= {"basket": schema.basket, "item": schema.items[0]}
-    if schema.layout != "table":
+    if schema.item_column:
+        alike |= {"basket": schema.basket, "item": schema.item_column}
+    if not schema.layout.one_value_per_column:
         alike |= {"with_": schema.attributes}
     if given.keys() & {"layout", "basket", "item"}:
         alike = {}
@@ -101,7 +101,7 @@ def _absences(name: str, star: Star, original: Star | None, named: Sequence[Patt
     items = {label for pattern in named for label in pattern.items}
     if not (absent := sorted(i for i in items if star.vocabulary.find(i) not in counts)):
         return []
-    if star.rows.schema.layout in ("baskets", "long") and not star.rows.dimension:
+    if star.rows.schema.layout.cell_is_label and not star.rows.dimension:
         loaded = star.engine.local.rows("store/datasets:known_labels", name=None)
         known = (original.vocabulary if original else Vocabulary()).extended(loaded)
         if 2 * sum(not known.find(star.vocabulary.label(key)) for key in counts) > len(counts) > 0:
@@ -134,7 +134,7 @@ def _verify_merged(
 
 
 def _original(
-    workspace: "Workspace", against: Any, released: Any, given: Mapping[str, Any]
+    workspace: OpenWorkspace, against: Any, released: Any, given: Mapping[str, Any]
 ) -> tuple[Any, Mapping[str, Any]]:
     """Beside a released table on a server, the original is a data set, a file or a table there."""
     on_server = remote.is_remote(released)
@@ -159,19 +159,21 @@ def _is_same(one: Any, other: Any) -> bool:
 
 
 def _read(
-    workspace: "Workspace",
+    workspace: OpenWorkspace,
     data: Any,
     given: Mapping[str, Any],
     known: Vocabulary | None,
     *,
     shares_options: bool,
 ) -> tuple[str, Star]:
-    found = workspace.find(data)
+    found = find(workspace, data)
     if isinstance(found, Dataset) and not found.is_at_hand:
         data, given, found = found.record.source, found.record.options, None
     if found:
         return found.name, build_star(found.star.rows, known) if known else found.star
     source = workspace.open_source(data)
-    reading = Reading.of(source, source.applicable(given) if shares_options else given)
+    if shares_options and not source.has_tables:
+        given = {name: value for name, value in given.items() if name not in ("table", "query")}
+    reading = Reading.of(source, given)
     name = str(data) if reading.source.path else reading.loading.table or "The data"
     return name, reading.keyed(known, allow_empty=True).star

@@ -1,64 +1,34 @@
 """The owner's workspace: one DuckDB file of data sets, releases and secrets."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
-import duckdb
-
-from ppdm_sql.api.data import Data, as_frame
+from ppdm_sql.api import lookup
+from ppdm_sql.api.data import as_frame
 from ppdm_sql.api.dataset import Dataset
 from ppdm_sql.api.loading import Reading
+from ppdm_sql.api.opened import OpenWorkspace
 from ppdm_sql.api.options import gather
-from ppdm_sql.api.sources import Source
+from ppdm_sql.api.querying import run_query
+from ppdm_sql.api.release import Release
+from ppdm_sql.api.summary import Summary
+from ppdm_sql.api.verifying import verify
 from ppdm_sql.engine import Table
-from ppdm_sql.formats import remote
-from ppdm_sql.model.errors import InputError, PpdmError, suggestion
-from ppdm_sql.model.options import LOAD_GROUPS
-from ppdm_sql.model.resources import Resources
+from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.options.commands import LOAD
 from ppdm_sql.store import datasets, releases
-from ppdm_sql.store.database import default_path, open_workspace
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from ppdm_sql.api.release import Release
-    from ppdm_sql.api.summary import Summary
 
-
-class Workspace:
+class Workspace(OpenWorkspace):
     """Opens `path`, else `$PPDM_DB`, else `./ppdm.duckdb`. `":memory:"` keeps nothing."""
-
-    def __init__(
-        self,
-        path: str | Path | None = None,
-        *,
-        read_only: bool = False,
-        memory_limit: str | None = None,
-        threads: int | None = None,
-    ) -> None:
-        given = Path(path or default_path())
-        self.path = None if str(given) == ":memory:" else given.expanduser()
-        resources = Resources.parse({"memory_limit": memory_limit, "threads": threads})
-        self.records_changes = not read_only
-        self.engine = open_workspace(self.path, read_only=read_only, resources=resources)
-        self._open = ExitStack()
-        self._open.callback(self.engine.close)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def close(self) -> None:
-        self._open.close()
 
     def load(self, source: Any, name: str | None = None, **options: Any) -> Dataset:
         """Bring in a file, a frame, a list of baskets or a database table."""
         self.require_writable()
-        reading = Reading.of(self.open_source(source), gather(options, *LOAD_GROUPS))
+        reading = Reading.of(self.open_source(source), gather(options, LOAD))
         mark = datasets.fingerprint(reading.raw, reading.prepared)
         if not name:
             name = reading.source.name(reading.loading) or f"data-{mark[:8]}"
@@ -66,6 +36,7 @@ class Workspace:
             name += "-file" if releases.records(self.engine, name) else ""
         if releases.records(self.engine, name):
             raise InputError(f"{name} is the name of a release. Load the data with another --name.")
+        self.before_changing(name)
         record = datasets.reuse(self.engine, name, mark, str(reading.source))
         content = None if record and not record.remote else reading.keyed()
         if content and not record:
@@ -77,54 +48,28 @@ class Workspace:
         loaded.loaded_with = reading.options
         return loaded
 
-    def data(self, data: Any, **options: Any) -> "Dataset | Release":
+    def data(self, data: Any, **options: Any) -> Dataset | Release:
         """The data set or release of that name, or else the source, loaded."""
-        given = gather(options, *LOAD_GROUPS)
+        given = gather(options, LOAD)
         if (found := self.find(data)) is None:
             return self.load(data, **given)
-        (found if isinstance(found, Dataset) else found.dataset).require_loaded_with(given)
+        found.require_loaded_with(given)
         if isinstance(found, Dataset) and not found.is_at_hand:
             return self.load(found.record.source, found.name, **found.record.options)
         return found
 
-    @contextmanager
-    def undoing_loads(self) -> Iterator[None]:
-        """If the block fails, forget the versions that it loaded: bad input changes nothing."""
-        known = {record.id for record in datasets.versions(self.engine, None)}
-        try:
-            yield
-        except PpdmError:
-            # With the disk full this fails too, and the first failure is the one to tell.
-            with suppress(PpdmError, duckdb.Error):
-                known |= {release.dataset for release in releases.records(self.engine)}
-                fresh = [r for r in datasets.versions(self.engine, None) if r.id not in known]
-                datasets.drop(self.engine, fresh)
-            raise
+    def find(self, data: Any) -> Dataset | Release | None:
+        """What `data` names in this workspace, or None if it is a source."""
+        return lookup.find(self, data)
 
-    def find(self, data: Any) -> "Dataset | Release | None":
-        """What `data` names in this workspace. A file that exists comes first."""
-        if isinstance(data, Data):
-            return data  # type: ignore[return-value]
-        if not isinstance(data, str) or remote.is_remote(data) or Path(data).is_file():
-            return None
-        return None if Path(data).suffix and data not in self._names() else self[data]
-
-    def __getitem__(self, name: str) -> "Dataset | Release":
-        for record in datasets.versions(self.engine, name):
-            return Dataset(self, record)
-        for release in releases.records(self.engine, name):
-            from ppdm_sql.api.release import Release
-
-            (record,) = datasets.versions(self.engine, None, release.dataset)
-            return Release.recorded(Dataset(self, record), release)
-        hint = suggestion(name, self._names())
-        raise InputError(f"There is no file, data set or release called {name!r}.{hint}")
+    def __getitem__(self, name: str) -> Dataset | Release:
+        return lookup.named(self, name)
 
     def show(self, name: str) -> dict[str, Any]:
         """The summary of a data set or a release."""
         return self[name].summary
 
-    def get_release(self, name: str) -> "Release":
+    def get_release(self, name: str) -> Release:
         if isinstance(found := self[name], Dataset):
             raise InputError(f"{name} is a data set, not a release. ppdm list shows the releases.")
         return found
@@ -135,10 +80,8 @@ class Workspace:
     def restore(self, name: str, out: Any = None, **options: Any) -> "DataFrame | None":
         return self.get_release(name).restore(out, **options)
 
-    def verify(self, *data: Any, against: Any = None, **options: Any) -> "Summary":
+    def verify(self, *data: Any, against: Any = None, **options: Any) -> Summary:
         """Check any data, whoever made it. The summary's `passed` is the verdict."""
-        from ppdm_sql.api.verifying import verify
-
         return verify(self, data, against, options)
 
     def loss_from_dropping(self, name: str) -> str | None:
@@ -167,24 +110,17 @@ class Workspace:
 
     def sql(self, query: str, *, write: bool = False) -> "DataFrame":
         """Query the workspace. Only with `write` may the query change anything."""
-        from ppdm_sql.api.querying import run_query
+        if write:
+            self.require_writable()
+        return as_frame(run_query(self.engine, query, write))
 
-        return as_frame(run_query(self, query, write))
+    def source_files(self) -> list[Path]:
+        """The files that its data sets were loaded from."""
+        loaded = [Dataset(self, record) for record in datasets.versions(self.engine, None)]
+        return [file for one in loaded for file in (Path(one.record.source), *one.inputs()) if file]
 
     def overview(self) -> Table:
         return self.engine.view("store/releases:overview")
-
-    def open_source(self, given: Any) -> Source:
-        source = Source.open(self.engine, given)
-        self._open.callback(source.close)
-        return source
-
-    def require_writable(self) -> None:
-        if not self.records_changes:
-            raise InputError("The workspace is open read-only.")
-
-    def _names(self) -> list[str]:
-        return [row[0] for row in self.overview().rows()]
 
     def list(self) -> "DataFrame":
         """Every data set and release."""

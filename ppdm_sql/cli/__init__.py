@@ -34,8 +34,4 @@ def main() -> None:
     gc.set_threshold(500_000)
     # Otherwise Python searches them all for cycles as it exits, several times over.
     atexit.register(gc.freeze)
-    app = build_app()
-    # Typer prepares the options of every command that it knows, which takes longer than a listing.
-    called = [one for one in app.registered_commands if [one.name] == sys.argv[1:2]]
-    app.registered_commands = called or app.registered_commands
-    app(prog_name="ppdm")
+    build_app()(prog_name="ppdm")

@@ -7,8 +7,9 @@ import typer
 
 from ppdm_sql.cli.app import Call, DataArgument, command
 from ppdm_sql.cli.rows import Force, Format, Out, Printer
+from ppdm_sql.formats.destination import text_file
 from ppdm_sql.model.errors import InputError
-from ppdm_sql.model.options import LOAD_GROUPS, POLICY_GROUPS, Secrets
+from ppdm_sql.model.options.commands import COMPARE, LOAD
 
 
 def _several(metavar: str, text: str) -> Any:
@@ -19,10 +20,9 @@ Values = list[str] | None
 
 
 @command(
-    *(*POLICY_GROUPS, *LOAD_GROUPS),
+    COMPARE.and_loading(),
     example="ppdm compare sales.csv --hide 'curd, yogurt => milk' --min-support 0.5%,1% \\\n"
     "      --min-confidence 30% --method guided,fhsar,dsr",
-    without=("name", "series", "independent", "dry_run"),
 )
 def compare(
     call: Call,
@@ -45,20 +45,16 @@ def compare(
 
     lists = {"min_support": min_support, "min_count": min_count, "min_confidence": min_confidence}
     options = {name: values or None for name, values in (lists | {"method": method}).items()}
-    wanted = gather(call.of(*POLICY_GROUPS) | options, *POLICY_GROUPS)
+    wanted = gather(call.of(COMPARE) | options, COMPARE)
     sweep(wanted)
-    read = [call.options.get("policy"), call.options.get("dimension")]
-    printer = Printer.of(format, out, force, data, call.db, *read, *Secrets.parse(wanted).hide_file)
+    printer = Printer.of(call, format, out, force, data)
     workspace = call.workspace()
-    with workspace.undoing_loads():
-        source = workspace.data(data, **call.of(*LOAD_GROUPS))
-        if not isinstance(source, Dataset):
-            raise InputError(
-                f"{data} is a release. Compare on its data set, {source.dataset.name}."
-            )
-        records = source.comparison(**wanted)
+    source = workspace.data(data, **call.of(LOAD))
+    if not isinstance(source, Dataset):
+        raise InputError(f"{data} is a release. Compare on its data set, {source.dataset.name}.")
+    printer.spare_sources(workspace)
+    records = source.comparison(**wanted)
     if out and not format and out.suffix.lower() in (".html", ".htm"):
-        printer.spare_sources(workspace.engine)
         return _write_page(records, out)
     columns = COLUMNS
     if printer.format == "table":
@@ -69,7 +65,6 @@ def compare(
 
 def _write_page(records: list[dict[str, Any]], out: Path) -> None:
     from ppdm_sql.evaluate.report import comparison_page
-    from ppdm_sql.formats.destination import text_file
 
     with text_file(out) as file:
         file.write(comparison_page(records))

@@ -1,10 +1,11 @@
-"""Standard error: notices, the progress bar, the SQL trace, and how a failure ends a command."""
+"""Standard error: notices, progress, the SQL trace, and how a failure ends a command."""
 
 import json
 import logging
 import os
 import re
 import sys
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -18,6 +19,8 @@ from ppdm_sql.model.feedback import NOTICES, PROGRESS, STATEMENTS
 if TYPE_CHECKING:
     from rich.progress import Progress
 
+_LONG_WORK = 3.0
+"""Seconds. Shorter work logs no stages."""
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -33,6 +36,11 @@ def say(lines: Iterable[str], *, aside: bool = False) -> None:
 
 def say_summary(fields: Mapping[str, Any], lines: Iterable[str], as_json: bool) -> None:
     say(json.dumps(fields, indent=2, default=str).splitlines() if as_json else lines)
+
+
+def say_failure(message: str, exit_code: int) -> None:
+    """The one object that `--json` prints in place of a summary."""
+    say_summary({"passed": False, "error": message, "exit_code": exit_code}, (), as_json=True)
 
 
 def stop_progress() -> None:
@@ -71,30 +79,61 @@ class _Bar(logging.Handler):
 _BAR = _Bar()
 
 
+class _StageLog(logging.Handler):
+    """For a log file: once the work has proved long, a line for each stage that has ended."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.stage: str | None = None
+        self.start = self.since = time.monotonic()
+        self.lines: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.begin(record.getMessage())
+
+    def begin(self, stage: str | None) -> None:
+        if stage == self.stage:
+            return
+        now = time.monotonic()
+        if self.stage:
+            self.lines.append(f"{self.stage}: {now - self.since:.1f} s")
+        self.stage, self.since = stage, now
+        if self.lines and now - self.start >= _LONG_WORK:
+            say(self.lines, aside=True)
+            self.lines = []
+
+
 @contextmanager
-def reporting(show_sql: bool) -> Iterator[None]:
+def reporting(show_sql: bool, as_json: bool) -> Iterator[None]:
+    stages = _StageLog()
     shown: dict[logging.Logger, logging.Handler] = {NOTICES: _Lines()}
     if show_sql:
         shown[STATEMENTS] = _Lines()
-    elif sys.stderr.isatty():
-        shown[PROGRESS] = _BAR
+    else:
+        shown[PROGRESS] = _BAR if sys.stderr.isatty() else stages
     for logger, handler in shown.items():
         logger.setLevel(logging.DEBUG)
         logger.addHandler(handler)
     try:
-        with prompt_interrupts(_say_interrupted):
-            yield
-    except BrokenPipeError:
-        # The reader, `head` for one, has all it wants.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        with prompt_interrupts(lambda: _say_interrupted(as_json)):
+            try:
+                yield
+            finally:
+                stages.begin(None)
+    except typer.Exit:
+        raise
     except (Exception, KeyboardInterrupt) as fault:
         if _is_interrupt(fault):
-            _say_interrupted()
+            _say_interrupted(as_json)
             raise typer.Exit(INTERRUPTED) from None
-        if (told := _as_message(fault)) is None:
+        told = _as_message(fault)
+        exit_code = getattr(told, "exit_code", 2) if told else 1
+        if as_json:
+            say_failure(str(told or f"ppdm stopped on {type(fault).__name__}."), exit_code)
+        if told is None:
             raise
         say(f"Error: {told}".split("\n"), aside=True)
-        raise typer.Exit(getattr(told, "exit_code", 2)) from None
+        raise typer.Exit(exit_code) from None
     finally:
         _BAR.close()
         for logger, handler in shown.items():
@@ -102,8 +141,20 @@ def reporting(show_sql: bool) -> Iterator[None]:
             logger.removeHandler(handler)
 
 
-def _say_interrupted() -> None:
+@contextmanager
+def until_the_pipe_closes() -> Iterator[None]:
+    """A reader that has all it wants, as `head` soon has, is no failure."""
+    try:
+        yield
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _say_interrupted(as_json: bool) -> None:
     say(["Interrupted."], aside=True)
+    if as_json:
+        say_failure("Interrupted.", INTERRUPTED)
+        sys.stdout.flush()
 
 
 def _is_interrupt(fault: BaseException | None) -> bool:

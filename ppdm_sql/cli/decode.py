@@ -9,13 +9,12 @@ import typer
 from ppdm_sql.cli.app import Call, command
 from ppdm_sql.cli.releasing import Passphrase, asker
 from ppdm_sql.cli.rows import Force, Format, Out, Printer
-from ppdm_sql.model.options import Frequency, Selection
+from ppdm_sql.model.options.commands import DECODE
 
 
 @command(
-    *(Frequency, Selection),
+    DECODE,
     example="ppdm decode answer.json --key server.key --min-support 1% --min-confidence 30%",
-    without=("max_itemsets", "target"),
 )
 def decode(
     call: Call,
@@ -32,6 +31,6 @@ def decode(
     from ppdm_sql.api.decoding import decoded
     from ppdm_sql.store.database import open_workspace
 
-    printer = Printer.of(format, out, force, answer, key, call.db)
+    printer = Printer.of(call, format, out, force, answer, key)
     engine = call.resources.enter_context(closing(open_workspace(None)))
     printer.print(decoded(engine, answer, key, asker(passphrase), **call.options))

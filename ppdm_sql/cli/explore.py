@@ -8,7 +8,7 @@ import typer
 
 from ppdm_sql.cli.app import Call, DataArgument, Json, command
 from ppdm_sql.cli.console import say_summary
-from ppdm_sql.model.options import LOAD_GROUPS
+from ppdm_sql.model.options.commands import LOAD
 
 _SCORES = {
     "accuracy": "Linear SVM accuracy",
@@ -17,7 +17,7 @@ _SCORES = {
 }
 
 
-@command(*LOAD_GROUPS, example="ppdm explore people.csv --layout table --target income")
+@command(LOAD, example="ppdm explore people.csv --layout table --target income")
 def explore(
     call: Call,
     data: DataArgument,

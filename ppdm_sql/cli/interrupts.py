@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
 
+from ppdm_sql.formats.destination import FOLDERS_IN_USE
+
 INTERRUPTED = 130
 _GRACE = 1.0
 
@@ -66,8 +68,6 @@ def _watch(
 
 
 def _leave(announce: Callable[[], None]) -> None:
-    from ppdm_sql.formats.destination import FOLDERS_IN_USE
-
     announce()
     for folder in list(FOLDERS_IN_USE):
         shutil.rmtree(folder, ignore_errors=True)

@@ -18,7 +18,9 @@ _SHOWN_ITEMS = 12
 @command(example="ppdm list --format json", name="list")
 def list_all(call: Call, format: Format = None, out: Out = None, force: Force = False) -> None:
     """List the data sets and releases."""
-    Printer.of(format, out, force, call.db).print(call.workspace(read_only=True).overview())
+    printer = Printer.of(call, format, out, force)
+    printer.spare_sources(workspace := call.workspace(read_only=True))
+    printer.print(workspace.overview())
 
 
 @command(example="ppdm show sales-release-1")
@@ -55,10 +57,11 @@ def sql(
     force: Force = False,
 ) -> None:
     """Query the workspace."""
-    from ppdm_sql.api.querying import run_query
+    from ppdm_sql.api.querying import files_in, run_query
 
-    printer = Printer.of(format, out, force, call.db)
-    printer.print(run_query(call.workspace(read_only=not write), query, write), private=True)
+    printer = Printer.of(call, format, out, force, *files_in(query))
+    printer.spare_sources(workspace := call.workspace(read_only=not write))
+    printer.print(run_query(workspace.engine, query, write), private=True)
 
 
 def say_findings(summary: Mapping[str, Any], as_json: bool) -> None:

@@ -10,12 +10,15 @@ from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
 
+from ppdm_sql.cli.app import Call
 from ppdm_sql.cli.console import printable, stop_progress
+from ppdm_sql.formats.destination import check_writable, claiming, text_file
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.patterns import quote
 
 if TYPE_CHECKING:
-    from ppdm_sql.engine import LocalEngine, Table
+    from ppdm_sql.api.workspace import Workspace
+    from ppdm_sql.engine import Table
 
 _FORMATS = ("table", "csv", "json")
 _BATCH = 50_000
@@ -36,30 +39,30 @@ class Printer:
     out: Path | None
 
     @classmethod
-    def of(cls, format: str | None, out: Path | None, force: bool, *inputs: Any) -> "Printer":
-        """Refuses a bad format or file before any work. `inputs` are never overwritten."""
+    def of(
+        cls, call: Call, format: str | None, out: Path | None, force: bool, *inputs: str | Path
+    ) -> "Printer":
+        """Refuses a bad format or file before any work. No input of the call is overwritten."""
         if out:
-            from ppdm_sql.formats.destination import check_writable
+            from ppdm_sql.api.options import files_named
             from ppdm_sql.store.database import default_path
 
-            check_writable(out, force, default_path(), *(Path(name) for name in inputs if name))
+            call.resources.enter_context(claiming(out))
+            read = [*files_named(call.options), *(Path(name).expanduser() for name in inputs)]
+            check_writable(out, force, default_path(), call.db, *read)
+        elif force:
+            raise InputError("--force has nothing to overwrite. Add --out, or leave it out.")
         by_name = out and {".json": "json", ".txt": "table"}.get(out.suffix.lower(), "csv")
         if (format := (format or by_name or "table").lower()) not in _FORMATS:
             raise InputError(f"--format is one of {', '.join(_FORMATS)}, not {format!r}.")
         return cls(format, out)
 
-    def spare_sources(self, engine: "LocalEngine") -> None:
+    def spare_sources(self, workspace: "Workspace") -> None:
         """No listing replaces a file that a data set was loaded from, even with --force."""
         if self.out and self.out.exists():
-            from ppdm_sql.formats.destination import check_writable
-            from ppdm_sql.store.datasets import versions
-
-            check_writable(self.out, True, *(Path(one.source) for one in versions(engine, None)))
+            check_writable(self.out, True, *workspace.source_files())
 
     def print(self, table: "Table", *, private: bool = False) -> None:
-        from ppdm_sql.formats.destination import text_file
-
-        self.spare_sources(table.engine.local)
         stop_progress()
         target = text_file(self.out, private=private) if self.out else nullcontext(sys.stdout)
         with target as stream:

@@ -2,27 +2,34 @@
 
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from hashlib import sha256
 from pathlib import Path
-from typing import Protocol, TextIO
+from typing import TYPE_CHECKING, Protocol, TextIO
 
-from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
+
+if TYPE_CHECKING:
+    from ppdm_sql.formats.rows import Rows
 
 _PREFIX, _MARK = ".ppdm-", "ppdm-work-folder"
 
 FOLDERS_IN_USE: set[Path] = set()
 """This process's private folders, for whoever must end it without unwinding."""
+_FOUND_FREE: set[Path] = set()
+"""The names that this process has claimed, and that no file had then."""
 
 
 @dataclass(frozen=True)
 class Staged:
     """Rows that are written but have no name yet. Unless `publish` is called, they vanish."""
 
-    read_back: Callable[[], Rows]
+    read_back: Callable[[], "Rows"]
     publish: Callable[[], None]
     prepare: Callable[[], None] = lambda: None
     """Does, unseen, whatever in `publish` could fail. Call it before anything else is changed."""
@@ -31,7 +38,7 @@ class Staged:
 class Destination(Protocol):
     """A file or a table that was found free to write. `str` names it for the user."""
 
-    def stage(self, rows: Rows) -> AbstractContextManager[Staged]: ...
+    def stage(self, rows: "Rows") -> AbstractContextManager[Staged]: ...
 
 
 @dataclass(frozen=True)
@@ -39,18 +46,15 @@ class Outputs:
     destination: Destination | None = None
     key: Path | None = None
     passphrase: str | None = None
+    slim_key: bool = False
     request: str | None = None
     """A keyed hash of all that was asked for, by which a rerun finds its release."""
 
 
 def check_writable(path: Path, force: bool, *never: Path | None) -> None:
     """Refuse early what could not be written, or must not be. `never` holds the inputs."""
-    for precious in never:
-        if precious and (
-            path.resolve() == precious.resolve()
-            or (path.exists() and precious.exists() and path.samefile(precious))
-        ):
-            raise InputError(f"{path} is already in use by this command. Choose another name.")
+    if any(precious and _is_part_of(path, precious) for precious in never):
+        raise InputError(f"{path} is already in use by this command. Choose another name.")
     if not path.parent.is_dir():
         raise InputError(f"Cannot write {path}: the folder {path.parent} does not exist.")
     if not os.access(path.parent, os.W_OK):
@@ -59,6 +63,45 @@ def check_writable(path: Path, force: bool, *never: Path | None) -> None:
         raise InputError(f"Cannot write {path}: it is not an ordinary file.")
     if path.exists() and not force:
         raise InputError(f"{path} exists. Choose another name, or add --force to overwrite it.")
+
+
+def _is_part_of(path: Path, precious: Path) -> bool:
+    """Whether it is that file or its write-ahead log, lies in that folder, or matches that glob."""
+    here, there = path.resolve(), precious.resolve()
+    if os.path.exists(there):  # noqa: PTH110 (a text that is too long for a name is no error)
+        is_same = here.exists() and here.samefile(there)
+        return is_same or there in here.parents or str(here) == f"{there}.wal"
+    return here == there or (
+        ("**" in there.parts or len(here.parts) == len(there.parts))
+        and fnmatchcase(str(here), str(there).replace(f"**{os.sep}", "*"))
+    )
+
+
+@contextmanager
+def claiming(*paths: Path | None) -> Iterator[None]:
+    """Keep these names for this command: another that would write one meanwhile is refused."""
+    with ExitStack() as claims:
+        for path, given in {_entry(path): path for path in paths if path}.items():
+            folder = path.with_name(_PREFIX + sha256(os.fsencode(path.name)).hexdigest()[:16])
+            try:
+                folder.mkdir(mode=0o700, exist_ok=True)
+                claims.enter_context(_holding(folder))
+            except (BlockingIOError, FileNotFoundError):
+                if path.parent.is_dir():
+                    raise InputError(
+                        f"Another command is writing {given}. Choose another name, or try again "
+                        "when it has finished."
+                    ) from None
+            except OSError:
+                pass  # `check_writable` says what is wrong with the place.
+            if not os.path.lexists(path):
+                _FOUND_FREE.add(path)
+                claims.callback(_FOUND_FREE.discard, path)
+        yield
+
+
+def _entry(path: Path) -> Path:
+    return path.parent.resolve() / path.name
 
 
 @contextmanager
@@ -89,34 +132,55 @@ def private_folder(parent: Path) -> Iterator[Path]:
         folder = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=parent)).absolute()
     except OSError as fault:
         raise InputError(f"Cannot write in {parent}: {fault.strerror}.") from None
-    FOLDERS_IN_USE.add(folder)
-    try:
-        with _locked(folder) as is_locked:
+    with _holding(folder):
+        yield folder
+
+
+@contextmanager
+def _holding(folder: Path) -> Iterator[None]:
+    """The folder is locked within the block, and removed at its end."""
+    with _locked(folder) as is_locked:
+        FOLDERS_IN_USE.add(folder)
+        try:
             if is_locked:
                 (folder / _MARK).touch()
-            yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
-        FOLDERS_IN_USE.discard(folder)
+            yield
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+            FOLDERS_IN_USE.discard(folder)
 
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[bool]:
-    """Whether the folder could be locked. The system lets go when the process ends, however."""
-    with ExitStack() as stack:
-        is_locked = False
-        with suppress(ImportError, OSError):
-            import fcntl
+    """Whether the system has locks. It lets go when the process ends, however it does.
 
-            handle = os.open(folder, os.O_RDONLY)
-            stack.callback(os.close, handle)
+    Raises BlockingIOError if another command holds the folder.
+    """
+    if sys.platform == "win32":
+        yield False
+        return
+    import fcntl
+
+    handle, is_locked = os.open(folder, os.O_RDONLY), True
+    try:
+        try:
             fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            is_locked = True
+        except BlockingIOError:
+            raise
+        except OSError:
+            is_locked = False
+        if is_locked and not os.path.samestat(os.fstat(handle), folder.stat()):
+            raise BlockingIOError
         yield is_locked
+    finally:
+        os.close(handle)
 
 
 def publish(staged: Path, path: Path) -> None:
     """Give a finished file its name, once its bytes are on the disk."""
     with staged.open("rb+") as file:
         os.fsync(file.fileno())
+    if _entry(path) in _FOUND_FREE and os.path.lexists(path):
+        raise InputError(f"Another program has made {path} meanwhile. It was left as it is.")
     staged.replace(path)
+    _FOUND_FREE.discard(_entry(path))

@@ -1,13 +1,15 @@
 """Mined itemsets and rules as people read them: labelled, measured, filtered and sorted."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
 
-from ppdm_sql.engine import Table
+from ppdm_sql.engine import Sql, Table
 from ppdm_sql.mining.itemsets import Itemsets
+from ppdm_sql.mining.rules import non_redundant
 from ppdm_sql.model.errors import InputError, suggestion
-from ppdm_sql.model.labels import fold
-from ppdm_sql.model.options import Selection
+from ppdm_sql.model.labels import fold_label
+from ppdm_sql.model.options import Selection, flag
 from ppdm_sql.store.vocabulary import Vocabulary
 
 _ALL = 2**62
@@ -18,6 +20,8 @@ class Listing:
     itemsets: Itemsets
     vocabulary: Vocabulary
     selection: Selection = Selection()  # noqa: RUF009 (frozen)
+    counted: Mapping[str, Callable[[Table], Table]] = field(default_factory=dict)
+    """The measures that need the baskets. Each adds its column to the table of `measured`."""
 
     @property
     def labels(self) -> Table:
@@ -38,45 +42,70 @@ class Listing:
         )
 
     def of_rules(self, rules: Table) -> Table:
-        """(antecedent, consequent, count, support, confidence, lift, leverage, conviction)."""
-        top = self.selection.top or _ALL
+        """(antecedent, consequent), the usual measures, and those that the selection adds."""
+        measured, shown = self.measured(rules), self.selection.shown_measures
+        for name in filter(self.counted.__contains__, shown):
+            measured = self.counted[name](measured)
         return self.itemsets.local.view(
-            "mining/listing:list_rules", measured=self.measured(rules), top=top
+            "mining/listing:list_rules",
+            measured=measured,
+            measures=Sql(", ".join(shown)),
+            sort=Sql(self.selection.sort),
+            top=self.selection.top or _ALL,
         )
 
     def measured(self, rules: Table) -> Table:
-        """The columns of `of_rules` in no order, with `antecedent_keys` and `consequent_keys`."""
+        """The selected rules in no order, with their measures and both sides' `_keys` too."""
         lift = self.selection.min_lift or Fraction(0)
         keyed = self.itemsets.local.view(
             "mining/listing:measure_rules",
-            rules=rules,
+            rules=non_redundant(rules, self.itemsets) if self.selection.non_redundant else rules,
             chosen=self._chosen(),
             itemsets=self.itemsets.table,
             baskets=self.itemsets.baskets,
             lift_top=lift.numerator,
             lift_bottom=lift.denominator,
             targets=self._targets(),
+            on_the_left=self._keys("antecedent"),
         )
         return self.itemsets.local.view(
             "mining/listing:labelled_sides", patterns=keyed, labels=self.labels
         )
 
     def _chosen(self) -> Table:
-        if not (self.selection.closed or self.selection.maximal):
-            return self.itemsets.table
-        # Stored, so that its join cannot be merged with that of the labels.
-        return self.itemsets.local.make(
-            "mining/listing:unextended",
-            itemsets=self.itemsets.table,
-            subsets=self.itemsets.subsets,
-            maximal=self.selection.maximal,
-        )
+        local, selection, chosen = self.itemsets.local, self.selection, self.itemsets.table
+        # Both steps are stored, so that their work cannot be merged with the join of the labels.
+        if selection.closed or selection.maximal:
+            chosen = local.make(
+                "mining/listing:unextended",
+                itemsets=chosen,
+                subsets=self.itemsets.subsets,
+                maximal=selection.maximal,
+            )
+        if selection.min_length or selection.containing:
+            chosen = local.make(
+                "mining/listing:matching",
+                itemsets=chosen,
+                min_length=selection.min_length or 1,
+                containing=self._keys("containing"),
+            )
+        return chosen
+
+    def _keys(self, option: str) -> list[int]:
+        """The items that an option names. A misspelled one would read as "no such rules"."""
+        keys = []
+        for label in getattr(self.selection, option):
+            if not (key := self.vocabulary.find(label)):
+                hint = suggestion(label, self.vocabulary.labels)
+                raise InputError(f"The data has no item {label!r} (in {flag(option)}).{hint}")
+            keys.append(key)
+        return keys
 
     def _targets(self) -> list[int] | None:
         if (target := self.selection.target) is None:
             return None
-        name, labels = fold(target), self.vocabulary.labels
-        keys = [k for k, text in enumerate(labels, 1) if f"{fold(text)}=".startswith(f"{name}=")]
+        start, labels = f"{fold_label(target)}=", self.vocabulary.labels
+        keys = [k for k, text in enumerate(labels, 1) if f"{fold_label(text)}=".startswith(start)]
         if not keys:
             hint = suggestion(target, {label.partition("=")[0] for label in labels})
             raise InputError(f"--target {target!r} is no column that is mined.{hint}")

@@ -36,3 +36,18 @@ def derive_rules(
         if not found:
             break
     return local.union(levels).store()
+
+
+def non_redundant(rules: Table, itemsets: Itemsets) -> Table:
+    """Without the rules that are no more confident than one with part of their antecedent."""
+    local = itemsets.local
+    own = below = local.make("mining/rules:confidences", rules=rules, itemsets=itemsets.table)
+    levels = []
+    for size in range(3, max(3, itemsets.depth) + 1):
+        below = local.make(
+            "mining/rules:best_general", rules=own, below=below, subsets=itemsets.subsets, size=size
+        )
+        levels.append(below)
+    return local.make(
+        "mining/rules:non_redundant", rules=rules, own=own, general=local.union(levels)
+    )

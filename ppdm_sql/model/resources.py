@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
+from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options.group import Group, option
 from ppdm_sql.model.options.kinds import Kind, whole
 
@@ -37,6 +38,12 @@ class Resources(Group):
 
 COMMAND_RESOURCES: ContextVar[Resources | None] = ContextVar("resources", default=None)
 """What the running command was given. It holds for every database that the command opens."""
+
+
+def seconds_to_wait(given: float | str | None) -> float | None:
+    if given is not None and not re.fullmatch(r"\d+(\.\d+)?", str(given), re.ASCII):
+        raise InputError(f"--wait takes a number of seconds, such as 600, not {given!r}.")
+    return None if given is None else float(given)
 
 
 def size_limit(usual: int) -> int:

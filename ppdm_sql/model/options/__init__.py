@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from ppdm_sql.model.options.disguise import Disguise
-from ppdm_sql.model.options.group import Group, flag, refuse_unknown
+from ppdm_sql.model.options.group import Group, flag
 from ppdm_sql.model.options.hiding import DEFAULT_MARGIN, Planning, Secrets
 from ppdm_sql.model.options.loading import Loading
 from ppdm_sql.model.options.mining import Frequency, Selection
@@ -30,7 +30,6 @@ __all__ = [
     "Secrets",
     "Selection",
     "flag",
-    "refuse_unknown",
 ]
 
 LOAD_GROUPS: tuple[type[Group], ...] = (Loading, Preparation)

@@ -1,10 +1,10 @@
 """A group of options, defined once for the command line, the API and the policy file."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from collections.abc import Mapping
+from dataclasses import Field, dataclass, field, fields
 from typing import Any, Self
 
-from ppdm_sql.model.errors import InputError, suggestion
+from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options.kinds import Kind
 
 
@@ -25,14 +25,8 @@ class Group:
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> Self:
         """Read this group's options out of `given`. None stands for an option not given."""
-        values = {}
-        for member in fields(cls):
-            if (value := given.get(member.name)) is not None:
-                try:
-                    values[member.name] = member.metadata["kind"].parse(value)
-                except ValueError as fault:
-                    raise InputError(f"{flag(member.name)} {fault}") from None
-        return cls(**values)
+        named = [member for member in fields(cls) if given.get(member.name) is not None]
+        return cls(**{member.name: parsed(member, given[member.name]) for member in named})
 
     def given(self) -> dict[str, Any]:
         """The options that differ from their defaults."""
@@ -44,8 +38,8 @@ def _is(value: Any, default: Any) -> bool:
     return type(value) is type(default) and bool(value == default)
 
 
-def refuse_unknown(names: Iterable[str], groups: Iterable[type[Group]], where: str = "") -> None:
-    known = [member.name for group in groups for member in fields(group)]
-    for name in names:
-        if name not in known:
-            raise InputError(f"Unknown option {name!r}{where}.{suggestion(name, known)}")
+def parsed(member: Field[Any], value: Any) -> Any:
+    try:
+        return member.metadata["kind"].parse(value)
+    except ValueError as fault:
+        raise InputError(f"{flag(member.name)} {fault}") from None

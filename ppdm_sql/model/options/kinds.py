@@ -25,6 +25,9 @@ class Kind:
     metavar: str
     parse: Callable[[Any], Any]
     repeatable: bool = False
+    has_commas: bool = False
+    """Whether one text may list several values."""
+    is_mapping: bool = False
 
 
 def _text(value: Any) -> str:
@@ -80,8 +83,12 @@ def _assignments(value: Any) -> tuple[tuple[str, str], ...]:
     """`COL=VALUE` texts or a mapping, as pairs. A bare value has an empty column."""
     if isinstance(value, Mapping):
         return tuple((_label(column), str(setting)) for column, setting in value.items())
-    pairs = (_label(part).partition("=") for part in several(value))
-    return tuple((a.strip(), b.strip()) if sign else ("", a.strip()) for a, sign, b in pairs)
+    settings: dict[str, str] = {}
+    for first, sign, second in (_label(part).partition("=") for part in several(value)):
+        column, setting = (first.strip(), second.strip()) if sign else ("", first.strip())
+        if settings.setdefault(column, setting) != setting:
+            raise ValueError(f"is given twice for {repr(column) if column else 'all columns'}.")
+    return tuple(settings.items())
 
 
 def _pattern(value: Any) -> Pattern:
@@ -160,11 +167,11 @@ def repeated(kind: Kind) -> Kind:
 
 
 def assignments(metavar: str) -> Kind:
-    return Kind(metavar, _assignments, repeatable=True)
+    return Kind(metavar, _assignments, repeatable=True, is_mapping=True)
 
 
 SWITCH = Kind("", _switch)
 FILE = Kind("FILE", _path)
-COLUMNS = Kind("COL,...", _columns)
+COLUMNS = Kind("COL,...", _columns, repeatable=True, has_commas=True)
 PATTERN = Kind("PATTERN", _pattern)
 SOURCE = Kind("TABLE_OR_FILE", lambda value: value)

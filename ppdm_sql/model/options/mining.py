@@ -1,12 +1,32 @@
 """What counts as frequent, and which of the mined patterns to show."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Any, Self
 
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options.group import Group, option
-from ppdm_sql.model.options.kinds import SWITCH, positive, share, text, whole
+from ppdm_sql.model.options.kinds import (
+    COLUMNS,
+    SWITCH,
+    choice,
+    positive,
+    repeated,
+    share,
+    text,
+    whole,
+)
 from ppdm_sql.model.thresholds import Thresholds
+
+MEASURES = ("count", "support", "confidence", "lift", "leverage", "conviction")
+EXTRA_MEASURES = ("jaccard", "kulczynski", "imbalance", "zhang", "certainty")
+"""Shown on request. Each is a column of the step `mining/listing:measure_rules`, or is added by
+the function that `Listing.counted` has for it."""
+RULES_ONLY = (
+    *("min_confidence", "max_rules", "antecedent", "target", "max_consequent", "min_lift"),
+    *("non_redundant", "measures", "sort"),
+)
 
 
 @dataclass(frozen=True)
@@ -40,11 +60,47 @@ class Frequency(Group):
         return Thresholds(self.min_support, count, self.min_confidence)
 
 
+def _measures(value: Any) -> tuple[str, ...]:
+    names = tuple(map(choice(*EXTRA_MEASURES, "all").parse, COLUMNS.parse(value)))
+    return EXTRA_MEASURES if "all" in names else names
+
+
 @dataclass(frozen=True)
 class Selection(Group):
-    max_consequent: int | None = option(whole(), "The most items on a rule's right side.")
-    min_lift: Fraction | None = option(positive("LIFT"), "The least lift of a rule.")
+    min_length: int | None = option(whole(), "The fewest items in an itemset or a rule.")
+    containing: tuple[str, ...] = option(
+        repeated(text("ITEM")), "Only patterns that hold this item.", ()
+    )
     closed: bool = option(SWITCH, "Only itemsets with no mined superset of equal count.", False)
     maximal: bool = option(SWITCH, "Only itemsets with no mined superset.", False)
-    top: int | None = option(whole(), "Only the N commonest itemsets or most confident rules.")
+    top: int | None = option(whole(), "Only the first N itemsets or rules.")
+    antecedent: tuple[str, ...] = option(
+        repeated(text("ITEM")), "Only rules with this item on the left side.", ()
+    )
     target: str | None = option(text("COL"), "Only rules that predict this column.")
+    max_consequent: int | None = option(whole(), "The most items on a rule's right side.")
+    min_lift: Fraction | None = option(positive("LIFT"), "The least lift of a rule.")
+    non_redundant: bool = option(
+        SWITCH, "Only rules more confident than any with less on the left side.", False
+    )
+    measures: tuple[str, ...] = option(
+        replace(COLUMNS, metavar="NAME,...", parse=_measures),
+        f"Further columns: {', '.join(EXTRA_MEASURES)}, or all.",
+        (),
+    )
+    sort: str = option(
+        replace(choice(*MEASURES, *EXTRA_MEASURES), metavar="MEASURE"),
+        "The measure that orders the rules, highest first.",
+        "confidence",
+    )
+
+    @classmethod
+    def parse(cls, given: Mapping[str, Any]) -> Self:
+        selection, longest = super().parse(given), Frequency.parse(given).max_length
+        if longest and (selection.min_length or 1) > longest:
+            raise InputError("--min-length is above --max-length, so nothing could be listed.")
+        return selection
+
+    @property
+    def shown_measures(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*MEASURES, *self.measures, self.sort)))

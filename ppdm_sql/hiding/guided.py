@@ -1,1 +1,0 @@
-"""The name under which the command line imports the planner early."""
