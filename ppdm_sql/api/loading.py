@@ -30,7 +30,9 @@ class Reading:
         loading, preparation = source.loading(given), Preparation.parse(given)
         progress("Reading")
         raw = tables.sample(source.read(loading), preparation)
-        return cls(source, loading, preparation, raw, tables.prepare(raw, preparation))
+        return cls(
+            source, loading, preparation, raw, tables.prepare(source.evened(raw), preparation)
+        )
 
     @property
     def options(self) -> dict[str, Any]:

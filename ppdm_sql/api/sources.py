@@ -88,6 +88,10 @@ class Source(ABC):
         """A dimension table that stands beside the data, on the local engine."""
         raise NotImplementedError
 
+    def evened(self, rows: Rows) -> Rows:
+        """The rows with one spelling for the ids that the source holds equal."""
+        return rows
+
     def destination(self, wanted: Delivery, table: str | None) -> Destination | None:
         """Where the source itself writes. None leaves a file to be written as usual."""
         if wanted.into:
@@ -183,8 +187,11 @@ class ServerSource(Source):
     def __str__(self) -> str:
         return remote.redact(self.given)
 
-    def read(self, loading: Loading) -> Rows:
-        return self.rows(loading)
+    def lookup(self, table: str) -> Rows:
+        return remote.lookup(self.engine, table)
+
+    def evened(self, rows: Rows) -> Rows:
+        return remote.with_one_spelling(rows)
 
     def rows(self, loading: Loading, also_reads: Sequence[str] = ()) -> Rows:
         return remote.read(self.engine, loading)

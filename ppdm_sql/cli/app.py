@@ -13,6 +13,7 @@ import typer
 from typer.core import TyperCommand, TyperOption
 
 from ppdm_sql.cli.console import reporting, say_failure, until_the_pipe_closes
+from ppdm_sql.model.addresses import without_secrets
 from ppdm_sql.model.options import flag
 from ppdm_sql.model.options.commands import Takes
 from ppdm_sql.model.options.kinds import SWITCH
@@ -98,6 +99,7 @@ class _Command(TyperCommand):
             if not ctx.resilient_parsing:
                 self._refuse_repeats(ctx, list(words))
         except typer.TyperException as fault:
+            fault.message = without_secrets(fault.message)
             if "--json" in words:
                 say_failure(getattr(fault, "format_message", fault.__str__)(), fault.exit_code)
             raise

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 from ppdm_sql.cli.interrupts import INTERRUPTED, prompt_interrupts
+from ppdm_sql.model.addresses import without_secrets
 from ppdm_sql.model.errors import PpdmError
 from ppdm_sql.model.feedback import NOTICES, PROGRESS, STATEMENTS
 
@@ -128,11 +129,12 @@ def reporting(show_sql: bool, as_json: bool) -> Iterator[None]:
             raise typer.Exit(INTERRUPTED) from None
         told = _as_message(fault)
         exit_code = getattr(told, "exit_code", 2) if told else 1
+        message = without_secrets(str(told or f"ppdm stopped on {type(fault).__name__}."))
         if as_json:
-            say_failure(str(told or f"ppdm stopped on {type(fault).__name__}."), exit_code)
+            say_failure(message, exit_code)
         if told is None:
             raise
-        say(f"Error: {told}".split("\n"), aside=True)
+        say(f"Error: {message}".split("\n"), aside=True)
         raise typer.Exit(exit_code) from None
     finally:
         _BAR.close()

@@ -113,8 +113,10 @@ def restore(
     elif table or Path(released).exists() or Path(released).suffix:
         if wanted.out:
             check_writable(wanted.out, True, call.db)
-        options = call.options | {"key": wanted.key}
-        restore(released, table=table, partial=partial, passphrase=asker(passphrase), **options)
+        call.options["key"] = wanted.key
+        restore(
+            released, table=table, partial=partial, passphrase=asker(passphrase), **call.options
+        )
     else:
         raise InputError(
             f"There is no file {released}. To restore a release by name, leave out --key."

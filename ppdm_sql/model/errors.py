@@ -3,11 +3,16 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from ppdm_sql.model.addresses import without_secrets
+
 
 class PpdmError(Exception):
     """A failure whose message says what is wrong, where, and what to do next."""
 
     exit_code = 2
+
+    def __init__(self, message: str) -> None:
+        super().__init__(without_secrets(message))
 
 
 class InputError(PpdmError):
