@@ -17,7 +17,7 @@ from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Delivery
 from ppdm_sql.model.options.commands import EXPORT, RESTORE_BY_NAME
 from ppdm_sql.model.options.kinds import FILE
-from ppdm_sql.release import delivery, restore
+from ppdm_sql.release import delivery, recording, restore
 from ppdm_sql.store.datasets import Content
 from ppdm_sql.store.releases import ReleaseRecord
 from ppdm_sql.store.star import Star, build_star
@@ -70,7 +70,7 @@ class Release(Data):
     @cached_property
     def rows(self) -> Rows:
         """The edited rows, before any cipher or shuffle."""
-        return delivery.edited_rows(self.record, self._content())
+        return recording.edited_rows(self.record, self._content())
 
     @cached_property
     def star(self) -> Star:
@@ -102,16 +102,23 @@ class Release(Data):
 
     def to_frame(self) -> "DataFrame":
         """The rows that `export` writes. They count as sent from now on."""
-        self.workspace.require_writable()
-        return files.to_frame(delivery.hand_out(self.workspace.engine, self.record, self.rows))
+        return files.to_frame(self._handed_out())
+
+    def to_arrow(self) -> Any:
+        """As `to_frame`, but an Arrow table."""
+        return files.to_arrow(self._handed_out())
+
+    def to_polars(self) -> Any:
+        """As `to_frame`, but a Polars frame."""
+        return files.to_polars(self._handed_out())
 
     def restore(self, out: Any = None, **options: Any) -> "DataFrame | None":
         """The original, from the workspace: written to `out` or `into`, or else returned."""
         wanted = place_of_original(gather({"out": out, **options}, RESTORE_BY_NAME))
         with claiming(wanted.out):
             destination = self.dataset.outputs(wanted, options).destination
-            rows = delivery.carried_rows(self.record, self._content())
-            return hand_back(restore.checked(rows, self.record.source_digest), destination)
+            rows = restore.from_workspace(self.dataset.record, self._content())
+            return hand_back(rows, destination)
 
     def report(self, out: Any, *, public: bool = False, force: bool = False) -> None:
         """Write the owner's confidential page or, if `public`, a note for the recipient."""
@@ -129,6 +136,10 @@ class Release(Data):
                 page = release_page(record, evidence.gather(self.workspace.engine, record, stars))
             with text_file(path, private=not public) as file:
                 file.write(page)
+
+    def _handed_out(self) -> Rows:
+        self.workspace.require_writable()
+        return delivery.hand_out(self.workspace.engine, self.record, self.rows)
 
     def _content(self) -> Content:
         if not self.dataset.is_at_hand:

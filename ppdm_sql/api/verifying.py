@@ -12,75 +12,104 @@ from ppdm_sql.api.opened import OpenWorkspace
 from ppdm_sql.api.options import gather, implied_layout, typed
 from ppdm_sql.api.summary import Summary
 from ppdm_sql.formats import remote
-from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import counted
 from ppdm_sql.model.options import Policy, flag
 from ppdm_sql.model.options.commands import LOAD, VERIFY
 from ppdm_sql.model.patterns import Pattern, join_labels
+from ppdm_sql.release.attributes import mined_like
 from ppdm_sql.release.criteria import Criteria
 from ppdm_sql.release.verification import verify_rows
 from ppdm_sql.series.matching import merge
+from ppdm_sql.store import releases
 from ppdm_sql.store.datasets import known_items, versions
+from ppdm_sql.store.releases import ReleaseRecord
 from ppdm_sql.store.star import Star, build_star
 from ppdm_sql.store.vocabulary import Vocabulary
 
 # These shaped the original on its way in. The released rows have been through them already.
 _ORIGINAL_ONLY = ("where", "sample", "impute", "bins", "ignore", "skip_first", "skip_last")
+# In a policy file these find the original. Typed, they may find the release too.
+_PLACES = ("table", "query", "sheet")
 
 
 def verify(
     workspace: OpenWorkspace, data: Sequence[Any], against: Any, options: Mapping[str, Any]
 ) -> Summary:
-    given = gather(options, VERIFY)
+    given, asked = gather(options, VERIFY), typed(options)
     policy = Policy.parse(given)
     if not (policy.secrets.is_set or policy.anonymity.k):
         raise InputError("Say what to check: --hide 'a, b => c', --hide-file, or --quasi with --k.")
     if not data:
         raise InputError("Say what to verify: a file, a frame or a release.")
-    asked = typed(options)
-    original, notes = None, []
+    given = implied_layout(given) | given
+    # A policy may name columns and tables that stayed behind. The workspace knows of them.
+    filed, made = given.keys() - asked, None
+    if filed & {"with_", "dimension", "columns"}:
+        made = _exported_to(workspace, data[-1], asked.get("table", given.get("into")))
+    original = model = None
+    notes = []
     if against is not None:
-        against, own = _original(workspace, against, data[0], given)
-        _, original = _read(
-            workspace, against, {**implied_layout(given), **own}, None, shares_options=True
-        )
+        against, own = _original(workspace, against, data[0], given, asked)
+        original = model = _read(workspace, against, own, None, shares_options=True)[1]
         notes = [f"{flag(n)} applied to the original only." for n in _ORIGINAL_ONLY if asked.get(n)]
-        given, asked = _like(original.rows, given), {}
-    loading = LOAD.pick(implied_layout(given) | given)
-    # Skipping no row says that a doubtful one is data, which holds for the release too.
-    loading = {
-        n: v for n, v in loading.items() if n not in _ORIGINAL_ONLY or asked.get(n) or v == 0
-    }
+        asked = {name: value for name, value in asked.items() if name in _PLACES}
+    elif made and filed & {"with_", "dimension"}:
+        found = Dataset(workspace, versions(workspace.engine, None, made.dataset)[0])
+        model = _read(workspace, found, {}, None, shares_options=False)[1]
+        notes = [f"What stayed behind was taken from {found.name}, version {found.record.version}."]
+    loading = _as_released(given, asked, model)
+    if made and "columns" in filed:
+        loading["columns"] = made.released_sheet["columns"]
     if policy.anonymity.k and not any(map(remote.is_remote, data)):
         # One row decides anonymity, and a row that only looks like totals ships all the same.
         loading = {"skip_first": 0, "skip_last": 0} | loading
-    if all(found := [find(workspace, one) for one in data]):
-        for one in filter(None, found):
+    if not original and all(stored := [find(workspace, one) for one in data]):
+        for one in filter(None, stored):
             one.require_loaded_with(asked)
-    names, stars = [], [original] if original else []
+    names, stars = [], [model] if model else []
+    shares_options = bool(original or data[1:] or not asked.keys() & {"table", "query"})
     for one in data:
         known = stars[-1].vocabulary if stars else None
-        name, star = _read(
-            workspace, one, loading, known, shares_options=bool(original or data[1:])
-        )
+        name, star = _read(workspace, one, loading, known, shares_options=shares_options)
         names.append(name)
-        stars.append(star)
+        stars.append(mined_like(star, model) if model else star)
     criteria = Criteria.of(policy, known_items(stars[-1], None))
     if len(data) > 1:
         files = list(zip(names, stars[-len(data) :], strict=True))
         summary = _verify_merged(policy, criteria, files, original)
     else:
         if criteria.hiding:
-            notes += _absences(names[0], stars[-1], original, criteria.hiding.request.named)
+            notes += _absences(names[0], stars[-1], model, criteria.hiding.request.named)
         summary = Summary(name=names[0], **verify_rows(policy, criteria, stars[-1], original))
     summary["notes"] += notes
     return summary
 
 
-def _like(original: Rows, given: Mapping[str, Any]) -> dict[str, Any]:
-    """Unless the options say otherwise, a release is read as its original was."""
-    schema = original.schema
+def _exported_to(workspace: OpenWorkspace, data: Any, table: str | None) -> ReleaseRecord | None:
+    """The release that was last written under that name."""
+    engine, names = workspace.engine, {table, isinstance(data, str | Path) and Path(data).name}
+    for record in sorted(releases.records(engine), key=lambda record: -record.id):
+        if any(Path(one["destination"]).name in names for one in releases.exports(engine, record)):
+            return record
+    return None
+
+
+def _as_released(
+    given: Mapping[str, Any], asked: Mapping[str, Any], original: Star | None
+) -> dict[str, Any]:
+    """The load options of a release, from those of its original."""
+    # Skipping no row says that a doubtful one is data, which holds for the release too.
+    loading = {
+        name: value
+        for name, value in LOAD.pick(given).items()
+        if name not in _ORIGINAL_ONLY + _PLACES or name in asked or value == 0
+    }
+    if "into" in given and not loading.keys() & {"table", "query"}:
+        loading["table"] = given["into"]
+    if original is None:
+        return loading
+    schema, dimension = original.rows.schema, original.rows.dimension
     alike: dict[str, Any] = {
         "layout": schema.layout.name,
         "missing": schema.missing,
@@ -88,11 +117,9 @@ def _like(original: Rows, given: Mapping[str, Any]) -> dict[str, Any]:
     }
     if schema.item_column:
         alike |= {"basket": schema.basket, "item": schema.item_column}
-    if not schema.layout.one_value_per_column:
-        alike |= {"with_": schema.attributes}
     if given.keys() & {"layout", "basket", "item"}:
         alike = {}
-    return alike | {**given} | ({"dimension": original.dimension} if original.dimension else {})
+    return alike | loading | {"with_": None} | ({"dimension": dimension} if dimension else {})
 
 
 def _absences(name: str, star: Star, original: Star | None, named: Sequence[Pattern]) -> list[str]:
@@ -134,14 +161,18 @@ def _verify_merged(
 
 
 def _original(
-    workspace: OpenWorkspace, against: Any, released: Any, given: Mapping[str, Any]
+    workspace: OpenWorkspace,
+    against: Any,
+    released: Any,
+    given: Mapping[str, Any],
+    asked: Mapping[str, Any],
 ) -> tuple[Any, Mapping[str, Any]]:
     """Beside a released table on a server, the original is a data set, a file or a table there."""
     on_server = remote.is_remote(released)
     twice = remote.is_remote(against) if on_server else _is_same(against, released)
-    if twice and given.keys() & {"table", "query"}:
+    if twice and asked.keys() & {"table", "query"}:
         raise InputError("--table names the released table. Give --against the original's name.")
-    if not on_server:
+    if twice or not on_server:
         return against, given
     rest = {name: value for name, value in given.items() if name not in ("table", "query")}
     if not isinstance(against, str) or Path(against).is_file():
