@@ -279,7 +279,11 @@ def _names_behind(texts: Iterable[str], definitions: Sequence[Row] = ()) -> set[
     waiting, unseen = list(texts), [(name.lower(), sql) for name, sql in definitions if sql]
     while waiting:
         name, before = _Name(), ""
-        for token in sqlglot.tokenize(waiting.pop(), "duckdb"):
+        try:
+            tokens = sqlglot.tokenize(waiting.pop(), "duckdb")
+        except sqlglot.errors.TokenError:
+            continue
+        for token in tokens:
             if token.text and token.text != ".":
                 name = _Name((*name, token.text) if before == "." else (token.text,))
                 found.add(name)
@@ -302,6 +306,10 @@ def _files_among(names: Iterable[_Name]) -> list[Path]:
     return [Path(match) for match in matches if os.path.isfile(match)]  # noqa: PTH113
 
 
+def files_read_by(query: str) -> list[Path]:
+    return _files_among(_names_behind([query]))
+
+
 def _having_read(rows: Rows, tables: list[str], paths: Iterable[Path]) -> Rows:
     style = {**rows.schema.style, "reads": tables}
     if absolute := sorted({str(path.absolute()) for path in paths}):
@@ -311,7 +319,7 @@ def _having_read(rows: Rows, tables: list[str], paths: Iterable[Path]) -> Rows:
 
 def read_relation(local: LocalEngine, relation: duckdb.DuckDBPyRelation, loading: Loading) -> Rows:
     rows = files.from_table(local, fetched(local, relation), loading)
-    return _having_read(rows, [], _files_among(_names_behind([relation.sql_query()])))
+    return _having_read(rows, [], files_read_by(relation.sql_query()))
 
 
 def table_name(written: str, option: str) -> Sql:

@@ -113,6 +113,13 @@ class Style(TypedDict, total=False):
     arrow: dict[str, list[Any]]
     """The Arrow types that DuckDB would not give back, each as its name and arguments."""
     objects: dict[str, Objects]
+    mixed: dict[str, list[str]]
+    """The columns of a JSON file, or positions in a workbook, that hold other values than strings.
+
+    Each lists the strings in it that would pass for such a value.
+    """
+    optional: list[str]
+    """The keys that a JSON record leaves out when they have no value."""
     bare: bool
     """Whether a JSON record is a list of items, and not an object."""
     list_type: str
