@@ -311,7 +311,7 @@ def files_read_by(query: str) -> list[Path]:
 
 
 def _having_read(rows: Rows, tables: list[str], paths: Iterable[Path]) -> Rows:
-    style = {**rows.schema.style, "reads": tables}
+    style = rows.schema.style | {"reads": tables}
     if absolute := sorted({str(path.absolute()) for path in paths}):
         style["files"] = absolute
     return replace(rows, schema=replace(rows.schema, style=style))

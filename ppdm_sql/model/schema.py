@@ -9,6 +9,7 @@ from ppdm_sql.model.errors import InputError, suggestion
 from ppdm_sql.model.labels import fold
 from ppdm_sql.model.layouts import LAYOUTS as LAYOUTS
 from ppdm_sql.model.layouts import Layout
+from ppdm_sql.model.style import Style
 
 # A flag cell says "present" when, trimmed and in lower case, it is one of these.
 PRESENT = ("1", "1.0", "t", "true", "y", "yes", "x")
@@ -35,7 +36,7 @@ class SourceSchema:
     blocked: str | None = None
     """The mark of a cell whose value is withheld. It is read as absent."""
     case_sensitive: bool = False
-    style: Mapping[str, Any] = field(default_factory=dict)
+    style: Style = field(default_factory=lambda: Style())
     """JSON that only `formats` reads: separator, header, padding and the like."""
     unread: tuple[str, ...] = ()
     """`flags`: columns that could not be read as flags and yet may hold items. They never leave."""
@@ -72,6 +73,11 @@ class SourceSchema:
     def source_files(self) -> list[Path]:
         """The files that were read behind the source's own name. No output may replace one."""
         return list(map(Path, self.style.get("files", ())))
+
+    def missing_codes(self, column: str) -> list[str]:
+        """The cells that SPSS or Stata declares to be no value in this column, such as 99."""
+        variable = self.style.get("variables", {}).get(column)
+        return variable["missing"] if variable else []
 
     def column(self, name: str) -> str:
         """The column that the user means by `name`."""

@@ -45,6 +45,22 @@ class Objects(TypedDict):
     """The strings that would pass for one of the other kinds."""
 
 
+class Variable(TypedDict):
+    """What an SPSS or Stata file says of a column. Values are spelled as its cells are."""
+
+    label: str | None
+    is_text: bool
+    format: str
+    measure: str
+    value_labels: dict[str, str]
+    all_labelled: bool
+    """Whether every value in the column, other than a missing one, has a label."""
+    missing_ranges: list[list[Any]]
+    """The lowest and highest value of each range that SPSS declares missing."""
+    missing: list[str]
+    """The cells of the column that are declared missing."""
+
+
 class Style(TypedDict, total=False):
     type: str
     """The reader, such as `text`, `xlsx`, `parquet`, `frame` or `table`."""
@@ -100,6 +116,11 @@ class Style(TypedDict, total=False):
     """Each attribute's type, or its nominal values."""
     numbers: dict[str, int]
     """Each named item's number."""
+
+    # SPSS and Stata.
+    variables: dict[str, Variable]
+    notes: list[str]
+    """The file's label, then its notes. Only a restore shows them."""
 
     # Databases and servers.
     reads: list[str]

@@ -45,7 +45,7 @@ def read(engine: LocalEngine, frame: Any, loading: Loading) -> Grid:
 
 
 def reread(engine: LocalEngine, frame: Any, schema: SourceSchema) -> Grid:
-    table, _ = _scanned(engine, frame, Loading(schema.layout.name), schema)
+    table, _ = _scanned(engine, frame, Loading(layout=schema.layout.name), schema)
     return typed.regrid(NAME, table, schema)
 
 

@@ -52,7 +52,7 @@ def reread(engine: LocalEngine, path: Path, schema: SourceSchema) -> Grid:
     records, _ = _records(engine, path, Loading())
     if records.is_empty():
         return Grid(str(path), put_rows(engine, []), {}, schema.columns, schema.types)
-    table, _ = _columns(str(path), records, Loading(schema.layout.name), schema)
+    table, _ = _columns(str(path), records, Loading(layout=schema.layout.name), schema)
     return typed.regrid(str(path), table, schema)
 
 

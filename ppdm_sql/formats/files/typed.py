@@ -124,7 +124,7 @@ def regrid(name: str, table: Table, schema: SourceSchema) -> Grid:
                 now=_spelled(table, value, kind),
             )
         values.append(aliased(value, column))
-    return to_grid(name, "table", selected(table, values), Loading(schema.layout.name))
+    return to_grid(name, "table", selected(table, values), Loading(layout=schema.layout.name))
 
 
 def as_text(rows: Rows, columns: Collection[str]) -> Rows:
