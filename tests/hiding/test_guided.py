@@ -28,7 +28,7 @@ def test_takes_the_victim_that_breaks_nothing():
     assert case.side_effects(released) == 0
 
 
-def test_one_removal_serves_two_goals():
+def test_one_removal_serves_two_secrets():
     case = Case(["abc", "ab", "ab", "ac", "ac"], [("", "ab"), ("", "ac")], 3)
     assert case.release()[0] == ["bc", "ab", "ab", "ac", "ac"]
 
@@ -138,7 +138,7 @@ def test_the_plan_does_not_depend_on_threads_or_on_the_order_of_the_request():
         (affected, "_MOST_EFFORT", 1000),
         (index, "_MOST_HITS", 500),
     ],
-    ids=["batches of goals", "a sample to index", "a sample to watch"],
+    ids=["batches of secrets", "a sample to index", "a sample to watch"],
 )
 def test_problems_over_a_limit_are_still_solved(monkeypatch, module, limit, value):
     monkeypatch.setattr(module, limit, value)

@@ -1,4 +1,4 @@
-"""Dilution: no real basket is touched, and fake ones are added until the patterns drown.
+"""Dilution: no real basket is touched, and fake ones are added until the patterns are too rare.
 
 A fake is a copy of a real basket. One that holds a rule's antecedent without its consequent lowers
 the rule's confidence, and every fake lowers the support of all that it lacks.
@@ -17,7 +17,7 @@ from ppdm_sql.model.errors import PolicyError
 from ppdm_sql.model.feedback import counted
 
 _MOST_FAKES_A_BASKET = 50
-# A fake for one rule often serves others too, so larger needs are met by halves and recounted.
+# A fake for one rule often serves others too, so larger needs are met half at a time.
 _MET_AT_ONCE = 4
 
 
@@ -26,7 +26,7 @@ def plan(problem: Problem) -> Edits:
     secrets = [secret for secret in problem.secrets if not secret.holds]
     # Holders of the empty antecedent, which all baskets are, serve for lowering support.
     antecedents = [(), *sorted({secret.antecedent for secret in secrets} - {()})]
-    models, spoilers = _models(problem, antecedents)
+    models, exclusions = _models(problem, antecedents)
     usable = {
         antecedents[n] for n in engine.view("hiding/methods/dilute:served", models=models).column()
     }
@@ -38,7 +38,7 @@ def plan(problem: Problem) -> Edits:
     shortlist = engine.make(
         "hiding/methods/dilute:shortlist",
         models=models,
-        spoilers=spoilers,
+        exclusions=exclusions,
         needs=needs,
         earlier=draft.copies,
     )
@@ -67,14 +67,16 @@ def _models(problem: Problem, antecedents: Sequence[Keys]) -> tuple[Table, Table
         ids=base.ids,
         tie=problem.tie,
     )
-    spoilers = engine.make(
-        "hiding/methods/dilute:spoilers",
+    exclusions = engine.make(
+        "hiding/methods/dilute:exclusions",
         holders=holders,
         supporters=problem.supporters,
         secret_items=problem.secret_items,
         members=members,
     )
-    return engine.make("hiding/methods/dilute:models", holders=holders, spoilers=spoilers), spoilers
+    return engine.make(
+        "hiding/methods/dilute:models", holders=holders, exclusions=exclusions
+    ), exclusions
 
 
 def _needs(problem: Problem, secrets: Sequence[Counted], usable: set[Keys]) -> dict[Keys, int]:
@@ -89,7 +91,8 @@ def _needs(problem: Problem, secrets: Sequence[Counted], usable: set[Keys]) -> d
     for by_support, by_confidence, number in options:
         if min(by_support, by_confidence) == inf:
             raise _cannot(secrets[number], "no fake basket would lower it" + _why(secrets[number]))
-    # The secrets that support would hide last go by confidence; all fakes count towards the rest.
+    # The secrets that need most fakes by support are hidden by confidence instead. Every fake also
+    # lowers the support of the others.
     best, aimed = (options[0][0], dict[Keys, float]()), dict[Keys, float]()
     for at, (_, by_confidence, number) in enumerate(options, 1):
         antecedent = secrets[number].antecedent

@@ -1,7 +1,7 @@
 """The itemsets that hiding some secrets could touch, before any basket is looked at."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from ppdm_sql.engine import Table
@@ -20,13 +20,15 @@ _SECRET_COLUMNS = {"items": "INTEGER[]", "antecedent": "INTEGER[]", "sinks": "BO
 
 @dataclass(frozen=True)
 class Affected:
-    """Itemsets are numbered: the secrets, the protected patterns, the antecedents of both, and then
-    the nearby ones."""
+    """Itemsets are numbered in this order: the secrets, the protected patterns, the antecedents of
+    both (all these are `named`), and then the other frequent itemsets (`nearby`)."""
 
     problem: Problem
     secrets: Sequence[Counted]
     bystanders: Keys = ()
     """Items that may be taken from any basket, also where that serves no secret."""
+    along: Mapping[int, Set[int]] = field(default_factory=dict)
+    """By victim: the items whose loss is priced with its own, such as `Problem.taken_along`."""
 
     @property
     def first_nearby(self) -> int:
@@ -43,16 +45,25 @@ class Affected:
 
     @cached_property
     def unavoidable(self) -> Table:
-        """(itemset, antecedent, sinks). A secret sinks if hiding it must make it infrequent."""
+        """(itemset, antecedent, sinks): the itemsets that contain a secret.
+
+        `sinks` is true if hiding that secret must make them infrequent.
+        """
         problem, min_count = self.problem, self.problem.baseline.min_count
         rows = [
-            (list(g.items), list(g.antecedent), g.count - g.need < min_count)
-            for g in problem.secrets
+            (list(one.items), list(one.antecedent), one.count - one.need < min_count)
+            for one in problem.secrets
         ]
         secrets = problem.local.put(_SECRET_COLUMNS, rows)
         return problem.local.make(
             "hiding/problem/affected:unavoidable", itemsets=problem.present.table, secrets=secrets
         )
+
+    @cached_property
+    def losses(self) -> list[tuple[int, int]]:
+        """(victim, item): what a basket loses with each victim."""
+        victims = set(self.bystanders).union(*(secret.victims for secret in self.secrets))
+        return [(one, item) for one in sorted(victims) for item in (one, *self.along.get(one, ()))]
 
     @cached_property
     def nearby(self) -> Table:
@@ -62,9 +73,7 @@ class Affected:
             present=problem.present.table,
             baseline=problem.baseline.table,
             unavoidable=self.unavoidable,
-            victims=sorted(
-                set(self.bystanders).union(*(secret.victims for secret in self.secrets))
-            ),
+            victims=sorted({item for _, item in self.losses}),
             min_count=problem.baseline.min_count,
             first=self.first_nearby,
             baskets=problem.present.baskets,
@@ -81,7 +90,7 @@ class Affected:
 
     @cached_property
     def items(self) -> Table:
-        """(item): the only items that make one basket dearer to edit than another."""
+        """(item): the only items that make one basket costlier to edit than another."""
         return self.problem.local.make(
             "hiding/problem/affected:relevant_items", indexed=self.indexed
         )

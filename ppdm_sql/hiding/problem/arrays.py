@@ -1,8 +1,9 @@
 """The small problem that SQL cuts out of the data, as arrays.
 
-A *group* is some baskets that look alike and are edited alike. A *move* takes one item out of one
-group. A *cell* is an itemset in a group: the first move to hit it lowers that itemset's count.
-Everything is numbered by item keys and ties, so a arrays is the same on every engine.
+A *group* is some baskets that agree on the items that matter, and are edited alike. A *move* takes
+one item out of one group. A *cell* is one itemset in one group, and a move *hits* the cells whose
+itemset it breaks: the first hit lowers that itemset's count by the group's size. Everything is
+numbered by item keys and hashes of basket ids, so the arrays are the same on every engine.
 """
 
 from collections.abc import Sequence
@@ -52,9 +53,9 @@ class Patterns:
 
     @cached_property
     def shares(self) -> list[Floats | None]:
-        """By bound: what a fall of the antecedent's count gives back of a fall of the pattern's.
+        """By bound: the weight of the antecedent's count, relative to the pattern's own.
 
-        None where that is nothing for every pattern.
+        None for a bound in which no antecedent counts.
         """
         return [
             b.on_antecedent / b.on_count if b.on_antecedent.any() else None for b in self.bounds
@@ -98,15 +99,15 @@ class Arrays:
     headroom: Ints
     """By itemset: how far its count may fall before it is no longer frequent."""
     stakes: Ints
-    """By itemset: the patterns that go with it, and are in no other danger."""
+    """By itemset: how many patterns are lost if it becomes infrequent, and in no other way."""
     is_mined: Flags
     """By itemset: whether it is a frequent itemset that could survive."""
     rules: Patterns
-    """The rules whose confidence the moves could push across the threshold, either bound."""
+    """The rules whose confidence the moves could push across the threshold, up or down."""
     rule_weights: Floats
     """By rule: 1 if the original has it and -1 if it would be a ghost; larger in a sample."""
     is_complete: bool
-    """False if there were too many itemsets, and the arrays holds a sample of them."""
+    """False if there were too many itemsets, and only a sample of them is here."""
 
     @cached_property
     def move_size(self) -> Ints:
@@ -129,8 +130,11 @@ class Arrays:
         return _spans(self.move_start[moves], self.move_hits[moves])
 
     def padded_cells(self, moves: Ints) -> tuple[Ints, Ints]:
-        """The cells that these moves hit, and where each move starts among them. It is quicker than
-        `hits_of`, since it copies whole rows. The cell after the last one fills those up."""
+        """The cells that these moves hit, and where each move starts among them.
+
+        It copies rows of fixed width, which is quicker than `hits_of`. Rows are padded with the
+        number after the last cell's.
+        """
         rows, first, lengths = self._hit_rows
         places, starts = _spans(first[moves], lengths[moves])
         return rows.take(places, axis=0).ravel(), starts * _ROW

@@ -1,4 +1,4 @@
-"""Subproblem a arrays out of a problem: SQL finds what the moves can endanger, and indexes it."""
+"""SQL finds and indexes what the candidate moves can endanger."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from ppdm_sql.hiding.problem.shortlist import Groups
 from ppdm_sql.hiding.problem.state import Score
 from ppdm_sql.hiding.problem.unpack import Fetched, unpack
 
-# Dense data has more itemsets than are worth watching. These bound the index and the rules.
+# Dense data has more itemsets than are worth watching. These limit the index and the rules.
 _MOST_HITS = 5_000_000
 _HITS_PER_RULE = 2
 
@@ -58,7 +58,11 @@ def build_subproblem(affected: Affected, groups: Groups, reach: int) -> Subprobl
         bystanders=list(affected.bystanders),
     )
     index = local.make(
-        "hiding/problem/index:index", indexed=affected.indexed, holders=holders, moves=moves
+        "hiding/problem/index:index",
+        indexed=affected.indexed,
+        holders=holders,
+        moves=moves,
+        losses=local.put({"victim": "INTEGER", "item": "INTEGER"}, affected.losses),
     )
     watched = local.make(
         "hiding/problem/index:watched",
@@ -92,4 +96,4 @@ def build_subproblem(affected: Affected, groups: Groups, reach: int) -> Subprobl
         ),
         rules,
     )
-    return Subproblem(unpack(fetched, problem, affected.secrets, reach), groups)
+    return Subproblem(unpack(fetched, affected, reach), groups)

@@ -1,8 +1,9 @@
 """What it costs to lower each itemset's count by one.
 
-The number of broken patterns is a sum of steps, which has no slope to follow. So each step is
-blurred over some share of what its counts have fallen, and a price is the slope of that sum.
-It peaks at the threshold and fades on both sides: a pattern far beyond rescue stops steering.
+A pattern breaks all at once, at its threshold, so the number of broken patterns has no slope for a
+search to follow. Each such step is therefore smoothed, over a width that grows with how far its
+counts have fallen, and an itemset's price is the slope of the sum. The price peaks at a threshold
+and fades on both sides, so a pattern that is far beyond saving no longer affects the plan.
 Only +, -, * and / are used on floats, and those give the same bits on every machine.
 """
 
@@ -14,7 +15,7 @@ from ppdm_sql.hiding.problem.arrays import STEP, Floats, Ints, Patterns, totals
 from ppdm_sql.hiding.problem.state import UNIT, PlanState
 
 _LEAST_SMOOTHING = 0.4
-# Where rules are what counts, a lost itemset only tips the balance.
+# When rules are counted, a lost itemset only breaks ties.
 _ITEMSET_STAKE = 1 / 512
 _MEMORY = 0.8
 _HEAVIEST = 2.0**14
@@ -27,10 +28,10 @@ class Pricer:
         self.stakes = arrays.stakes + arrays.is_mined * _ITEMSET_STAKE
         self.guards = np.full(len(arrays.protected), 4.0)
         """The weight of each protected pattern. It doubles whenever the pattern is found broken."""
-        self.dormant = arrays.secrets[~arrays.secrets.minable(state.lowered)]
+        self.hidden = arrays.secrets[~arrays.secrets.minable(state.lowered)]
         """The secrets that were hidden from the start. They are priced as ghosts would be."""
         self.caution = 0.5
-        """Steps are moved this share of their width, so that plans settle on the safe side."""
+        """Steps are shifted by this share of their width, so that plans stop short of them."""
         self.usual = _even_spread(state)
         """By itemset: how far recent plans have lowered it."""
 
@@ -48,8 +49,8 @@ class Pricer:
         prices = _whole(slope * self.stakes)
         if len(arrays.rules):
             prices += self._slopes(arrays.rules, arrays.rule_weights, smoothing, shift)
-        if len(self.dormant):
-            prices += self._slopes(self.dormant, np.full(len(self.dormant), -1.0), smoothing, shift)
+        if len(self.hidden):
+            prices += self._slopes(self.hidden, np.full(len(self.hidden), -1.0), smoothing, shift)
         if len(arrays.protected):
             prices += self._slopes(arrays.protected, self.guards, smoothing, shift, gives_up=False)
         self.state.work += 2 * len(prices) + 5 * len(arrays.rules)

@@ -9,7 +9,7 @@ from ppdm_sql.hiding.problem.batches import DEPTH
 # Small problems can afford a wider choice than their needs call for. All secrets share these.
 _SPARE_BASKETS = 20_000
 _SPARE_KINDS = 2_000
-# No group holds more than one part in so many of all that is needed.
+# A group has at most one basket for this many removals that are needed.
 _GROUP_PARTS = 100
 
 _QUOTA_COLUMNS = {"secret": "INTEGER", "depth": "BIGINT"}
@@ -18,7 +18,7 @@ _QUOTA_COLUMNS = {"secret": "INTEGER", "depth": "BIGINT"}
 @dataclass(frozen=True)
 class Groups:
     table: Table
-    """(basket, group, length, items), local."""
+    """(basket, basket_group, length, items), local."""
     largest: int
 
 

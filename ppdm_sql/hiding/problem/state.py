@@ -1,4 +1,4 @@
-"""A set of moves on a arrays, with the counts that they leave."""
+"""A set of moves, with the counts that they leave."""
 
 from typing import NamedTuple
 
@@ -46,7 +46,7 @@ class PlanState:
     def __init__(self, arrays: Arrays) -> None:
         self.arrays = arrays
         self.work = 0
-        """Array entries visited so far. It stands in for the clock, which would not repeat."""
+        """Array entries visited so far. Unlike time, this is the same in every run."""
         self.reset(np.zeros(len(arrays.move_group), bool))
 
     def reset(self, taken: Flags) -> None:
@@ -56,7 +56,7 @@ class PlanState:
         self.lowered = self._sizes(np.flatnonzero(self.hits))
         self.gone = np.bincount(arrays.move_group[moves], minlength=len(arrays.group_size))
         self._charges = np.append(self._charge(arrays.cell_itemset, self.hits), _FREE)
-        """By cell, and for the padding: its place in the tariff that `costs` draws up."""
+        """By cell, and last for the padding: its index in the price table of `costs`."""
 
     def take(self, moves: Ints) -> None:
         """No two of the moves may share a group."""
@@ -67,7 +67,7 @@ class PlanState:
         self._shift(moves, -1)
 
     def needs(self) -> Ints:
-        """By bound and then secret: the progress that is still missing. One bound is enough."""
+        """By bound and secret: the progress that is missing. Any one bound hides a secret."""
         secrets = self.arrays.secrets
         slacks = np.array(secrets.slack(self.lowered))
         on_count = np.array([bound.on_count for bound in secrets.bounds])
@@ -79,9 +79,9 @@ class PlanState:
         arrays = self.arrays
         cells, starts = arrays.padded_cells(moves)
         self.work += int(arrays.move_hits[moves].sum())
-        tariff = np.zeros((len(prices), _FREE + 1), np.int64)
-        tariff[:, int(taken)] = prices
-        paid = tariff.take(self._charges.take(cells))
+        price_table = np.zeros((len(prices), _FREE + 1), np.int64)
+        price_table[:, int(taken)] = prices
+        paid = price_table.take(self._charges.take(cells))
         groups = arrays.move_group[moves]
         empties = self.gone[groups] + (not taken) >= arrays.group_length[groups]
         costs: Ints = np.add.reduceat(paid, starts) + empties * _EMPTYING

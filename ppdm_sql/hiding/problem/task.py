@@ -64,13 +64,13 @@ class Problem:
         return [number for number, secret in enumerate(self.secrets) if not secret.holds]
 
     @cached_property
-    def taken_along(self) -> dict[int, list[int]]:
+    def taken_along(self) -> dict[int, set[int]]:
         """By category: the items and narrower categories that leave a basket when it does."""
         vocabulary = self.draft.base.vocabulary
-        categories, members = vocabulary.with_role("category"), defaultdict(list)
-        for item, above in sorted(vocabulary.implies):
+        categories, members = vocabulary.with_role("category"), defaultdict(set)
+        for item, above in vocabulary.implies:
             if above in categories:
-                members[above].append(item)
+                members[above].add(item)
         return dict(members)
 
     @cached_property

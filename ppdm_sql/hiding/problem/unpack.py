@@ -1,4 +1,4 @@
-"""From the rows and bitmaps that SQL returns to the arrays of a arrays."""
+"""From the rows and bitmaps that SQL returns to the problem arrays."""
 
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ppdm_sql.hiding.bounds import Confidence, Linear, Support
 from ppdm_sql.hiding.constraints import Counted
+from ppdm_sql.hiding.problem.affected import Affected
 from ppdm_sql.hiding.problem.arrays import (
     STEP,
     Arrays,
@@ -43,8 +44,9 @@ class Fetched:
     rules: Columns | None
 
 
-def unpack(fetched: Fetched, problem: Problem, secrets: Sequence[Counted], reach: int) -> Arrays:
-    """Only what the moves can endanger stays on the arrays."""
+def unpack(fetched: Fetched, affected: Affected, reach: int) -> Arrays:
+    """Itemsets and rules that no move can endanger are left out."""
+    problem, secrets = affected.problem, affected.secrets
     named = _named([*secrets, *problem.protected])
     group_size = fetched.groups["size"]
     count, has_victim, is_watched = (
@@ -57,7 +59,7 @@ def unpack(fetched: Fetched, problem: Problem, secrets: Sequence[Counted], reach
     most = np.minimum(totals(cell_itemset, group_size[cell_group], len(count)), reach)
     is_mined = is_watched & (most > headroom)
     rules, was_mined, stakes = _rules(fetched.rules, problem, count, most, is_mined)
-    # In a sample, a rule whose antecedent is watched stands for those whose antecedent is not.
+    # If only a sample is watched, its rules are weighted up to stand for the rest.
     stands_for = 16 * int(has_victim.sum()) // max(1, int(is_watched.sum())) / 16
     weights = np.where(has_victim, is_watched * stands_for, 1)[rules.antecedent]
     rules, weights = rules[weights > 0], np.where(was_mined, weights, -weights)[weights > 0]
@@ -77,7 +79,7 @@ def unpack(fetched: Fetched, problem: Problem, secrets: Sequence[Counted], reach
     move_item = fetched.moves["item"][move_row]
     serving = slice(np.searchsorted(row, np.searchsorted(hits["number"], len(secrets))))
     links = _links(
-        secrets,
+        affected,
         named[: len(secrets)],
         cell_itemset[hit_cell[serving]],
         hit_move[serving],
@@ -109,7 +111,7 @@ def unpack(fetched: Fetched, problem: Problem, secrets: Sequence[Counted], reach
 
 
 def _by_number(itemsets: Columns, column: str, first: int) -> NDArray[Any]:
-    """One more place at the end stands for all the itemsets that no move touches."""
+    """A column indexed by itemset number. An extra last entry is for all untouched itemsets."""
     values = np.zeros(first + len(itemsets[column]) + 1, itemsets[column].dtype)
     values[itemsets["number"]] = itemsets[column]
     return values
@@ -129,7 +131,7 @@ def _named(patterns: Sequence[Counted]) -> Patterns:
 def _rules(
     near: Columns | None, problem: Problem, count: Ints, most: Ints, in_danger: Flags
 ) -> tuple[Patterns, Flags, Ints]:
-    """The rules whose confidence is in play, which of them were mined, and the stakes."""
+    """The rules that could cross the confidence threshold, which were mined, and `stakes`."""
     none = np.zeros(0, np.int64)
     if near is None:
         return (
@@ -163,7 +165,7 @@ def _cells(hits: Columns) -> tuple[Ints, Ints, Ints, Ints]:
 
 
 def _links(
-    secrets: Sequence[Counted],
+    affected: Affected,
     patterns: Patterns,
     secret: Ints,
     move: Ints,
@@ -171,7 +173,15 @@ def _links(
     move_item: Ints,
 ) -> Links:
     """From the hits on the secrets' own itemsets, one link for each bound that a hit serves."""
-    left = [n << 32 | item for n, one in enumerate(secrets) for item in one.antecedent]
+    secrets, along = affected.secrets, affected.along
+    left = [
+        number << 32 | victim
+        for number, one in enumerate(secrets)
+        for victim in (
+            *one.antecedent,
+            *(c for c in along if not along[c].isdisjoint(one.antecedent)),
+        )
+    ]
     in_antecedent = np.isin(secret << 32 | move_item[move], left)
     slower = np.array([-(-b.slope(True) * STEP // b.on_count) for b in patterns.bounds])
     progress = np.where(in_antecedent, slower[:, secret], STEP)

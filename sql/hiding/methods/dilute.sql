@@ -18,10 +18,10 @@ queued AS (
     JOIN $needs AS needs ON needs.antecedent = models.antecedent
     LEFT JOIN uses ON uses.model = models.basket
 )
-SELECT queued.antecedent, queued.basket, queued.need, queued.turn, spoilers.strike
+SELECT queued.antecedent, queued.basket, queued.need, queued.turn, exclusions.strike
 FROM queued
-LEFT JOIN $spoilers AS spoilers
-    ON spoilers.antecedent = queued.antecedent AND spoilers.basket = queued.basket
+LEFT JOIN $exclusions AS exclusions
+    ON exclusions.antecedent = queued.antecedent AND exclusions.basket = queued.basket
 WHERE queued.turn <= queued.need
 
 -- name: fakes
@@ -58,7 +58,7 @@ SELECT 0, lengths.basket, lengths.length, $tie
 FROM lengths
 JOIN $ids AS ids ON ids.basket = lengths.basket
 
--- name: spoilers (portable)
+-- name: exclusions (portable)
 -- For each sensitive pattern that a holder has, the item that its copy must lose: the first of the
 -- consequent, else of the pattern's antecedent. It is NULL if none may go.
 WITH choices AS (
@@ -86,7 +86,7 @@ GROUP BY antecedent, basket, secret
 -- whose copies must lose items, or keep a sensitive pattern, serve only without them.
 WITH struck AS (
     SELECT antecedent, basket, count(DISTINCT strike) AS strikes, count(*) - count(strike) AS kept
-    FROM $spoilers AS spoilers
+    FROM $exclusions AS exclusions
     GROUP BY antecedent, basket
 ),
 possible AS (

@@ -49,12 +49,13 @@ SELECT
 FROM merged
 
 -- name: index
--- Bitmaps of the groups in which taking an item lowers an itemset.
-WITH members AS (
-    SELECT number, block, word, unnest(items) AS item
-    FROM $holders AS holders
-    JOIN $indexed AS indexed USING (number)
-)
+-- Bitmaps of the groups in which taking a victim lowers an itemset.
+WITH lowering AS (
+    SELECT DISTINCT number, victim AS item
+    FROM (SELECT number, unnest(items) AS item FROM $indexed AS indexed) AS listed
+    JOIN $losses AS losses USING (item)
+),
+members AS (SELECT number, block, word, item FROM $holders AS holders JOIN lowering USING (number))
 SELECT number, block, members.word & moves.word AS word, moves.word AS moves, first_move
 FROM members
 JOIN $moves AS moves USING (item, block)
@@ -62,7 +63,7 @@ WHERE members.word & moves.word <> 0
 
 -- name: watched
 -- The nearby itemsets, with the lowest count that the moves can leave them. They are watched as
--- far as their hits and their rules fit a arrays.
+-- far as their hits and their rules fit the arrays.
 WITH hit AS (SELECT number, sum(bit_count(word)) AS hits FROM $index AS index GROUP BY number),
 weighed AS (
     SELECT
@@ -83,8 +84,8 @@ FROM weighed
 
 -- name: near_rules
 -- The rules that the moves can touch and that were mined or could come to be. Antecedents shrink
--- an item at a time, while confidence lasts. A rule that says more than a secret, from less, goes
--- with that secret whatever is done.
+-- an item at a time, while confidence lasts. A rule that contains a secret's items and has no
+-- larger antecedent is hidden with that secret in any plan, and is left out.
 WITH RECURSIVE smaller AS MATERIALIZED (
     SELECT subsets.itemset, subsets.item, subsets.subset, side.number, side.original_count,
         side.least_count
@@ -128,7 +129,7 @@ ORDER BY basket_group
 SELECT item, block, word FROM $moves AS moves ORDER BY first_move
 
 -- name: list_watched
--- The present count of each nearby itemset, and whether the arrays follows it.
+-- The present count of each nearby itemset, and whether it is watched.
 SELECT number, count, has_victim, is_watched FROM $watched AS watched
 
 -- name: list_hits

@@ -14,7 +14,7 @@ from ppdm_sql.hiding.problem.task import Problem
 from ppdm_sql.model.errors import PolicyError
 from ppdm_sql.model.feedback import progress
 
-# The pool holds this many baskets for each that is needed, and widens when it runs dry.
+# The pool holds this many baskets for each that is needed, and grows when they do not suffice.
 _REACH = 2
 _WIDENING = 32
 _RAN_OUT = "it runs out of baskets that hold neither side and can take the antecedent"
@@ -23,11 +23,11 @@ _FELL_BACK = "Where adding items could not hide a rule, hybrid removed items as 
 
 def isl(problem: Problem) -> Edits:
     """Add each rule's antecedent to the shortest baskets that hold neither side."""
-    gifts, obstacles = _gifts(problem)
+    additions, obstacles = _addable_items(problem)
     for number in problem.exposed:
         if number in obstacles:
             raise _refusal(problem.secrets[number], obstacles[number])
-    return _Addition(problem, gifts).run()
+    return _Addition(problem, additions).run()
 
 
 def hybrid(problem: Problem) -> Edits:
@@ -38,35 +38,39 @@ def hybrid(problem: Problem) -> Edits:
         for number, secret in enumerate(problem.secrets)
         if hidden.intersection(secret.antecedent) and hidden.isdisjoint(secret.consequent)
     }
-    gifts = {number: gift for number, gift in _gifts(problem)[0].items() if number in on_left}
+    additions = {
+        number: addable
+        for number, addable in _addable_items(problem)[0].items()
+        if number in on_left
+    }
     # Removals go first: they may expose a rule that additions hid, but not the other way round.
-    if exposed <= gifts.keys():
+    if exposed <= additions.keys():
         with suppress(PolicyError):
-            return _Addition(problem, gifts).run()
-        gifts = {}
-    if exposed & (on_left - gifts.keys()):
+            return _Addition(problem, additions).run()
+        additions = {}
+    if exposed & (on_left - additions.keys()):
         problem.notes.append(_FELL_BACK)
-    return dsr(problem, [n for n in range(len(problem.secrets)) if n not in gifts])
+    return dsr(problem, [n for n in range(len(problem.secrets)) if n not in additions])
 
 
-def _gifts(problem: Problem) -> tuple[dict[int, list[int]], dict[int, str]]:
-    """By secret: what a basket may be given to complete the antecedent, or else the obstacle."""
+def _addable_items(problem: Problem) -> tuple[dict[int, list[int]], dict[int, str]]:
+    """By secret: the items that may be added to complete the antecedent, or else the obstacle."""
     vocabulary = problem.draft.base.vocabulary
     brings = {item: {item} for item in vocabulary.with_role("item")}
     for item, category in vocabulary.implies:
         brings.get(item, set()).add(category)
     free = {item: all_of for item, all_of in brings.items() if all_of.isdisjoint(problem.locked)}
-    gifts, obstacles = {}, {}
+    additions, obstacles = {}, {}
     for number, secret in enumerate(problem.secrets):
-        gift = sorted({each for item in secret.antecedent for each in free.get(item, ())})
-        if obstacle := _obstacle(problem, secret, gift):
+        addable = sorted({each for item in secret.antecedent for each in free.get(item, ())})
+        if obstacle := _obstacle(problem, secret, addable):
             obstacles[number] = obstacle
         else:
-            gifts[number] = gift
-    return gifts, obstacles
+            additions[number] = addable
+    return additions, obstacles
 
 
-def _obstacle(problem: Problem, secret: Counted, gift: list[int]) -> str | None:
+def _obstacle(problem: Problem, secret: Counted, addable: list[int]) -> str | None:
     """Why no additions can hide the pattern, where that shows without trying."""
     if not secret.antecedent:
         return "it only adds items, which cannot make an itemset rare"
@@ -74,7 +78,7 @@ def _obstacle(problem: Problem, secret: Counted, gift: list[int]) -> str | None:
         return "it only adds items, which cannot lower a support as --hide-by asks"
     if not problem.draft.base.rows.schema.layout.can_add_items:
         return "a row of a table has one value in each column, and no room for an added item"
-    if not gift:
+    if not addable:
         return "no item of the antecedent may be added (attributes, categories, --never-edit)"
     with_neither = secret.baskets - secret.antecedent_count - secret.consequent_count + secret.count
     if confidence.dilution(secret) > with_neither:
@@ -90,10 +94,12 @@ def _refusal(secret: Counted, obstacle: str) -> PolicyError:
 
 
 class _Addition:
-    def __init__(self, problem: Problem, gifts: Mapping[int, list[int]]) -> None:
+    def __init__(self, problem: Problem, additions: Mapping[int, list[int]]) -> None:
         self.problem, self.local = problem, problem.local
-        self.gifts = self.local.put({"secret": "INTEGER", "gift": "INTEGER[]"}, gifts.items())
-        self.ledger = Ledger(problem, gifts)
+        self.additions = self.local.put(
+            {"secret": "INTEGER", "addable": "INTEGER[]"}, additions.items()
+        )
+        self.ledger = Ledger(problem, additions)
 
     def run(self) -> Edits:
         problem, ledger = self.problem, self.ledger
@@ -176,6 +182,6 @@ class _Addition:
         return self.local.view(
             step,
             **{"bounds": ledger.bounds, "members": ledger.members, "sides": ledger.sides},
-            gifts=self.gifts,
+            additions=self.additions,
             **slots,
         )

@@ -38,7 +38,7 @@ def plan(problem: Problem, start: Callable[[Affected], Attempt]) -> Edits:
     score, taken, bound = solve(candidates, first.score.emptied, seconds)
     if not score.meets_policy:
         return edits
-    # The arrays leaves out what emptied baskets and categories do, so a recount has the last word.
+    # The arrays leave out what emptied baskets and categories do, so both plans are recounted.
     solved = Edits(candidates.subproblem.removals(taken))
     harm = _side_effects(problem, solved)
     least = max(0, harm - (score.broken - bound))

@@ -1,6 +1,6 @@
 """The removals that the integer program chooses among."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -26,7 +26,7 @@ class Candidates:
     subproblem: Subproblem
     moves: Ints
     start: Flags
-    """By move of the arrays: the guided plan."""
+    """By move: whether the guided plan takes it."""
     description: str
 
 
@@ -77,7 +77,7 @@ def _everything(affected: Affected) -> tuple[Affected, Table]:
     free = tuple(item for (item,) in frequent if item not in problem.locked)
     wanted = [secret.items for secret in affected.secrets] + [(item,) for item in free]
     listed = _baskets_of(problem.baskets_holding(wanted)).store()
-    return Affected(problem, affected.secrets, free), listed
+    return replace(affected, bystanders=free), listed
 
 
 def _affordable(arrays: Arrays, start: Flags) -> Ints:

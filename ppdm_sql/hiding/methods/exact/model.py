@@ -1,4 +1,4 @@
-"""A arrays as an integer program: hide every secret, and break as few patterns as possible."""
+"""The problem as an integer program: hide every secret, and break as few patterns as possible."""
 
 from dataclasses import dataclass
 
@@ -24,10 +24,10 @@ class Model:
 
 
 def formulate(arrays: Arrays, moves: Ints, may_empty: int, near: Ints | None = None) -> Model:
-    """The program over these moves, on a arrays whose groups are single baskets.
+    """The program over these moves, for arrays whose groups are single baskets.
 
     With `near`, how far some plan lowers each itemset, the program is a much easier one: what
-    that plan keeps frequent has to stay so, and what it sinks deep is given up.
+    that plan keeps frequent has to stay so, and what it leaves far too rare is given up.
     """
     program = Program()
     taken = program.columns(len(moves))
@@ -62,9 +62,11 @@ def formulate(arrays: Arrays, moves: Ints, may_empty: int, near: Ints | None = N
     program.at_most(0, (sunk[good.whole], 1), (lost, -1))
     # `sunk` stands for the support of these rules, which leaves their confidence.
     counts.reach(good, good.bounds[-1], lost)
-    # A ghost does not rise if its itemset sinks, so here `sunk` has to be true to the count.
-    haunted = np.unique(ghosts.whole[arrays.is_mined[ghosts.whole]])
-    program.at_most(0, (sunk[haunted], arrays.headroom[haunted] + 1), (lowered[haunted], -1))
+    # A ghost cannot appear if its itemset is infrequent, so there `sunk` may be 1 only if it is.
+    under_ghosts = np.unique(ghosts.whole[arrays.is_mined[ghosts.whole]])
+    program.at_most(
+        0, (sunk[under_ghosts], arrays.headroom[under_ghosts] + 1), (lowered[under_ghosts], -1)
+    )
     counts.under(ghosts, ghosts.bounds[-1], risen, sunk[ghosts.whole])
 
     _limit_emptying(program, arrays, moves, taken, may_empty)

@@ -44,7 +44,7 @@ class _Search:
 
 
 def solve(candidates: Candidates, may_empty: int, seconds: float) -> tuple[Score, Flags, int]:
-    """The best plan found, and a bound on the patterns that any plan breaks on the arrays."""
+    """The best plan found, and a bound on the patterns that any plan breaks."""
     search = _Search(candidates, may_empty)
     first = search.score
     if first.meets_policy:

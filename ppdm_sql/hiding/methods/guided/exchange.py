@@ -1,4 +1,4 @@
-"""Refine a plan by exchange: undo its dearest moves, price again, and buy what is missing.
+"""Refine a plan by exchange: undo its costliest moves, price again, and take what is missing.
 
 Over a run the exchanges get smaller and the prices sharper. Each run starts from the best plan so
 far, by its exact score. More runs are made where more patterns are still broken.
@@ -17,10 +17,11 @@ _OPENINGS = ((0.7, 0.3, 0.5), (0.3, 0.1, 0.0), (0.7, 0.6, 0.5), (0.2, 0.3, 0.2))
 _STAGES = 48
 _SHARE_DECAY = 0.91
 _SMOOTHING_DECAY = 0.92
-# Half of each price is a running mean, which moves one part in so many of the bound each round.
+# Half of each price is a running mean, which closes its gap by one over this number each round.
 _PRICE_INERTIA = 3
 _NARROW_EVERY = 6
-# Removing as many items again must save one pattern, and one in so many of the broken ones.
+# Each removal pays a fee, set so that doubling the removals must save one pattern and a quarter of
+# the broken ones.
 _FEE_DIVISOR = 4
 
 _LEAST_WORK = 20_000_000
@@ -32,7 +33,7 @@ Plan = tuple[Score, Flags]
 
 
 def refine(pricer: Pricer) -> Plan:
-    """The best plan found, starting from the one in the pricer's state."""
+    """The best plan found, starting from the one that the pricer holds."""
     state = pricer.state
     search = LocalSearch(state)
     best, taken = state.score(), state.taken.copy()
@@ -56,7 +57,7 @@ def refine(pricer: Pricer) -> Plan:
 def _allowance(score: Score, *, is_refined: bool) -> int:
     if not score.is_sound:
         return _MOST_WORK // 2
-    # Most of what a first plan breaks is mended in a few exchanges.
+    # Most of what a first plan breaks is repaired in a few exchanges.
     stubborn = score.broken if is_refined else score.broken // 4
     return min(_LEAST_WORK + _WORK_PER_BROKEN * stubborn, _MOST_WORK)
 
@@ -73,11 +74,11 @@ def _run(
             pricer.observe()
             prices = pricer.prices(smoothing, shift=0.5)
             usual += (prices - usual) // _PRICE_INERTIA
-            search.sell((usual + prices) // 2, share)
+            search.undo_costliest((usual + prices) // 2, share)
             prices = (usual + pricer.prices(smoothing, shift=-0.5)) // 2
             if rounds % _NARROW_EVERY == 0:
                 search.narrow(prices)
-            search.buy(prices)
+            search.take_cheapest(prices)
             rounds += 1
             yield state.score()
         share, smoothing = share * _SHARE_DECAY, smoothing * _SMOOTHING_DECAY

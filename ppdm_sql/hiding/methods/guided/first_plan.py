@@ -9,7 +9,7 @@ from ppdm_sql.hiding.problem.arrays import STEP
 from ppdm_sql.hiding.problem.prices import Pricer
 from ppdm_sql.hiding.problem.state import UNIT
 
-# Each round takes one part in so many of what is still needed.
+# The first rounds cover a third and a half of what is still needed, and later ones all of it.
 _PARTS = (3, 2)
 _SMOOTHING = 0.3
 

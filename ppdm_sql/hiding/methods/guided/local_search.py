@@ -1,7 +1,8 @@
-"""The two halves of an exchange: selling a plan's dearest moves, and buying what is then missing.
+"""The two halves of an exchange: undo the costliest moves, and take the cheapest needed ones.
 
-Each secret has a *bid*, the price at which it lately bought progress. A move's net cost is what it
-endangers less the bids of all the secrets that it serves, which is how moves come to be shared.
+Each bound of each secret has a *credit*: what progress on it has cost lately. A move's net cost is
+the price of what it endangers, less the credits of all the secrets that it serves. So a move that
+serves several secrets is preferred.
 """
 
 import numpy as np
@@ -9,10 +10,10 @@ import numpy as np
 from ppdm_sql.hiding.problem.arrays import STEP, Flags, Floats, Ints, ahead, firsts, totals
 from ppdm_sql.hiding.problem.state import PlanState
 
-# A bid moves one part in so many of the bound to the last price paid.
-_BID_INERTIA = 3
-# Secrets that undo each other's work outbid each other without end.
-_HIGHEST_BID = 2**40
+# A credit closes the gap to the latest cost by one over this number each round.
+_CREDIT_INERTIA = 3
+# Secrets that undo each other's edits would raise each other's credits without end.
+_HIGHEST_CREDIT = 2**40
 # A narrowed search keeps, for each bound, this many baskets for each one needed, and some to spare.
 _CHOICE = 3
 _SPARE_CHOICE = 20
@@ -26,33 +27,34 @@ class LocalSearch:
         self.secret = self.links.bound % len(self.arrays.secrets)
         self.size = self.arrays.move_size[self.links.move]
         self.shape = len(self.arrays.secrets.bounds), len(self.arrays.secrets)
-        self.bids = np.zeros(self.shape, np.int64).ravel()
+        self.credits = np.zeros(self.shape, np.int64).ravel()
         self.fee = 0
         """What any removal costs, even a harmless one."""
         self.on_offer = np.arange(len(self.secret))
-        self.sales = 0
+        self.calls = 0
 
-    def sell(self, prices: Ints, share: float) -> None:
+    def undo_costliest(self, prices: Ints, share: float) -> None:
         """Undo that share of each secret's moves, and more if it is hidden deeper than needed."""
         state, links = self.state, self.links
         needs = state.needs()
         serving = np.flatnonzero(state.taken[links.move] & _least(needs)[links.bound])
-        # A move belongs to the highest bidder that it serves. Seat 0 is for those that serve none.
-        seats = np.argsort(np.argsort(self.bids, kind="stable")) + 1
+        # A move counts towards the quota of the bound with the highest credit among those that it
+        # serves. Bounds are ranked from 1, and a move that serves none has owner 0.
+        ranks = np.argsort(np.argsort(self.credits, kind="stable")) + 1
         owners = np.zeros(len(state.taken), np.int64)
-        np.maximum.at(owners, links.move[serving], seats[links.bound[serving]])
+        np.maximum.at(owners, links.move[serving], ranks[links.bound[serving]])
         moves = np.flatnonzero(state.taken)
         costs = self._net_costs(prices, moves, taken=True)
         order = np.lexsort((-costs, owners[moves]))
         moves, costs = moves[order], costs[order]
         owner, sizes = owners[moves], self.arrays.move_size[moves]
-        quotas = 1 + share * totals(owner, sizes, len(seats) + 1)
-        quotas[seats] += np.maximum(-needs.ravel(), 0) / (2 * STEP)
-        # A group that straddles its quota goes in that share of the sales.
-        self.sales += 1
-        dither = (owner * 40503 + self.sales * 25033) % 2**16 / 2**16
-        sold = ahead(owner, sizes) + sizes * dither < quotas[owner]
-        state.undo(self._one_per_group(moves[sold], -costs[sold]))
+        quotas = 1 + share * totals(owner, sizes, len(ranks) + 1)
+        quotas[ranks] += np.maximum(-needs.ravel(), 0) / (2 * STEP)
+        # A group that only partly fits its quota is undone in that share of the calls.
+        self.calls += 1
+        dither = (owner * 40503 + self.calls * 25033) % 2**16 / 2**16
+        undone = ahead(owner, sizes) + sizes * dither < quotas[owner]
+        state.undo(self._one_per_group(moves[undone], -costs[undone]))
 
     def narrow(self, prices: Ints) -> None:
         """Until the next call, offer only the cheapest links and those of edited cells."""
@@ -63,16 +65,16 @@ class LocalSearch:
         kept[offered[ahead(self.links.bound[offered], self.size[offered]) < room]] = True
         self.on_offer = np.flatnonzero(kept)
 
-    def buy(self, prices: Ints) -> None:
+    def take_cheapest(self, prices: Ints) -> None:
         """Take moves until every secret is hidden or has none left."""
-        first_paid = np.zeros_like(self.bids)
-        while (paid := self._buy_once(prices)) is not None:
+        first_paid = np.zeros_like(self.credits)
+        while (paid := self._take_once(prices)) is not None:
             first_paid = np.where(first_paid > 0, first_paid, paid)
-        self.bids += (np.minimum(first_paid, _HIGHEST_BID) - self.bids) // _BID_INERTIA
+        self.credits += (np.minimum(first_paid, _HIGHEST_CREDIT) - self.credits) // _CREDIT_INERTIA
 
-    def _buy_once(self, prices: Ints) -> Ints | None:
+    def _take_once(self, prices: Ints) -> Ints | None:
         """Serve each exposed secret by its cheapest bound. Returns each bound's highest cost."""
-        links, bounds, needs = self.links, len(self.bids), self.state.needs()
+        links, bounds, needs = self.links, len(self.credits), self.state.needs()
         if not len(offered := self._available(needs)):
             return None
         offered, costs = self._ranked(prices, offered)
@@ -86,15 +88,15 @@ class LocalSearch:
         )
         spent = np.bincount(bound, np.maximum(costs, self.fee) * progress.astype(float), bounds)
         missing = np.maximum(needs.ravel() - totals(bound, progress, bounds), 0)
-        bills = np.where(spent > 0, spent + missing * 2.0**50, np.inf)
-        bought = _least(bills.reshape(self.shape))[bound]
-        self.state.take(self._one_per_group(links.move[offered[bought]], costs[bought]))
+        outlays = np.where(spent > 0, spent + missing * 2.0**50, np.inf)
+        chosen = _least(outlays.reshape(self.shape))[bound]
+        self.state.take(self._one_per_group(links.move[offered[chosen]], costs[chosen]))
         paid = np.zeros(bounds, np.int64)
-        np.maximum.at(paid, bound[bought], costs[bought])
+        np.maximum.at(paid, bound[chosen], costs[chosen])
         return paid
 
     def _available(self, needs: Ints) -> Ints:
-        """The links of open secrets: those on offer that are not too large, or else all of them."""
+        """The links of exposed secrets: those on offer that are not too large, or else all."""
         links, hits, is_open = self.links, self.state.hits, needs.min(axis=0) > 0
         offered = self.on_offer[is_open[self.secret[self.on_offer]]]
         offered = offered[hits[links.cell[offered]] == 0]
@@ -111,8 +113,8 @@ class LocalSearch:
         asked[links.move[offered]] = True
         net = np.zeros(len(asked), np.int64)
         net[asked] = self._net_costs(prices, np.flatnonzero(asked), taken=False)
-        own_bid = self.bids.reshape(self.shape).sum(axis=0)[self.secret[offered]]
-        costs = net[links.move[offered]] * STEP // links.progress[offered] + own_bid
+        own_credit = self.credits.reshape(self.shape).sum(axis=0)[self.secret[offered]]
+        costs = net[links.move[offered]] * STEP // links.progress[offered] + own_credit
         order = np.lexsort((costs, links.bound[offered]))
         self.state.work += _WORK_PER_SORTED * len(order)
         return offered[order], costs[order]
@@ -120,10 +122,10 @@ class LocalSearch:
     def _net_costs(self, prices: Ints, moves: Ints, *, taken: bool) -> Ints:
         secrets = self.arrays.secrets
         prices = prices.copy()
-        for bids, share in zip(self.bids.reshape(self.shape), secrets.shares, strict=True):
-            prices[secrets.whole] -= bids
+        for credits, share in zip(self.credits.reshape(self.shape), secrets.shares, strict=True):
+            prices[secrets.whole] -= credits
             if share is not None:
-                prices[secrets.antecedent] += (bids * share).astype(np.int64)
+                prices[secrets.antecedent] += (credits * share).astype(np.int64)
         self.state.work += _WORK_PER_CALL + _WORK_PER_SORTED * len(moves)
         return self.state.costs(prices, moves, taken=taken) + self.fee
 

@@ -15,13 +15,13 @@ WHERE NOT list_contains(CAST($categories AS INTEGER[]), item)
 -- name: pick
 -- The next additions, each with a row for every pattern whose counts it raises.
 -- Rules with long antecedents are served first, since these may complete the shorter rules.
--- The rules of one round each have a lane of the baskets to themselves.
+-- The rules of one round each get their own share of the baskets, a `lane`.
 WITH served AS (
     SELECT
-        secret, need, gift, antecedent, consequent,
+        secret, need, addable, antecedent, consequent,
         row_number() OVER (ORDER BY len(antecedent) DESC, secret) - 1 AS lane
     FROM $needs AS needs
-    JOIN $gifts AS gifts USING (secret)
+    JOIN $additions AS additions USING (secret)
     JOIN $sides AS sides USING (secret)
     QUALIFY lane < $lanes
 ),
@@ -29,7 +29,7 @@ offers AS MATERIALIZED (
     SELECT
         basket, need, tie, contents,
         secret AS owner,
-        list_filter(gift, lambda item: NOT list_contains(contents, item)) AS added,
+        list_filter(addable, lambda item: NOT list_contains(contents, item)) AS added,
         contents || added AS grown
     FROM $baskets AS baskets
     JOIN served ON lane = tie % $lanes
@@ -38,23 +38,23 @@ offers AS MATERIALIZED (
         AND NOT list_has_all(grown, consequent)
     QUALIFY row_number() OVER (PARTITION BY secret ORDER BY len(contents), tie) <= $reach * need + $spare
 ),
-additions AS (SELECT basket, unnest(added) AS item FROM offers),
+new_lines AS (SELECT basket, unnest(added) AS item FROM offers),
 effects AS MATERIALIZED (
     SELECT
         secret,
         basket,
         list_has_all(grown, sides.items) AS completes,
         NOT list_has_all(contents, sides.antecedent) AS widens
-    FROM (SELECT DISTINCT secret, basket FROM additions JOIN $members AS members USING (item))
+    FROM (SELECT DISTINCT secret, basket FROM new_lines JOIN $members AS members USING (item))
     JOIN offers USING (basket)
     JOIN $sides AS sides USING (secret)
     WHERE list_has_all(grown, sides.antecedent)
 ),
 -- An addition must not undo a removal, nor complete a pattern that additions cannot hide again.
 barred AS (
-    SELECT basket FROM additions JOIN $earlier AS earlier USING (basket, item) WHERE NOT present
+    SELECT basket FROM new_lines JOIN $earlier AS earlier USING (basket, item) WHERE NOT present
     UNION ALL
-    SELECT basket FROM effects ANTI JOIN $gifts AS gifts USING (secret) WHERE completes
+    SELECT basket FROM effects ANTI JOIN $additions AS additions USING (secret) WHERE completes
 ),
 chosen AS (
     SELECT basket, added

@@ -1,6 +1,7 @@
 -- name: pick
--- The victims of one round. Each secret takes its nearer bound, and covers a part of its need with the
--- moves that cost least for each secret that they serve. A group gives up one item a round.
+-- The victims of one round. Each secret takes its nearest bound, and covers a part of its need
+-- with the moves that cost least for each secret that they serve.
+-- A group gives up one item a round.
 WITH nearest AS (
     SELECT bound
     FROM (SELECT DISTINCT secret, bound, need FROM $offers AS offers) AS bounds
