@@ -28,7 +28,17 @@ def test_sql_quotes_labels_as_python_does(labels):
 
 def test_views_and_macros_agree_with_brute_force(folder, ppdm):
     hide = ("--hide", "bread => butter", "--min-support", "5%", "--min-confidence", "50%")
-    ppdm("release", "fixtures/shop.csv", *hide, "--name", "r", "--out", "out.csv")
+    ppdm(
+        "release",
+        "fixtures/shop.csv",
+        *hide,
+        "--depth",
+        "thresholds",
+        "--name",
+        "r",
+        "--out",
+        "out.csv",
+    )
     before, after = (
         oracle.frequent(oracle.read_baskets(folder / path), "1/20")
         for path in ("fixtures/shop.csv", "out.csv")

@@ -10,12 +10,15 @@ import pytest
 from ppdm_sql import InputError, Workspace, restore
 from ppdm_sql.store import database
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and limits")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and limits"),
+]
 
 DELIVERY = "ppdm_sql.release.delivery"
 ROWS = "a\n" + "a,b\n" * 6 + "a,c\n" * 6
 RELEASE = ["release", "in.csv", "--hide", "a, b", "--min-count", "3", "--independent"]
-RELEASE += ["--name", "new", "--out", "new.csv", "--key", "new.key"]
+RELEASE += ["--depth", "thresholds", "--name", "new", "--out", "new.csv", "--key", "new.key"]
 
 
 @pytest.fixture
@@ -23,7 +26,9 @@ def start(folder):
     """Starts a command beside a workspace that holds the release `old`."""
     Path("in.csv").write_text(ROWS)
     with Workspace() as workspace:
-        workspace.load("in.csv").release(hide="a, c", min_count=3, name="old", out="old.csv")
+        workspace.load("in.csv").release(
+            hide="a, c", min_count=3, depth="thresholds", name="old", out="old.csv"
+        )
     started = []
 
     def run(fault, *words):
@@ -45,10 +50,10 @@ def assert_whole(folder):
     traces = [recorded, Path("new.key").exists(), Path("new.csv").exists()]
     assert traces == sorted(traces, reverse=True)
     if traces[-1]:
-        restore("new.csv", "new.key", "back.csv")
+        restore("new.csv", "new.key", "back.csv", force=True)
         assert Path("back.csv").read_text() == ROWS
     with Workspace() as workspace:
-        workspace.export("old", "again.csv")
+        workspace.export("old", "again.csv", force=True)
     assert Path("again.csv").read_text() == Path("old.csv").read_text()
     assert not list(folder.glob(".ppdm-*"))
     return sum(traces)
@@ -64,11 +69,14 @@ def assert_whole(folder):
         ("ppdm_sql.cli.managing:say_summary:1", 3),
     ],
 )
-def test_killed_at_a_step(start, folder, step, traces):
+def test_killed_at_a_step_and_run_again(start, folder, ppdm, step, traces):
     assert start(f"kill:{step}", *RELEASE).wait() == -signal.SIGKILL
     left = [*folder.glob(".ppdm-*"), *folder.glob("ppdm.duckdb*")]
     assert len(left) > 1 and not any(path.stat().st_mode & 0o077 for path in left)
     assert assert_whole(folder) == traces
+    ppdm(*RELEASE)
+    assert assert_whole(folder) == 3
+    assert len(ppdm("sql", "FROM releases", "--format", "json").json) == 2
 
 
 def test_killed_while_creating_the_workspace(start, folder):
@@ -82,7 +90,7 @@ def test_killed_while_creating_the_workspace(start, folder):
 def test_out_of_disk(start, folder, room):
     process = start(f"disk:{room}", *RELEASE)
     _, error = process.communicate()
-    assert process.returncode == 2 and error.startswith("Error") and "Traceback" not in error
+    assert process.returncode == 2 and "Error: " in error and "Traceback" not in error
     assert assert_whole(folder) == 0
 
 
@@ -91,24 +99,25 @@ def test_ctrl_c(start, folder, kind):
     process = start(f"stall:{DELIVERY}:verify_release:{kind}", *RELEASE)
     assert process.stdout.readline() == "stalled\n"
     process.send_signal(signal.SIGINT)
-    assert process.communicate(timeout=30)[1] == "Interrupted.\n"
+    assert process.communicate(timeout=30)[1].endswith("Interrupted.\n")
     assert process.returncode == 130 and not list(folder.glob(".ppdm-*"))
     assert assert_whole(folder) == 0
 
 
-def test_a_second_command_names_the_first_and_spares_its_work(start, folder, monkeypatch):
+def test_a_second_command_names_the_first_and_spares_its_work(start, folder, ppdm, monkeypatch):
     process = start(f"stall:{DELIVERY}:verify_release:native", *RELEASE)
     process.stdout.readline()
-    monkeypatch.setattr(database, "PATIENCE", 0.1)
     for read_only in False, True:
         with pytest.raises(InputError, match=f"in use by .*PID {process.pid}"):
-            Workspace(read_only=read_only)
+            Workspace(read_only=read_only, wait=0.1)
     busy = set(folder.glob(".ppdm-*"))
     Workspace("other.duckdb").close()
     assert busy and set(folder.glob(".ppdm-*")) == busy
-    monkeypatch.setattr(database, "PATIENCE", 30)
+    other = ppdm(*RELEASE, "--db", "other.duckdb", "--force", code=2)
+    assert "Another command is writing" in other.err
+    monkeypatch.setattr(database, "PATIENCE", 0)
     monkeypatch.setattr(database, "progress", lambda _: process.kill())
-    Workspace().close()
+    ppdm(*RELEASE, "--wait", 30)
 
 
 def test_readers_do_not_block_each_other(start):

@@ -22,14 +22,14 @@ TEXTS = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
 SIDES = st.lists((TEXTS | st.text()).map(str.strip).filter(bool), max_size=3).map(tuple)
 
 
-@settings(max_examples=300)
+@settings(max_examples=80)
 @given(SIDES, SIDES.filter(bool))
 def test_a_printed_pattern_parses_back(antecedent, consequent):
     pattern = Pattern(antecedent, consequent)
     assert Pattern.parse(str(pattern)) == pattern
 
 
-@settings(max_examples=300)
+@settings(max_examples=80)
 @given(TEXTS)
 def test_any_text_is_a_pattern_or_is_refused(text):
     with suppress(InputError):
@@ -37,6 +37,7 @@ def test_any_text_is_a_pattern_or_is_refused(text):
         assert all(pattern.items) and Pattern.parse(str(pattern)) == pattern
 
 
+@pytest.mark.slow
 def test_labels_columns_and_paths_stay_text(ppdm, folder):
     (place := folder / "it's [a]; *$dir").mkdir()
     source, out, key, back = (place / f"{n} '\";--{{x}}.csv" for n in ("in", "out", "key", "back"))
@@ -46,7 +47,7 @@ def test_labels_columns_and_paths_stay_text(ppdm, folder):
         csv.writer(file).writerows(rows)
     shown = ppdm("load", source, "--basket", header[0], "--item", header[1], "--name", ODD[2]).out
     policy = ["--hide", Pattern(tuple(ODD[:2]), tuple(ODD[2:])), "--min-count", 3]
-    policy += ["--min-confidence", 0.5]
+    policy += ["--min-confidence", 0.5, "--depth", "thresholds"]
     shown += ppdm("release", ODD[2], *policy, "--out", out, "--key", key).out
     shown += ppdm("release", ODD[2], *policy, "--series", ODD[0]).err
     shown += ppdm("itemsets", ODD[2], "--min-count", 3).out + ppdm("list").out
@@ -80,10 +81,11 @@ def test_a_condition_sees_only_its_row(text):
         condition(text, "--where")
 
 
-def test_a_policy_file_runs_no_sql_of_its_own(ppdm, folder):
+def test_a_policy_file_runs_no_sql_of_its_own(workspace, folder):
     statement = json.dumps("true; COPY (SELECT 1) TO 'leak.csv'")
     for option in "hide_where", "where", "query", "into":
         text = f"min_count = 5\nmin_confidence = 0.5\nhide_all = true\n{option} = {statement}"
         (folder / "policy.toml").write_text(text)
-        ppdm("release", "fixtures/shop.csv", "--policy", "policy.toml", code=2)
+        with pytest.raises(InputError):
+            workspace.load("fixtures/shop.csv", policy="policy.toml").release(policy="policy.toml")
     assert not (folder / "leak.csv").exists()

@@ -46,14 +46,15 @@ UNUSABLE = {
 
 
 @pytest.mark.parametrize("name", UNUSABLE)
-def test_an_unusable_file_is_refused_and_left_alone(ppdm, folder, name):
+def test_an_unusable_file_is_refused_and_left_alone(folder, name):
     def snapshot():
         return {path: path.is_file() and path.read_bytes() for path in folder.iterdir()}
 
     UNUSABLE[name](folder / name)
     before = snapshot()
-    for words in ["list"], ["load", "fixtures/shop.csv"]:
-        assert name in ppdm(*words, "--db", name, code=2).err
+    for read_only in True, False:
+        with pytest.raises(InputError, match=name):
+            Workspace(name, read_only=read_only)
     assert snapshot() == before
 
 

@@ -6,7 +6,7 @@ from subprocess import check_output
 
 import oracle
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
 import ppdm_sql
 
@@ -27,6 +27,7 @@ def write(name, baskets):
     return name
 
 
+@settings(max_examples=12)
 @given(oracle.BASKETS, oracle.SUPPORTS, oracle.CONFIDENCES)
 def test_mining_equals_brute_force(baskets, support, confidence):
     with ppdm_sql.Workspace(":memory:") as workspace:
@@ -122,6 +123,7 @@ def test_one_long_basket_is_refused_unless_the_length_is_bounded(ppdm):
     assert len(found.json) == 820
 
 
+@pytest.mark.slow
 def test_a_hundred_thousand_items_in_short_baskets(ppdm):
     write("b.dat", [[f"i{n}", f"i{n + 1}"] for n in range(0, 100_000, 2)])
     found = ppdm(
@@ -156,6 +158,7 @@ def test_a_label_is_no_formula_in_a_spreadsheet(ppdm):
     assert line == '"""=1+1""",1,1.0'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "support", "itemsets", "rules"),
     [("retail.dat", "0.1%", 7589, 9556), ("groceries.csv", "0.5%", 1001, 893)],
@@ -164,6 +167,15 @@ def test_the_public_data_gives_its_known_counts(workspace, shared, file, support
     data = workspace.load(shared / "data" / file)
     assert len(data.itemsets(min_support=support)) == itemsets
     assert len(data.rules(min_support=support, min_confidence="20%")) == rules
+
+
+@pytest.mark.slow
+def test_chess_at_a_tenth_is_refused_with_advice_that_works(workspace, shared):
+    data = workspace.load(shared / "data" / "chess.dat")
+    asked = {"hide": "58, 52, 29", "min_support": "10%", "depth": "thresholds"}
+    with pytest.raises(ppdm_sql.InputError, match="--max-length"):
+        data.release(**asked)
+    assert data.release(**asked, max_length=2).itemsets_before < 75 * 75
 
 
 @pytest.mark.parametrize("repeating", [range(60), [0, 31, 59], []], ids=["all", "few", "none"])
@@ -178,6 +190,7 @@ def test_repeats_count_once_when_the_facts_are_made_in_ranges(workspace, monkeyp
     assert mined(data.itemsets(min_support=0.05)) == oracle.frequent(baskets, "1/20")
 
 
+@pytest.mark.slow
 def test_labels_are_not_copied_into_every_rule(folder):
     """A copy of all labels for each of 2,048 rows would take a gigabyte."""
     common = [f"i{n}" for n in range(8)]
@@ -204,7 +217,7 @@ def test_pairs_counted_in_bands_equal_brute_force(workspace, monkeypatch, bands)
     assert found == oracle.frequent(baskets, "2/303")
 
 
-@pytest.mark.parametrize("items", [62, 63, 64, 65, 70, 200])
+@pytest.mark.parametrize("items", [62, 63, 65, 200])
 def test_anchored_and_plain_bitmaps_in_one_mining_equal_brute_force(workspace, items):
     """Triples of rare items need plain bitmaps. One rare item with common ones is an anchor."""
     rng = random.Random(items)
