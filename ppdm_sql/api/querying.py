@@ -1,8 +1,6 @@
 """An analyst's own SQL on the workspace."""
 
-import re
 from contextlib import AbstractContextManager, nullcontext, suppress
-from pathlib import Path
 
 import duckdb
 
@@ -12,14 +10,7 @@ from ppdm_sql.formats.database import only_reading
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import STATEMENTS
 
-_FILE_NAME = re.compile(r"""'((?:[^']|'')+)'|"([^"]+)"|([\w/-]+(?:\.\w+)+)""")
 _READ_ONLY = "Only statements that read run here. To change anything, add --write."
-
-
-def files_in(query: str) -> list[Path]:
-    """The files and globs that a query may read: its texts and names that have an extension."""
-    names = ("".join(found).replace("''", "'") for found in _FILE_NAME.findall(query))
-    return [Path(name) for name in names if re.fullmatch(r"[^\0\n]{1,255}\.[\w*]+", name)]
 
 
 def run_query(engine: LocalEngine, query: str, write: bool) -> Table:

@@ -57,9 +57,10 @@ def sql(
     force: Force = False,
 ) -> None:
     """Query the workspace."""
-    from ppdm_sql.api.querying import files_in, run_query
+    from ppdm_sql.api.querying import run_query
+    from ppdm_sql.formats.database import files_read_by
 
-    printer = Printer.of(call, format, out, force, *files_in(query))
+    printer = Printer.of(call, format, out, force, *(files_read_by(query) if out else ()))
     printer.spare_sources(workspace := call.workspace(read_only=not write))
     printer.print(run_query(workspace.engine, query, write), private=True)
 
