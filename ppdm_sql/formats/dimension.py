@@ -11,24 +11,16 @@ from ppdm_sql.model.labels import fold, fold_label
 from ppdm_sql.model.options import Loading
 from ppdm_sql.model.schema import Dimension, SourceSchema
 
-AS_TABLE = Loading(layout="table", header=True, skip_first=0, skip_last=0)
-"""How a dimension's own file or table is read."""
-
 Entry = tuple[str | None, ...]
 
 
-def build(lookup: Rows, schema: SourceSchema, loading: Loading) -> Dimension:
-    """Only the key, the label and the `--with` columns are taken, and each key once."""
-    on, via = _keys(lookup.schema, schema, loading)
-    label = _column(lookup.schema, loading.label, "--label") if loading.label else None
-    own = set(map(fold, schema.columns))
-    wanted = [name for name in loading.with_ if fold(name) not in own]
-    attributes = tuple(dict.fromkeys(_column(lookup.schema, name, "--with") for name in wanted))
-    if not (label or attributes):
-        raise InputError(
-            "Say what to take from the dimension: --label COL for the items' names, or --with COL "
-            "for an attribute that the data does not have itself."
-        )
+def taken_from(
+    lookup: Rows, schema: SourceSchema, on: str | None, label: str | None, names: Sequence[str]
+) -> Dimension:
+    """Only the key, the label and the named attributes are taken, and each key once."""
+    on, via = _keys(lookup.schema, schema, on, label)
+    label = _column(lookup.schema, label, "--label") if label else None
+    attributes = tuple(dict.fromkeys(map(lookup.schema.column, names)))
     narrow = lookup.narrowed({on, label or on, *attributes})
     columns, rows = (
         narrow.schema.columns,
@@ -41,13 +33,36 @@ def build(lookup: Rows, schema: SourceSchema, loading: Loading) -> Dimension:
     return replace(dimension, rows=tuple(entries))
 
 
-def is_joined(schema: SourceSchema, loading: Loading) -> bool:
-    """Whether the data has the attributes in place of their key, as a release does."""
-    if not (loading.on and loading.with_) or loading.label:
-        return False
-    own = set(map(fold, schema.columns))
-    keys = {fold(loading.on), fold(loading.on.partition("=")[0].strip())}
-    return own >= set(map(fold, loading.with_)) and own.isdisjoint(keys)
+def added_columns(schema: SourceSchema) -> list[str]:
+    """The columns that loading looked up or combined. The source does not have them."""
+    return [name for name in schema.columns if name in schema.style.get("added", ())]
+
+
+def by_key(
+    dimension: Dimension, schema: SourceSchema, same: Callable[[str, bool], str] = fold_label
+) -> dict[str, Entry]:
+    """The entries by their folded keys. A line may hold an item's name in place of its key."""
+    return {
+        same(key, schema.case_sensitive): row
+        for column in filter(None, [dimension.label, dimension.on])
+        for row in dimension.rows
+        if (key := value(dimension, row, column, schema))
+    }
+
+
+def keys_in(rows: Rows, column: str) -> list[str]:
+    position = rows.schema.position(column)
+    return rows.engine.view("formats/dimension:keys", rows=rows.table, position=position).column()
+
+
+def widened(schema: SourceSchema, names: tuple[str, ...]) -> SourceSchema:
+    """The schema with further text columns, which are mined as attributes."""
+    return replace(
+        schema,
+        columns=schema.columns + names,
+        types=schema.types + ("VARCHAR",) * len(names),
+        attributes=schema.attributes + names,
+    )
 
 
 def joined(rows: Rows, same: Callable[[str, bool], str] = fold_label) -> Rows:
@@ -58,35 +73,27 @@ def joined(rows: Rows, same: Callable[[str, bool], str] = fold_label) -> Rows:
     """
     engine, schema, dimension = rows.engine, rows.schema, rows.dimension
     assert dimension
-    names = dimension.attributes
-    entries: dict[str, list[str | None]] = {}
-    # A line may hold an item's name in place of its key.
-    for column in filter(None, [dimension.label, dimension.on]):
-        entries |= {
-            same(value(dimension, row, column, schema), schema.case_sensitive): [
-                value(dimension, row, name, schema) or schema.missing for name in names
-            ]
-            for row in dimension.rows
-        }
-    entries.pop("", None)
-    slots = {"rows": rows.table, "position": schema.position(dimension.via or schema.items[0])}
+    names, entries = dimension.attributes, by_key(dimension, schema, same)
+    column = dimension.via or schema.items[0]
     known = engine.put(
         {"spelling": "VARCHAR", "cells": "VARCHAR[]"},
         [
-            (spelling, cells)
-            for spelling in engine.view("formats/dimension:keys", **slots).column()
-            if (cells := entries.get(same(spelling, schema.case_sensitive)))
+            (key, [value(dimension, row, name, schema) or schema.missing for name in names])
+            for key in keys_in(rows, column)
+            if (row := entries.get(same(key, schema.case_sensitive)))
         ],
     )
-    unknown = [schema.missing] * len(names)
-    table = engine.make("formats/dimension:joined", known=known, unknown=unknown, **slots)
-    schema = replace(
-        schema, columns=schema.columns + names, types=schema.types + ("VARCHAR",) * len(names)
+    table = engine.make(
+        "formats/dimension:joined",
+        rows=rows.table,
+        position=schema.position(column),
+        known=known,
+        unknown=[schema.missing] * len(names),
     )
-    if not dimension.via:
-        return replace(rows, schema=schema, table=table)
-    schema = replace(schema, attributes=schema.attributes + names)
-    return replace(rows, schema=schema, table=table, dimension=None)
+    wide = widened(schema, names)
+    if dimension.via:
+        return replace(rows, schema=wide, table=table, dimension=None)
+    return replace(rows, schema=replace(wide, attributes=schema.attributes), table=table)
 
 
 def with_attributes(dimension: Dimension, attributes: Sequence[str]) -> Dimension | None:
@@ -119,11 +126,13 @@ def _column(lookup: SourceSchema, name: str, option: str) -> str:
         raise InputError(f"{option} {name} is not in the dimension. {fault}") from None
 
 
-def _keys(lookup: SourceSchema, schema: SourceSchema, loading: Loading) -> tuple[str, str | None]:
+def _keys(
+    lookup: SourceSchema, schema: SourceSchema, on: str | None, label: str | None
+) -> tuple[str, str | None]:
     """The dimension's key column, and the data's unless it is the item that is looked up."""
     item = schema.item_column
     theirs, ours = set(map(fold, lookup.columns)), set(map(fold, schema.columns))
-    on = loading.on or (item if item and fold(item) in theirs else None)
+    on = on or (item if item and fold(item) in theirs else None)
     if on is None:
         raise InputError(
             f"Name the dimension's key column with --on. It has {', '.join(lookup.columns)}."
@@ -132,10 +141,10 @@ def _keys(lookup: SourceSchema, schema: SourceSchema, loading: Loading) -> tuple
     if "=" in on and fold(on) not in theirs:
         left, _, on = on.partition("=")
         via = schema.column(left.strip())
-    elif fold(on) in ours and not loading.label:
+    elif fold(on) in ours and not label:
         via = schema.column(on)
     via = None if via == item else via
-    if via and loading.label:
+    if via and label:
         raise InputError(f"--label names items, and {via} does not hold the items. Use --with.")
     if schema.layout.one_value_per_column and not via:
         raise InputError(
@@ -189,3 +198,16 @@ def _clash(
         if fold_label(left, schema.case_sensitive) != fold_label(right, schema.case_sensitive):
             return f"with {column} {left!r} and {right!r}"
     return None
+
+
+AS_TABLE = Loading(layout="table", header=True, skip_first=0, skip_last=0)
+
+
+def build(lookup: Rows, schema: SourceSchema, loading: Loading) -> Dimension:
+    names = [name for name in loading.with_ if fold(name) not in map(fold, schema.columns)]
+    return taken_from(lookup, schema, loading.on, loading.label, names)
+
+
+def is_joined(schema: SourceSchema, loading: Loading) -> bool:
+    own = set(map(fold, schema.columns))
+    return not loading.label and own >= set(map(fold, loading.with_))

@@ -8,7 +8,7 @@ from typing import Any
 from ppdm_sql.editing import overlay
 from ppdm_sql.editing.draft import FIRST_FAKE
 from ppdm_sql.engine import Table
-from ppdm_sql.formats.dimension import joined, with_attributes
+from ppdm_sql.formats.dimension import added_columns, joined, with_attributes
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import notice
@@ -85,6 +85,8 @@ def carry(content: Content, policy: Policy) -> Carried:
     schema, dimension = content.source.schema, content.source.dimension
     looked_up = _looked_up(content.source, policy.scope.keep)
     kept = _kept(schema, [name for name in policy.scope.keep if fold(name) not in looked_up])
+    # What anonymity had joined to the rows leaves only by name, as it does from the dimension.
+    kept -= {c for c in schema.columns[len(loaded.schema.columns) :] if not _is_named(c, policy)}
     named = tables.columns(anonymity, schema)
     required = {*schema.basket, *schema.items}
     if schema.layout.one_value_per_column:
@@ -163,12 +165,16 @@ def _is_all(keep: Sequence[str], schema: SourceSchema) -> bool:
     return "all" in map(fold, keep) and "all" not in schema.columns
 
 
+def _is_named(column: str, policy: Policy) -> bool:
+    return fold(column) in map(fold, policy.scope.keep)
+
+
 def _kept(schema: SourceSchema, keep: Sequence[str]) -> set[str]:
-    """`all` does not stand for the columns that a workbook hid."""
+    """`all` stands for neither the columns that a workbook hid nor those that loading added."""
     if not _is_all(keep, schema):
         return set(map(schema.column, keep))
     named = {schema.column(name) for name in keep if fold(name) != "all"}
-    return set(schema.columns) - set(schema.hidden_columns) | named
+    return set(schema.columns) - {*schema.hidden_columns, *added_columns(schema)} | named
 
 
 def _looked_up(rows: Rows, names: Sequence[str]) -> dict[str, str]:
@@ -199,8 +205,8 @@ def _with_lookups(content: Content, policy: Policy) -> Content:
 
 def _harmless(star: Star, kept: set[str], named: set[str], policy: Policy) -> set[str]:
     """The kept columns that may leave. One that may not is refused if it was asked for by name."""
-    schema, keep = star.rows.schema, policy.scope.keep
-    asked = named | {column for column in kept if fold(column) in map(fold, keep)}
+    schema = star.rows.schema
+    asked = named | {column for column in kept if _is_named(column, policy)}
     quasi = set(map(schema.column, policy.anonymity.quasi))
     unread = [column for column in schema.unread if column in kept | named]
     if refused := [column for column in unread if column in asked]:

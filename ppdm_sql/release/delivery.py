@@ -17,13 +17,11 @@ from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import progress
 from ppdm_sql.release.keys import Key
 from ppdm_sql.release.pipeline import Candidate
-from ppdm_sql.release.recording import Recording, edited_rows, released_rows
+from ppdm_sql.release.recording import Recording, released_rows
 from ppdm_sql.release.verification import require_faithful, verify_release
 from ppdm_sql.series.sent import Recorded, all_sent, in_series
 from ppdm_sql.store import datasets, releases
 from ppdm_sql.store.releases import ReleaseRecord
-
-__all__ = ["edited_rows"]
 
 
 def check_name(engine: LocalEngine, name: str | None, force: bool) -> None:
@@ -75,12 +73,6 @@ def hand_out(engine: LocalEngine, record: ReleaseRecord, edited: Rows) -> Rows:
     return rows
 
 
-def carried_rows(record: ReleaseRecord, content: datasets.Content) -> Rows:
-    from ppdm_sql.release.carry import counted, with_only
-
-    return with_only(counted(content).source, record.source_sheet["columns"])
-
-
 def _check_series(engine: LocalEngine, record: ReleaseRecord) -> None:
     release = Recorded.of(engine, record)
     sent = in_series(all_sent(engine), release.dataset, record.policy)
@@ -129,8 +121,9 @@ def _publish(
             if recording:
                 recording.save()
             if new_key:
+                key = Key.of(engine, record, slim=outputs.slim_key)
                 new_key.touch(mode=0o600)
-                new_key.write_bytes(Key.of(engine, record).to_bytes(outputs.passphrase))
+                new_key.write_bytes(key.to_bytes(outputs.passphrase))
             if outputs.destination:
                 key_path = str(outputs.key.absolute()) if outputs.key else None
                 releases.note_export(engine, record.id, str(outputs.destination), key_path)

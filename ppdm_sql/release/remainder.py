@@ -11,6 +11,7 @@ import duckdb
 
 from ppdm_sql.engine import LocalEngine, Sql
 from ppdm_sql.formats.destination import private_folder
+from ppdm_sql.formats.dimension import added_columns
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.feedback import counted, notice
 from ppdm_sql.model.options import flag
@@ -82,7 +83,8 @@ class Remainder:
 
     def notice_lacking(self, restored: SourceSchema) -> None:
         """For a key without cells."""
-        columns = [name for name in self.sheet.columns if name not in restored.columns]
+        needless = {*restored.columns, *added_columns(self.sheet)}
+        columns = [name for name in self.sheet.columns if name not in needless]
         lacking = [f"{counted(len(columns), 'column')} ({', '.join(columns)})"] * bool(columns)
         lacking += [f"{counted(self.rows, 'row')} without a basket id or an item"] * bool(self.rows)
         if lacking:

@@ -6,6 +6,7 @@ from typing import cast
 from ppdm_sql.disguise import stages as disguise
 from ppdm_sql.editing import overlay
 from ppdm_sql.formats.destination import Destination
+from ppdm_sql.formats.lookups import as_loaded
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import notice, progress
@@ -68,6 +69,7 @@ def checked(restored: Rows, digest: str) -> Rows:
         raise InputError(
             "The restored rows do not match the original's digest. Nothing is written."
         )
+    restored = as_loaded(restored)
     style = {**restored.schema.style, "restored": True}
     return replace(restored, schema=replace(restored.schema, style=style))
 

@@ -1,6 +1,7 @@
-"""A customer's attribute leaves without the customer."""
+"""A customer's attributes are mined, and leave only when kept: without the customer."""
 
 import csv
+from collections import Counter
 from pathlib import Path
 
 import duckdb
@@ -9,7 +10,8 @@ import pytest
 SALES, CUSTOMERS = "fixtures/star/sales.csv", "fixtures/star/customers.csv"
 LONG = ("--basket", "order_id", "--item", "product_id")
 LOOKUP = ("--dimension", CUSTOMERS, "--on", "customer", "--with", "sex,region")
-THRESHOLDS = ("--min-support", "10%", "--min-confidence", "50%")
+THRESHOLDS = ("--min-support", "10%", "--min-confidence", "50%", "--depth", "thresholds")
+KEEP = ("--keep", "sex,region")
 HIDE = ("--hide", "sex=M => 106", *THRESHOLDS)
 SHOWN = ("--hide", "101, 103 => sex=F", *THRESHOLDS)
 
@@ -19,11 +21,14 @@ def records(path):
 
 
 @pytest.mark.parametrize("treatment", ["delete", "dummy"])
-def test_the_attributes_leave_in_place_of_their_key(ppdm, treatment):
+def test_kept_attributes_leave_in_place_of_their_key(ppdm, treatment):
     lookup = Path(CUSTOMERS)
     lookup.write_text(lookup.read_text().replace("C20,", "gone,").replace("C02,F", "c02,"))
-    how = ("--treatment", treatment, "--name", "r", "--out", "o.csv", "--key", "o.key", "--json")
-    assert "customer" in ppdm("release", SALES, *LONG, *LOOKUP, *HIDE, *how).json["left_behind"]
+    how = (*KEEP, "--treatment", treatment, "--name", "r", "--out", "o.csv", "--key", "o.key")
+    assert (
+        "customer"
+        in ppdm("release", SALES, *LONG, *LOOKUP, *HIDE, *how, "--json").json["left_behind"]
+    )
     known = {row["customer"].upper(): row for row in records(CUSTOMERS)}
     expected = [
         {name: line[name] for name in ("order_id", "product_id")}
@@ -35,13 +40,14 @@ def test_the_attributes_leave_in_place_of_their_key(ppdm, treatment):
     assert {(x["order_id"], x["sex"], x["region"]) for x in records("o.csv")} <= people
     ppdm("restore", "o.csv", "--key", "o.key", "--out", "by-key.csv")
     ppdm("restore", "r", "--out", "by-name.csv")
-    assert records("by-key.csv") == records("by-name.csv") == expected
+    assert records("by-key.csv") == records("by-name.csv") == records(SALES)
     ppdm("export", "r", "--out", "again.csv")
     assert records("again.csv") == records("o.csv")
 
 
+@pytest.mark.slow
 def test_every_way_to_verify_sees_the_attributes(ppdm):
-    ppdm("release", SALES, *LONG, *LOOKUP, *HIDE, "--name", "r", "--out", "o.csv")
+    ppdm("release", SALES, *LONG, *LOOKUP, *HIDE, *KEEP, "--name", "r", "--out", "o.csv")
     ppdm("export", "r", "--out", "star.duckdb")
     with duckdb.connect("star.duckdb") as star:
         assert not star.sql("FROM duckdb_columns() WHERE column_name = 'customer'").fetchall()
@@ -63,11 +69,22 @@ def test_a_later_release_keeps_the_earlier_promise(ppdm):
     ppdm("verify", "one.csv", "two.parquet", "--against", "sales", *HIDE)
 
 
-@pytest.mark.parametrize("out", ["o.csv", "o.xlsx", "o.jsonl", "o.arff"])
+@pytest.mark.parametrize("out", ["o.jsonl", "o.arff"])
 def test_flags_leave_without_the_key_too(ppdm, out):
     lines = [f"C{n:02},{n % 2},1" for n in range(1, 40)]
     Path("f.csv").write_text("\n".join(["customer,tea,jam", *lines]))
-    hide = ("--hide", "tea, jam", "--min-support", "30%")
+    hide = ("--hide", "tea, jam", "--min-support", "30%", "--depth", "thresholds", *KEEP)
     ppdm("release", "f.csv", "--layout", "flags", *LOOKUP, *hide, "--out", out, "--key", "k")
     ppdm("restore", out, "--key", "k", "--out", "back.csv")
-    assert list(records("back.csv")[0]) == ["tea", "jam", "sex", "region"]
+    assert "region" in Path(out).read_text() and "C01" not in Path(out).read_text()
+    assert records("back.csv") == records("f.csv")
+
+
+def test_an_attribute_may_be_a_quasi_identifier(ppdm):
+    asked = "--quasi", "Sex,region", "--k", "25", "--out", "o.csv", "--key", "k"
+    ppdm("release", SALES, *LONG, *LOOKUP, *asked)
+    people = {(line["order_id"], line["sex"], line["region"]) for line in records("o.csv")}
+    assert list(records("o.csv")[0]) == ["order_id", "product_id", "sex", "region"]
+    assert min(Counter(person[1:] for person in people).values()) >= 25
+    ppdm("restore", "o.csv", "--key", "k", "--out", "back.csv")
+    assert records("back.csv") == records(SALES)

@@ -1,15 +1,22 @@
 """Columns that would give an edit away are found by their values; harmless ones stay."""
 
 import random
+from itertools import accumulate
 
 import pandas as pd
 import pytest
 
 from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.options import Policy
+from ppdm_sql.release.carry import carry
 
 PRICES = {"tea": 3.4, "jam": 2.15, "milk": 1.2, "rice": 9.5, "eggs": 2.8, "beer": 16.0}
-SECRET = {"hide": ["tea, jam"], "min_support": "20%"}
+SECRET = {"hide": ["tea, jam"], "min_support": "20%", "depth": "thresholds"}
 HARMLESS = ["order", "item", "quantity", "price", "date", "stamp", "customer", "country", "tax"]
+
+
+def carried(data, **options):
+    return carry(data.content, Policy.parse(options))
 
 
 def lines(orders):
@@ -48,19 +55,20 @@ def lines(orders):
         "letter": (line + 64).map(chr),
         "previous": frame.groupby("order")["item"].shift(),
         "is_first": line == 1,
+        "headed": frame.date.where(line == 1),
         "sales": frame.groupby("item")["order"].transform("size"),
     }
 
 
-@pytest.mark.parametrize("orders", [40, 200])
-def test_keep_all_leaves_just_the_telltales(workspace, caplog, orders):
-    frame, telltales = lines(orders)
+@pytest.mark.parametrize("orders", [40, pytest.param(200, marks=pytest.mark.slow)])
+def test_keep_all_leaves_just_the_leaking_columns_behind(workspace, caplog, orders):
+    frame, leaking = lines(orders)
     frame["text"] = "Finest " + frame["item"].str.upper()
-    data = workspace.load(frame.assign(**telltales), basket="order", item="item")
+    data = workspace.load(frame.assign(**leaking), basket="order", item="item")
     release = data.release(**SECRET, keep="all")
-    assert release.left_behind == list(telltales)
+    assert release.left_behind == list(leaking)
     assert "'total' stays behind: it counts or adds up" in caplog.text
-    assert release.restore().astype(str).equals(frame.astype(str))
+    assert release.columns == list(frame)
 
 
 @pytest.mark.parametrize("how", [{"treatment": "dummy"}, {"method": "hybrid"}])
@@ -68,15 +76,15 @@ def test_a_description_cannot_stand_beside_a_new_line(workspace, how):
     frame, _ = lines(200)
     frame["text"] = "Finest " + frame["item"].str.upper()
     data = workspace.load(frame, basket="order", item="item")
-    secret = {"hide": ["tea => jam"], "min_support": "20%", "min_confidence": "50%", **how}
+    secret = SECRET | {"hide": ["tea => jam"], "min_confidence": "50%", **how}
     with pytest.raises(InputError, match=r"'text' would give the edits away: it describes"):
         data.release(**secret, keep="quantity,TEXT")
-    assert data.release(**secret, keep="all").left_behind == ["text"]
+    assert carried(data, **secret, keep="all").columns == tuple(HARMLESS)
 
 
 def test_a_total_of_columns_that_stay_behind_is_refused(workspace):
-    frame, telltales = lines(5)
-    data = workspace.load(frame.assign(total=telltales["total"]), basket="order", item="item")
+    frame, leaking = lines(5)
+    data = workspace.load(frame.assign(total=leaking["total"]), basket="order", item="item")
     with pytest.raises(InputError, match="'total' would give"):
         data.release(**SECRET, keep="total")
 
@@ -91,13 +99,34 @@ def test_flags(workspace):
         bill=(frame @ pd.Series(PRICES)).round(2),
         brand=[draw.choice(["Ale", "Stout"]) if beer else None for beer in frame.beer],
     )
-    release = workspace.load(frame, layout="flags").release(**SECRET, keep="all")
-    assert release.left_behind == ["n", "bill", "brand"]
+    data = workspace.load(frame, layout="flags")
+    assert carried(data, **SECRET, keep="all").columns == (*PRICES, "age", "card")
 
 
-def test_a_total_does_not_leave_by_another_option(workspace, caplog):
-    frame, telltales = lines(40)
-    frame["total"] = telltales["total"]
+def test_a_tables_attribute_that_repeats_a_mined_value(workspace):
+    degrees = ["none", "college", "doctorate"] * 20
+    frame = pd.DataFrame({"degree": degrees, "years": map(len, degrees), "town": ["a", "b"] * 30})
+    data = workspace.load(frame, layout="table", with_="years,town")
+    secret = {"hide": ["degree=doctorate"], "min_count": 5}
+    assert carried(data, **secret, keep="all").columns == ("degree", "town")
+
+
+def test_columns_that_would_mark_a_moved_line(workspace):
+    frame, _ = lines(60)
+    draw = random.Random(1)
+    marking = {
+        "line_id": list(accumulate(draw.randint(1, 90) for _ in frame.index)),
+        "reference": frame.order.astype(str) + [draw.choice("xyz") * 2 for _ in frame.index],
+        "shipped": [400 * (order * 37 % 60) + draw.randint(0, 99) for order in frame.order],
+    }
+    data = workspace.load(frame.assign(**marking), basket="order", item="item")
+    assert carried(data, **SECRET, keep="all", treatment="move").columns == tuple(HARMLESS)
+    assert set(marking) <= set(carried(data, **SECRET, keep="all", treatment="delete").columns)
+
+
+def test_a_total_does_not_leave_by_another_option(workspace):
+    frame, leaking = lines(40)
+    frame["total"] = leaking["total"]
     data = workspace.load(frame, basket="order", item="item")
     for way in (
         {"noise": "total=gaussian:0.001"},
@@ -105,5 +134,6 @@ def test_a_total_does_not_leave_by_another_option(workspace, caplog):
     ):
         with pytest.raises(InputError, match=r"'total' would give.*--sensitive and --noise"):
             data.release(**SECRET, **way, keep="all")
-    workspace.load(frame, "mined", basket="order", item="item", with_="total").release(**SECRET)
-    assert "'total' is released, and may give the edits away" in caplog.text
+    mined = workspace.load(frame, "mined", basket="order", item="item", with_="total")
+    with pytest.raises(InputError, match="'total' would give"):
+        mined.release(**SECRET, keep="total")

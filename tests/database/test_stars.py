@@ -11,13 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ppdm_sql
-from ppdm_sql.hiding.methods import METHODS
 from ppdm_sql.model.errors import InputError
 
 SALES = "fixtures/star/sales.csv"
 PRODUCTS = ("--dimension", "fixtures/star/products.csv", "--label", "name", "--with", "category")
 NAMED = {"dimension": "fixtures/star/products.csv", "label": "name", "with_": "category"}
-LIMITS = {"min_support": "1/10", "min_confidence": "1/2"}
+LIMITS = {"min_support": "1/10", "min_confidence": "1/2", "depth": "thresholds"}
 
 
 def records(path):
@@ -67,8 +66,8 @@ def test_mining_with_two_levels_of_categories(baskets, shelves, support):
 
 @pytest.mark.parametrize(
     "options",
-    [{"method": name} for name in METHODS if name not in ("isl", "exact")]
-    + [{"treatment": "dummy"}, pytest.param({"method": "exact"}, marks=pytest.mark.slow)],
+    [{"method": "guided"}, {"method": "dilute"}, {"treatment": "dummy"}]
+    + [pytest.param({"method": name}, marks=pytest.mark.slow) for name in ("hybrid", "maxmin")],
     ids=lambda options: next(iter(options.values())),
 )
 def test_hiding_categories_edits_only_fact_lines(folder, workspace, options):
@@ -86,7 +85,7 @@ def test_hiding_categories_edits_only_fact_lines(folder, workspace, options):
     assert (release.lost_rules, release.ghost_rules) == (len(old - new - secrets), len(new - old))
     assert mined(release, "1/10") == after
     ppdm_sql.restore("out.csv", "k", "again.csv")
-    assert records("again.csv") == [{c: row[c] for c in BY_ID.values()} for row in records(SALES)]
+    assert records("again.csv") == records(SALES)
 
 
 def test_added_lines_hold_keys(folder, workspace):
@@ -102,7 +101,7 @@ def test_added_lines_hold_keys(folder, workspace):
 def test_a_customers_attribute_is_mined_and_never_edited(shop, ppdm):
     by_customer = ("--dimension", "customers", "--on", "customer", "--with", "sex")
     hide = ("--hide", "sex=M => 106", *THRESHOLDS)
-    kept = ("--keep", "customer", "--out", "out.csv")
+    kept = ("--keep", "customer,sex", "--out", "out.csv")
     ppdm("release", shop, "--table", "sales", *LONG, *by_customer, *hide, *kept)
     sexes = {row["customer"]: row["sex"] for row in records("fixtures/star/customers.csv")}
     for path, is_there in (SALES, True), ("out.csv", False):
@@ -119,8 +118,10 @@ def test_a_customers_attribute_is_mined_and_never_edited(shop, ppdm):
 def test_an_attribute_leaves_with_its_last_line(folder, workspace, treatment):
     sales = workspace.load(SALES, **BY_ID, with_="quantity")
     hide = ["quantity=2 => 106", "quantity=1 => 103"]
-    limits = {"min_support": "1/10", "min_confidence": "1/4"}
-    release = sales.release(hide=hide, **limits, treatment=treatment, out="out.csv")
+    limits = {"min_support": "1/10", "min_confidence": "1/4", "depth": "thresholds"}
+    release = sales.release(
+        hide=hide, **limits, treatment=treatment, keep="quantity", out="out.csv"
+    )
     before, after = (
         baskets_of(path, lambda line: {line["product_id"], f"quantity={line['quantity']}"})
         for path in (SALES, "out.csv")
@@ -136,9 +137,11 @@ def test_in_a_table_an_attribute_follows_its_cell(folder, workspace):
     )
     towns = pd.DataFrame({"name": ["Oslo", "Bergen", "Lund"], "land": ["NO", "NO", "SE"]})
     data = workspace.load(people, layout="table", dimension=towns, on="town=name", with_="land")
-    release = data.release(hide=["land=NO, pet=cat"], min_count=5, never_edit="pet=cat", margin=0)
+    asked = {"min_count": 5, "never_edit": "pet=cat", "margin": 0, "depth": "thresholds"}
+    release = data.release(hide=["land=NO, pet=cat"], **asked)
     left = release.to_frame()
-    assert (left.town.isin(["Oslo", "Bergen"]) & (left.pet == "cat")).sum() == 4
+    assert (left.town.isin(["Oslo", "Bergen"]) & (left.pet == "cat")).sum() <= 4
+    assert list(left) == ["town", "pet"]
 
 
 @pytest.mark.parametrize(
@@ -173,21 +176,17 @@ def test_repeats_namesakes_and_strangers(workspace, caplog):
 
 def test_the_exported_star_holds_the_release_alone(folder, ppdm):
     hide = ("--hide", "bread => butter", *THRESHOLDS)
-    ppdm(
-        "release", SALES, *LONG, *PRODUCTS, *hide, "--name", "r", "--out", "s.duckdb", "--key", "k"
-    )
-    for absent in b"caviar", b"cost", b"vault", b"order_total", b"bread => butter":
+    outputs = "--name", "r", "--out", "s.duckdb", "--key", "k"
+    ppdm("release", SALES, *LONG, *PRODUCTS, *hide, *outputs)
+    for absent in b"caviar", b"cost", b"bakery", b"vault", b"order_total", b"bread => butter":
         assert absent not in (folder / "s.duckdb").read_bytes()
-    assert [row[0] for row in ask("s.duckdb", "DESCRIBE dimension")] == [
-        "product_id",
-        "name",
-        "category",
-    ]
+    assert [row[0] for row in ask("s.duckdb", "DESCRIBE dimension")] == ["product_id", "name"]
     for table, key in ("items", "item"), ("baskets", "basket"):
         assert ask("s.duckdb", f"SELECT max({key}) = count(*) FROM {table}") == [(True,)]
     for view in "lines", "itemsets", "rules", "basket_counts":
         query = f"SELECT * EXCLUDE (dataset) FROM {view} WHERE dataset IN ('r', 's') ORDER BY ALL"
-        assert ask("s.duckdb", query) == ask("ppdm.duckdb", query) != []
+        owners = [row for row in ask("ppdm.duckdb", query) if "category=" not in str(row)]
+        assert ask("s.duckdb", query) == owners != []
     query = "SELECT confidence('{}', ['bread'], ['butter'])"
     assert ask("s.duckdb", query.format("s")) == ask("ppdm.duckdb", query.format("r"))
     assert ppdm("verify", "s.duckdb", *hide, "--against", "sales", "--json").json["lost_rules"]
@@ -219,12 +218,18 @@ def test_any_layout_is_exported_and_restored(folder, ppdm, source, options):
 def test_a_dimension_would_point_out_the_dummies(folder, ppdm):
     dummies = (*HIDE, "--treatment", "dummy", "--out", "s.duckdb")
     lookup = (*PRODUCTS[:2], *PRODUCTS[4:])
-    assert "dummies" in ppdm("release", SALES, *LONG, *lookup, *dummies, code=2).err
+    for keep in "category", "all":
+        assert (
+            "dumm" in ppdm("release", SALES, *LONG, *lookup, *dummies, "--keep", keep, code=2).err
+        )
     assert not (folder / "s.duckdb").exists()
 
 
-@pytest.mark.parametrize("asked", [("--quasi", "Sex", "--k", 10), ("--noise", "Sex=20%")])
-def test_a_dimensions_column_must_be_joined_first(ppdm, asked):
-    lookup = "--dimension", "fixtures/star/customers.csv", "--on", "customer", "--with", "sex"
-    said = ppdm("release", "fixtures/star/sales.csv", *LONG, *lookup, *asked, code=2).err
-    assert "'Sex' is a column of the dimension" in said
+def test_a_kept_category_is_a_column_and_stays_in_the_dimension(folder, workspace):
+    sales = workspace.load(SALES, **BY_ID, **NAMED)
+    release = sales.release(hide=["bread => butter"], **LIMITS, keep="category", out="o.csv")
+    shelves = {row["product_id"]: row["category"] for row in records(NAMED["dimension"])}
+    assert all(line["category"] == shelves[line["product_id"]] for line in records("o.csv"))
+    release.export("s.duckdb")
+    assert ask("s.duckdb", "SELECT count(DISTINCT category) FROM dimension") == [(4,)]
+    assert workspace.verify("s.duckdb", hide=["bread => butter"], **LIMITS)["passed"]

@@ -1,6 +1,6 @@
 import json
 import zlib
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -125,6 +125,12 @@ def test_a_servers_type_in_a_key_is_only_a_type(kind, admitted):
         Key.read(scratch_engine(), path, str)
 
 
+def cells_of(name, key=None):
+    """Whatever a key says about the file's style, as values."""
+    frame = ppdm_sql.restore(GOLDEN / f"{name}.csv", key=key or GOLDEN / f"{name}.key")
+    return frame.astype(str).to_numpy().tolist()
+
+
 @settings(max_examples=12)
 @given(st.sampled_from(sorted(SOURCES.keys() - {"passphrase"})), st.data())
 def test_a_rewritten_key_is_refused_or_harmless(name, data):
@@ -135,5 +141,22 @@ def test_a_rewritten_key_is_refused_or_harmless(name, data):
         node, place = found[data.draw(st.integers(0, len(found) - 1))]
         node[place] = data.draw(st.sampled_from(odd))
 
-    with suppress(InputError):
-        restore(name, rewritten(name, change))
+    try:
+        restored = cells_of(name, rewritten(name, change))
+    except InputError:
+        return
+    assert restored == cells_of(name)
+
+
+def test_a_key_that_gives_other_rows_is_refused():
+    """Here the last row that was edited comes back with another item."""
+    content = envelope.unseal(GOLDEN / "delete.key", str)
+    Path("new.key").write_bytes(envelope.seal(b"rum".join(content.rsplit(b"jam", 1)), None))
+    with pytest.raises(InputError, match="do not match the original's digest"):
+        restore("delete", "new.key")
+    assert not Path("back.csv").exists()
+
+
+def test_a_key_of_version_1_says_that_it_may_lack_columns(caplog):
+    restore("outsource-long")
+    assert "holds only the columns that were released (order" in caplog.text
