@@ -137,7 +137,7 @@ def _sheet(fields: Mapping[str, Any]) -> SourceSchema:
     names = (*schema.basket, *schema.items, *schema.attributes, *schema.flags)
     server_types = [
         kind
-        for name, kinds in schema.style.items()
+        for name, kinds in fields["style"].items()
         if name.endswith("_types")
         for kind in kinds.values()
         if not (name == "spark_types" and kind.startswith("{"))

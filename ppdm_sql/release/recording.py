@@ -1,7 +1,7 @@
 """What the workspace records of a release, and its rows made again from that record."""
 
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import Any
 
 from ppdm_sql.disguise import dummy
 from ppdm_sql.disguise import stages as disguise
@@ -15,7 +15,7 @@ from ppdm_sql.mining.listing import Listing
 from ppdm_sql.model.feedback import notice
 from ppdm_sql.model.labels import fold
 from ppdm_sql.model.schema import SourceSchema
-from ppdm_sql.model.style import Style, public
+from ppdm_sql.model.style import public
 from ppdm_sql.release import carry
 from ppdm_sql.release.pipeline import Candidate
 from ppdm_sql.release.verification import Verdict
@@ -106,7 +106,7 @@ def released_rows(record: ReleaseRecord, edited: Rows) -> Rows:
 
 
 def _public_sheet(schema: SourceSchema) -> dict[str, Any]:
-    return replace(schema, style=public(cast(Style, schema.style))).to_json()
+    return replace(schema, style=public(schema.style)).to_json()
 
 
 def _edits_and_moves(candidate: Candidate) -> dict[str, Table]:

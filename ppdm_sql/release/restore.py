@@ -1,7 +1,6 @@
 """Running a release's stages backwards. The result is exact, or there is none."""
 
 from dataclasses import replace
-from typing import cast
 
 from ppdm_sql.disguise import stages as disguise
 from ppdm_sql.editing import overlay
@@ -10,7 +9,7 @@ from ppdm_sql.formats.lookups import as_loaded
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import notice, progress
-from ppdm_sql.model.style import Style, without
+from ppdm_sql.model.style import without
 from ppdm_sql.release.keys import Key
 from ppdm_sql.release.remainder import filters_of, notice_filters
 from ppdm_sql.store.datasets import Content, DatasetRecord
@@ -36,7 +35,7 @@ def original_rows(released: Rows, key: Key) -> Rows:
     else:
         if rest and rest.rows:
             # Which cells were blank is recorded by row number, and some rows are not here.
-            style = without(cast(Style, restored.schema.style), "filled_down")
+            style = without(restored.schema.style, "filled_down")
             restored = replace(restored, schema=replace(restored.schema, style=style))
         restored = checked(restored, key.source_digest)
         if rest:
@@ -70,7 +69,7 @@ def checked(restored: Rows, digest: str) -> Rows:
             "The restored rows do not match the original's digest. Nothing is written."
         )
     restored = as_loaded(restored)
-    style = {**restored.schema.style, "restored": True}
+    style = restored.schema.style | {"restored": True}
     return replace(restored, schema=replace(restored.schema, style=style))
 
 

@@ -4,9 +4,14 @@ import duckdb
 
 LONG = ("--basket", "order_id", "--item", "product_id")
 THRESHOLDS = ("--min-support", "10%", "--min-confidence", "50%")
-HIDE = ("--hide", "101 => 103", *THRESHOLDS)
+HIDE = ("--hide", "101 => 103", *THRESHOLDS, "--depth", "thresholds")
 BY_ID = {"basket": "order_id", "item": "product_id"}
-SECRET = {"hide": ["101 => 103"], "min_support": "10%", "min_confidence": "50%"}
+SECRET = {
+    "hide": ["101 => 103"],
+    "min_support": "10%",
+    "min_confidence": "50%",
+    "depth": "thresholds",
+}
 
 
 def ask(path, query):

@@ -39,6 +39,8 @@ FILES = {
 }
 RETAIL = {"basket": "InvoiceNo", "item": "StockCode"}
 SECRET = {"hide": ["22697 => 22699", "22386 => 85099B"], "min_support": "2%", "min_confidence": 0.5}
+SHALLOW = {"depth": "thresholds"}
+SECRET |= SHALLOW
 
 
 @pytest.mark.slow
@@ -50,7 +52,7 @@ def test_a_file_is_released_and_restored(shared, folder, workspace, name):
     (count,) = data.itemsets(min_count=1, max_length=1, top=1)["count"]
     (commonest,) = workspace.sql("SELECT itemset FROM itemsets")["itemset"]
     keep = {"keep": "all"} if data.summary["columns"] else {}
-    secret = {"hide": [commonest], "min_count": count - count // 50, "margin": 0}
+    secret = {"hide": [commonest], "min_count": count - count // 50, "margin": 0, **SHALLOW}
     release = data.release(**secret, **keep, side_effects=False, out=name, key="k")
     assert release.items_removed and not release.left_behind
     released = workspace.load(folder / name, "released", **options)
@@ -95,9 +97,9 @@ def test_categories_and_attributes_are_hidden(shared, folder, workspace):
     lookup = {"dimension": hierarchy, "on": "labels", "with_": "level2"}
     groceries = workspace.load(shared / "data" / "groceries.csv", **lookup)
     secret = {"hide": ["level2=sausage => whole milk"], "min_support": "3%", "min_confidence": 0.3}
-    assert groceries.release(**secret, out="star.duckdb").items_removed
-    assert workspace.verify("star.duckdb", **secret)["passed"]
+    assert groceries.release(**secret, **SHALLOW, keep="level2", out="star.duckdb").items_removed
+    assert workspace.verify("star.duckdb", **secret, **SHALLOW)["passed"]
     cards = workspace.load(shared / "data" / "BASKETS1n.csv", layout="flags", with_="sex")
     secret = {"hide": ["sex=M, frozenmeal => beer"], "min_support": "10%", "min_confidence": 0.5}
-    cards.release(**secret, keep="all", out="cards.csv")
+    cards.release(**secret, **SHALLOW, keep="all", out="cards.csv")
     assert pd.read_csv("cards.csv").sex.equals(pd.read_csv(shared / "data" / "BASKETS1n.csv").sex)

@@ -100,7 +100,7 @@ def test_added_lines_hold_keys(folder, workspace):
 
 def test_a_customers_attribute_is_mined_and_never_edited(shop, ppdm):
     by_customer = ("--dimension", "customers", "--on", "customer", "--with", "sex")
-    hide = ("--hide", "sex=M => 106", *THRESHOLDS)
+    hide = ("--hide", "sex=M => 106", *THRESHOLDS, "--depth", "thresholds")
     kept = ("--keep", "customer,sex", "--out", "out.csv")
     ppdm("release", shop, "--table", "sales", *LONG, *by_customer, *hide, *kept)
     sexes = {row["customer"]: row["sex"] for row in records("fixtures/star/customers.csv")}
@@ -175,7 +175,7 @@ def test_repeats_namesakes_and_strangers(workspace, caplog):
 
 
 def test_the_exported_star_holds_the_release_alone(folder, ppdm):
-    hide = ("--hide", "bread => butter", *THRESHOLDS)
+    hide = ("--hide", "bread => butter", *THRESHOLDS, "--depth", "thresholds")
     outputs = "--name", "r", "--out", "s.duckdb", "--key", "k"
     ppdm("release", SALES, *LONG, *PRODUCTS, *hide, *outputs)
     for absent in b"caviar", b"cost", b"bakery", b"vault", b"order_total", b"bread => butter":
@@ -206,6 +206,7 @@ def test_the_exported_star_holds_the_release_alone(folder, ppdm):
 )
 def test_any_layout_is_exported_and_restored(folder, ppdm, source, options):
     thresholds = () if "--outsource" in options else ("--min-support", "15%", *THRESHOLDS[2:])
+    thresholds += ("--depth", "thresholds") * bool(thresholds)
     ppdm("release", source, *options, *thresholds, "--out", "store.duckdb", "--key", "k")
     assert "dimension" not in tables("store.duckdb")
     ppdm("restore", "store.duckdb", "--key", "k", "--out", "again.csv")

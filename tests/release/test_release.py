@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 import oracle
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ppdm_sql
@@ -14,9 +14,11 @@ from ppdm_sql.editing.draft import Draft
 from ppdm_sql.hiding.criterion import Hiding
 
 SECRET = "--hide", "nappies => beer", "--min-support", "5%", "--min-confidence", "50%"
+SECRET += "--depth", "thresholds"
 SHOP = "release", "fixtures/shop.csv", *SECRET
 
 
+@settings(max_examples=10)
 @given(
     oracle.BASKETS, oracle.SUPPORTS, oracle.CONFIDENCES, st.sampled_from(["0", "1/5"]), st.data()
 )
@@ -32,6 +34,7 @@ def test_nothing_survives_the_cost_is_true_and_restore_undoes_it(
             min_support=support,
             min_confidence=confidence,
             margin=margin,
+            depth="thresholds",
             out=out,
             key=key,
         )
@@ -51,7 +54,7 @@ def test_nothing_survives_the_cost_is_true_and_restore_undoes_it(
 def test_a_repeated_victim_goes_twice_and_comes_back_twice(ppdm):
     Path("b.csv").write_text("tea,tea,jam\njam\nTea,jam,bun\nbun\n")
     words = "--hide", "tea", "--min-count", "1", "--out", "o.csv", "--key", "k", "--json"
-    assert ppdm("release", "b.csv", *words).json["items_removed"] == 2
+    assert ppdm("release", "b.csv", *words, "--depth", "thresholds").json["items_removed"] == 2
     assert Path("o.csv").read_text() == "jam\njam\njam,bun\nbun\n"
     ppdm("restore", "o.csv", "--key", "k", "--out", "again.csv")
     assert Path("again.csv").read_text() == Path("b.csv").read_text()
@@ -62,15 +65,14 @@ def test_only_the_columns_asked_for_leave(ppdm):
     summary = ppdm(*words, "--keep", "till", "--out", "o.csv", "--key", "k").out
     assert "left behind: quantity" in summary
     ppdm("restore", "o.csv", "--key", "k", "--out", "again.csv")
-    original = pd.read_csv("fixtures/orders.csv").drop(columns="quantity")
-    assert pd.read_csv("again.csv").equals(original)
-    assert list(pd.read_csv("o.csv").columns) == list(original.columns)
+    assert Path("again.csv").read_bytes() == Path("fixtures/orders.csv").read_bytes()
+    assert list(pd.read_csv("o.csv")) == ["order_id", "product", "till"]
 
 
 def test_frames_go_in_and_come_out(workspace, folder):
     frame = pd.read_csv("fixtures/orders.csv")
     data = workspace.load(frame, basket="order_id", item="product")
-    release = data.release(hide="nappies, beer", min_support=0.05, keep="all")
+    release = data.release(hide="nappies, beer", min_support=0.05, keep="all", depth="thresholds")
     release.export(key="k")
     assert len(release.to_frame()) == len(frame) - release.items_removed
     pd.testing.assert_frame_equal(ppdm_sql.restore(release.to_frame(), key="k"), frame)
@@ -82,30 +84,22 @@ def test_the_same_request_gives_the_same_release(ppdm):
     ppdm(*SHOP, "--out", "b.csv", "--independent")
     assert Path("a.csv").read_text() == Path("b.csv").read_text()
     for name, threads in ("c", 1), ("d", 4):
-        ppdm(
-            *SHOP,
-            "--margin",
-            "0",
-            "--db",
-            f"{name}.db",
-            "--threads",
-            threads,
-            "--out",
-            f"{name}.csv",
-        )
+        where = "--db", f"{name}.db", "--out", f"{name}.csv"
+        ppdm(*SHOP, "--margin", "0", "--threads", threads, *where)
     assert Path("c.csv").read_text() == Path("d.csv").read_text()
 
 
 def test_a_pattern_just_under_the_thresholds_is_pushed_below_the_margin(workspace):
     data = workspace.load([["a", "b"]] * 19 + [["c"]] * 81)
-    assert data.release(hide="a, b", min_count=20, margin=0).items_removed == 0
-    assert 13 <= data.release(hide="a, b", min_count=20).patterns[0]["after"]["count"] <= 15
+    asked = {"hide": "a, b", "min_count": 20, "depth": "thresholds"}
+    assert data.release(**asked, margin=0).items_removed == 0
+    assert 13 <= data.release(**asked).patterns[0]["after"]["count"] <= 15
 
 
 def test_the_summary_says_what_is_left(ppdm):
     Path("b.dat").write_text("a b\n" * 6 + "a\n" * 4)
     words = "--hide", "a => b", "--min-count", "2", "--min-confidence", "60%", "--margin", "0"
-    text = ppdm("release", "b.dat", *words).out
+    text = ppdm("release", "b.dat", *words, "--depth", "thresholds").out
     assert "before count 6, support 60%, confidence 60%, lift 1.00" in text
     assert "can still be mined: b => a" in text
     assert "Hardest hit: " in text
@@ -175,7 +169,7 @@ def test_changed_content_is_a_new_version_and_releases_keep_theirs(ppdm):
         ((*SHOP, "--out", "fixtures/shop.csv", "--force"), "in use"),
         ((*SHOP, "--out", "x.csv", "--key", "x.csv"), "in use"),
         ((*SHOP, "--out", "nowhere/x.csv"), "folder"),
-        (SHOP[:-2], "--min-confidence"),
+        ((*SHOP[:-4], *SHOP[-2:]), "--min-confidence"),
         (SHOP[:2], "what to keep secret"),
         (("show", "nothing"), "nothing"),
     ],

@@ -6,13 +6,15 @@ from pathlib import Path
 import pytest
 
 THRESHOLDS = "--min-support", "5%", "--min-confidence", "50%"
-SECRET = "--hide", "nappies => beer", *THRESHOLDS
+SHALLOW = "--depth", "thresholds"
+SECRET = "--hide", "nappies => beer", *THRESHOLDS, *SHALLOW
 SHOP, LONG = "fixtures/shop.csv", ("--basket", "order_id", "--item", "product")
 POLICY = """basket = "order_id"
 item = "product"
 where = "till = 'A'"
 min-support = "5%"
 min-confidence = 0.5
+depth = "thresholds"
 hide = ["nappies => beer"]
 """
 
@@ -34,7 +36,7 @@ def test_a_policys_filter_is_never_passed_over(ppdm):
 def test_labels_in_hide_where_fold_and_typos_are_refused(ppdm, condition):
     def release(label, code=0):
         words = "--hide-where", condition.format(label), *THRESHOLDS, "--dry-run", "--json"
-        return ppdm("release", SHOP, *words, code=code)
+        return ppdm("release", SHOP, *words, *SHALLOW, code=code)
 
     assert "nappies => beer" in [p["pattern"] for p in release("Beer").json["patterns"]]
     assert "Did you mean 'beer'" in release("bear", code=2).err
@@ -87,7 +89,7 @@ def test_a_policy_can_insist_on_a_passphrase(ppdm, monkeypatch):
 def test_mined_rules_can_be_hidden_as_a_frame(workspace, folder):
     data, thresholds = workspace.load(SHOP), {"min_support": 0.05, "min_confidence": 0.5}
     rules = data.rules(**thresholds).head(2)
-    hidden = data.release(hide=rules, **thresholds).patterns
+    hidden = data.release(hide=rules, **thresholds, depth="thresholds").patterns
     assert [pattern["antecedent"] for pattern in hidden] == list(rules.antecedent)
 
 
@@ -97,7 +99,7 @@ def test_anonymity_alone_implies_a_table(ppdm):
     assert ppdm("verify", "o.csv", *words, "--json").json["anonymity"]["smallest_class"] >= 3
 
 
-@pytest.mark.parametrize("width", [1, 30])
+@pytest.mark.parametrize("width", [1, pytest.param(30, marks=pytest.mark.slow)])
 def test_a_size_limit_names_the_option_that_lifts_it(ppdm, width):
     Path("big.dat").write_text(" ".join(f"{n:0{width}}" for n in range(60_000)) + "\n")
     assert "--size-factor" in ppdm("load", "big.dat", code=2).err

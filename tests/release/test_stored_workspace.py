@@ -40,7 +40,7 @@ def test_each_release_exports_as_it_did_and_restores(ppdm, stored, name, source,
 
 
 def test_its_series_goes_on(ppdm):
-    words = "--hide", "bread, butter", "--min-support", "15%", "--json"
+    words = "--hide", "bread, butter", "--min-support", "15%", "--depth", "thresholds", "--json"
     assert "delete" in ppdm("release", "shop", *words).json["sent_before"]
 
 
