@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import compress
+from typing import Any, cast
 
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
@@ -35,7 +36,7 @@ def taken_from(
 
 def added_columns(schema: SourceSchema) -> list[str]:
     """The columns that loading looked up or combined. The source does not have them."""
-    return [name for name in schema.columns if name in schema.style.get("added", ())]
+    return [name for name in schema.columns if name in cast(Any, schema.style).get("added", ())]
 
 
 def by_key(

@@ -6,7 +6,7 @@ columns of the rows, as does `--with a+b` over the data's own columns. Restore l
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from ppdm_sql.formats import dimension, layouts
 from ppdm_sql.formats.rows import Rows
@@ -15,6 +15,7 @@ from ppdm_sql.model.feedback import counted, notice
 from ppdm_sql.model.labels import fold, fold_label
 from ppdm_sql.model.options import Loading
 from ppdm_sql.model.schema import Dimension, SourceSchema
+from ppdm_sql.model.style import Style
 
 AS_TABLE = Loading(layout="table", header=True, skip_first=0, skip_last=0)
 """How a lookup table is read."""
@@ -135,7 +136,8 @@ def _with_combination(rows: Rows, name: str) -> Rows:
 
 
 def _marked(rows: Rows, names: tuple[str, ...]) -> Rows:
-    style = {**rows.schema.style, "added": [*dimension.added_columns(rows.schema), *names]}
+    added = [*dimension.added_columns(rows.schema), *names]
+    style = cast(Style, {**rows.schema.style, "added": added})
     return replace(rows, schema=replace(rows.schema, style=style))
 
 

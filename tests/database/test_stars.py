@@ -101,7 +101,7 @@ def test_added_lines_hold_keys(folder, workspace):
 def test_a_customers_attribute_is_mined_and_never_edited(shop, ppdm):
     by_customer = ("--dimension", "customers", "--on", "customer", "--with", "sex")
     hide = ("--hide", "sex=M => 106", *THRESHOLDS, "--depth", "thresholds")
-    kept = ("--keep", "customer,sex", "--out", "out.csv")
+    kept = ("--keep", "all", "--out", "out.csv")
     ppdm("release", shop, "--table", "sales", *LONG, *by_customer, *hide, *kept)
     sexes = {row["customer"]: row["sex"] for row in records("fixtures/star/customers.csv")}
     for path, is_there in (SALES, True), ("out.csv", False):

@@ -159,4 +159,4 @@ def test_a_key_that_gives_other_rows_is_refused():
 
 def test_a_key_of_version_1_says_that_it_may_lack_columns(caplog):
     restore("outsource-long")
-    assert "holds only the columns that were released (order" in caplog.text
+    assert "holds only the columns that were released (receipt, item)" in caplog.text
