@@ -104,6 +104,8 @@ class Style(TypedDict, total=False):
 
     # Workbooks.
     sheet: str
+    positions: dict[str, int]
+    """Each column's position in the sheet, from 1."""
     hidden: list[str]
     """The columns that the workbook hid."""
     typed: bool

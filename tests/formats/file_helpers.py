@@ -38,3 +38,9 @@ def written(rows, path):
         assert staged.read_back().digest == rows.digest
         staged.publish()
     return path
+
+
+def restored(rows, path):
+    with files.FileDestination(path).stage(files.restored(rows)) as staged:
+        staged.publish()
+    return path

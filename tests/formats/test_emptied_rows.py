@@ -7,7 +7,7 @@ from formats.file_helpers import cells, read, saved
 def test_a_record_that_a_release_emptied_is_read_again(ppdm, folder, text, out):
     saved(folder / "t.csv", text)
     words = ("--layout", "table", "--hide", "x=1", "--min-support", "50%")
-    ppdm("release", "t.csv", *words, "--margin", "0", "--out", out)
+    ppdm("release", "t.csv", *words, "--margin", "0", "--depth", "thresholds", "--out", out)
     assert len(cells(read(folder / out, layout="table"))) == 5
     ppdm("verify", out, *words)
 
@@ -30,8 +30,8 @@ def test_an_empty_row_is_a_gap_if_it_is_short_or_lacks_an_id(tmp_path):
 def test_a_basket_of_flags_that_a_release_emptied_is_read_again(ppdm, folder, text, options, out):
     saved(folder / "f.csv", text)
     words = ("--layout", "flags", *options)
-    hide = ("--hide", "a", "--min-count", "3", "--margin", "0")
-    ppdm("release", "f.csv", *words, *hide, "--out", out)
+    hide = ("--hide", "a", "--min-count", "3", "--margin", "0", "--depth", "thresholds")
+    ppdm("release", "f.csv", *words, *hide, "--keep", "all", "--out", out)
     assert ppdm("load", out, *words, "--json").json["baskets"] == 5
 
 

@@ -3,6 +3,8 @@
 import pytest
 from formats.file_helpers import read, written
 
+pytestmark = pytest.mark.slow
+
 BREAD = {"basket": "Transaction", "item": "Item"}
 
 
@@ -35,7 +37,7 @@ def test_basket_files_need_no_options(shared, tmp_path, name, baskets, items):
 )
 def test_files_with_columns(shared, tmp_path, name, options, layout, count, columns):
     rows = read(shared / "data" / name, **options)
-    assert (rows.schema.layout, rows.table.count(), len(rows.schema.items)) == (
+    assert (rows.schema.layout.name, rows.table.count(), len(rows.schema.items)) == (
         layout,
         count,
         columns,

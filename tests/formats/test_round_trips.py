@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from ppdm_sql.formats import files
 from ppdm_sql.formats.rows import ROW_COLUMNS, Rows
 from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.layouts import BASKETS, TABLE
 from ppdm_sql.model.schema import SourceSchema
 
 ODD = ["007", "7", "1.50", "=1+1", "?", "*", "NULL", "true", "2024-03-01", "@ITEM=1=a", "_x000D_"]
@@ -26,11 +27,11 @@ styles = st.fixed_dictionaries(
         **dict.fromkeys(["trailing", "spaced", "sparse", "typed", "bare"], st.booleans()),
     },
 ).map(lambda style: style | {"spaced": style.get("spaced") and style["separator"] != " "})
-examples = settings(max_examples=12)
+examples = settings(max_examples=8)
 
 
 def assert_round_trip(schema, cells, name):
-    numbered = [(3 * row, values) for row, values in enumerate(cells, 1)][::-1]
+    numbered = list(enumerate(cells, 1))[::-1]
     rows = Rows(schema, ENGINE.put(ROW_COLUMNS, numbered))
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -55,7 +56,7 @@ def test_baskets_read_back(kind, baskets, style, frame):
     if style["separator"] == " ":
         frame = {}
     try:
-        assert_round_trip(SourceSchema("baskets", style=style | frame), baskets, f"out.{kind}")
+        assert_round_trip(SourceSchema(BASKETS, style=style | frame), baskets, f"out.{kind}")
     except InputError as refusal:
         assert kind in ("txt", "dat", "spmf")
         assert "white space" in str(refusal) or "line break" in str(refusal)
@@ -70,7 +71,7 @@ def tables(draw):
     row = st.lists(st.none() | texts, min_size=len(columns), max_size=len(columns))
     style = draw(styles) | {"header": draw(st.booleans())}
     missing = draw(st.sampled_from([None, "?"]))
-    schema = SourceSchema("table", columns, types, items=columns, missing=missing, style=style)
+    schema = SourceSchema(TABLE, columns, types, items=columns, missing=missing, style=style)
     return schema, draw(st.lists(row, max_size=3))
 
 

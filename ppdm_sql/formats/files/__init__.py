@@ -8,7 +8,14 @@ from ppdm_sql.formats.files.description import describe
 from ppdm_sql.formats.files.frames import to_arrow, to_frame, to_polars
 from ppdm_sql.formats.files.hide_file import read_patterns
 from ppdm_sql.formats.files.label_file import read_labels
-from ppdm_sql.formats.files.reading import from_table, read, read_table, reread
+from ppdm_sql.formats.files.reading import (
+    foreign_options,
+    from_table,
+    read,
+    read_table,
+    reread,
+    restored,
+)
 from ppdm_sql.formats.files.text import read_text
 from ppdm_sql.formats.files.typed import to_table
 from ppdm_sql.formats.files.writing import FileDestination
@@ -16,6 +23,7 @@ from ppdm_sql.formats.files.writing import FileDestination
 __all__ = [
     "FileDestination",
     "describe",
+    "foreign_options",
     "from_table",
     "read",
     "read_labels",
@@ -23,6 +31,7 @@ __all__ = [
     "read_table",
     "read_text",
     "reread",
+    "restored",
     "to_arrow",
     "to_frame",
     "to_polars",

@@ -5,19 +5,21 @@ turn numbers into floats, which loses their spelling.
 """
 
 import re
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from ppdm_sql.engine import LocalEngine
+from ppdm_sql.formats.files import non_data
 from ppdm_sql.formats.files.columns import check_widths
 from ppdm_sql.formats.files.grid import NUMBER, Grid, put_rows, step
 from ppdm_sql.formats.files.text import Text, write_lines
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.layouts import FLAGS, TABLE, Layout
 from ppdm_sql.model.options import Loading
 from ppdm_sql.model.schema import PRESENT, SourceSchema
+
+OPTIONS = ("encoding",)
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _VALUE = rf"{_QUOTED}|[^,{{}}\s](?:[^,{{}}]*[^,{{}}\s])?"
@@ -47,7 +49,8 @@ def _declaration(path: Path, line: str) -> tuple[str, str | list[str]]:
     """An attribute's name, and its type or its nominal values."""
     if parts := _ATTRIBUTE.fullmatch(line):
         if nominal := _NOMINAL.match(parts[2]):
-            return _unquoted(parts[1]), list(map(_unquoted, re.findall(_VALUE, nominal[1])))
+            value = _VALUE if "," in re.sub(_QUOTED, "", nominal[1]) else rf"{_QUOTED}|\S+"
+            return _unquoted(parts[1]), list(map(_unquoted, re.findall(value, nominal[1])))
         kind = parts[2].partition("%")[0].strip()
         if kind.lower().startswith((*_NUMERIC, "string", "date")):
             return _unquoted(parts[1]), kind
@@ -63,7 +66,7 @@ def read(engine: LocalEngine, path: Path, loading: Loading) -> Grid:
 
 
 def _unknown(schema: SourceSchema) -> str | None:
-    """The cell that ARFF's `?` stands for: that very text if the sheet uses it so, else NULL."""
+    """The cell that ARFF's `?` stands for: that very text if the schema uses it so, else NULL."""
     absent = (mark for _, mark in schema.flags.values())
     return _UNKNOWN if _UNKNOWN in (schema.missing, schema.blocked, *absent) else None
 
@@ -71,7 +74,7 @@ def _unknown(schema: SourceSchema) -> str | None:
 def _parse(engine: LocalEngine, path: Path, encoding: str | None, unknown: str | None) -> Grid:
     text = Text.scan(path, encoding)
     lines = text.lines(engine)
-    header = step("formats/files/arff:arff_header", lines).rows()
+    header = step("formats/files/arff:header", lines).rows()
     if len(header) < 2:
         raise InputError(f"{path} is not ARFF: it needs @attribute lines and then a @data line.")
     relation, declared = "data", []
@@ -82,24 +85,25 @@ def _parse(engine: LocalEngine, path: Path, encoding: str | None, unknown: str |
             declared.append(_declaration(path, line))
     names, kinds = tuple(name for name, _ in declared), [kind for _, kind in declared]
     tokens = step(
-        "formats/files/arff:arff_tokens", lines, start=header[-1][0], quoted=_QUOTED
+        "formats/files/arff:tokens", lines, start=header[-1][0], quoted=_QUOTED, width=len(names)
     ).store()
-    for (line,) in step("formats/files/arff:arff_misfit", tokens, width=len(names)).rows():
+    for (line,) in step("formats/files/arff:misfit", tokens, width=len(names)).rows():
         raise InputError(
             f"{path}: cannot read the row {line[:60]!r}. A sparse row holds pairs of an index "
             f"below {len(names)} and a value, and every quote must close."
         )
     # A sparse row leaves out zeros and each nominal attribute's first value.
     zeros = [next(iter(kind), None) if isinstance(kind, list) else "0" for kind in kinds]
-    unquoted = engine.compose("formats/files/arff:arff_unquoted", unknown=unknown)
-    table = step("formats/files/arff:arff_cells", tokens, zeros=zeros, unquoted=unquoted).store()
-    sparse = not step("formats/files/arff:arff_sparse", tokens).is_empty()
+    unquoted = engine.compose("formats/files/arff:unquoted", unknown=unknown)
+    table = step("formats/files/arff:cells", tokens, zeros=zeros, unquoted=unquoted).store()
+    sparse = not step("formats/files/arff:sparse", tokens).is_empty()
     style = text.style | {"type": "arff", "relation": relation, "sparse": sparse, "ending": 1}
     style["declared"] = {name.strip(): kind for name, kind in declared}
+    style |= non_data.comment_lines(lines, comment="%", data=r"[^%\s]", start=header[-1][0] + 1)
     types = ("VARCHAR",) * len(names)
     grid = Grid(
         str(path),
-        step("formats/files/arff:in_order", table),
+        step("formats/files/grid:in_order", table),
         style,
         names,
         types,
@@ -109,11 +113,11 @@ def _parse(engine: LocalEngine, path: Path, encoding: str | None, unknown: str |
     return grid
 
 
-def _layout(kinds: list[str | list[str]]) -> str:
+def _layout(kinds: list[str | list[str]]) -> Layout:
     """Weka declares basket data as `{t}` or `{0, 1}`. Answers of `{y, n}` are a table's values."""
     nominal = [sorted(kind) for kind in kinds if isinstance(kind, list)]
     flags = sum(n == ["0", "1"] or (len(n) == 1 and n[0].lower() in PRESENT) for n in nominal)
-    return "flags" if 2 * flags > len(kinds) else "table"
+    return FLAGS if 2 * flags > len(kinds) else TABLE
 
 
 def reread(engine: LocalEngine, path: Path, schema: SourceSchema) -> Grid:
@@ -122,7 +126,7 @@ def reread(engine: LocalEngine, path: Path, schema: SourceSchema) -> Grid:
 
 def write(rows: Rows, path: Path) -> None:
     schema, style, engine = rows.schema, rows.schema.style, rows.engine.local
-    if schema.layout == "baskets":
+    if not schema.layout.has_columns:
         raise InputError("ARFF has columns, and baskets have none. Write .csv, .dat or .spmf.")
     unknown = _unknown(schema) or ""
     used: dict[int, list[str]] = dict(
@@ -144,32 +148,32 @@ def write(rows: Rows, path: Path) -> None:
         kind[0] if isinstance(kind, list) else "0" * (kind.lower() in _NUMERIC) for kind in kinds
     ]
     lines = step(
-        "formats/files/arff:arff_lines",
+        "formats/files/arff:lines",
         rows.table,
         unknown=unknown,
         quotes=quotes,
         sparse=bool(style.get("sparse")),
         zeros=zeros,
     )
-    write_lines(path, lines, style, [*opening, "", "@data"])
+    lines = non_data.with_comments(lines, schema, "arff", [*opening, "", "@data"])
+    write_lines(path, lines, style)
 
 
 def _kind(schema: SourceSchema, name: str, values: list[str]) -> str | list[str]:
-    """The attribute's type. A nominal one declares no value that has left the rows."""
-    declared: Mapping[str, Any] = schema.style.get("declared", {})
-    was = declared.get(name)
+    """The attribute's type. A release declares no nominal value that has left the rows."""
+    was = schema.style.get("declared", {}).get(name)
     if name in schema.flags:
         present, absent = schema.flags[name]
         marks = [mark for mark in (absent, present) if mark and mark != _UNKNOWN]
         values = list(dict.fromkeys([*marks, *values]))
     if isinstance(was, list):
-        known, left = set(was), set(values)
+        known, left = set(was), set(was if schema.style.get("restored") else values)
         values = [v for v in was if v in left] + [v for v in values if v not in known]
     elif was and was.lower() == "string":
         return str(was)
     elif was and was.lower().startswith("date"):
         return "string" if any("*" in value or value == "?" for value in values) else str(was)
-    elif (was or name not in (*schema.flags, *schema.items[: schema.layout == "long"])) and all(
+    elif (was or name not in (*schema.flags, schema.item_column)) and all(
         NUMBER.fullmatch(value) and not re.match(r"0\d", value) for value in values
     ):
         return str(was or "numeric")

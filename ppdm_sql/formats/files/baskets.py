@@ -6,17 +6,30 @@ from dataclasses import replace
 from functools import partial
 
 from ppdm_sql.engine import Sql, Table
-from ppdm_sql.formats.files import columns
-from ppdm_sql.formats.files.furniture import around_baskets
-from ppdm_sql.formats.files.grid import NUMBER, WHITE_SPACE, Grid, held, numbered, step
+from ppdm_sql.formats.files import columns, non_data, wrapped
+from ppdm_sql.formats.files.dialect import named_separator
+from ppdm_sql.formats.files.grid import (
+    NUMBER,
+    WHITE_SPACE,
+    Cells,
+    Grid,
+    held,
+    numbered,
+    step,
+    without_blank_rows,
+)
+from ppdm_sql.formats.files.header import LONGEST_TITLE
+from ppdm_sql.formats.files.text import MARKS
 from ppdm_sql.formats.files.where import meeting
 from ppdm_sql.formats.packed import Packed, moved
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import notice
+from ppdm_sql.model.layouts import BASKETS, TABLE
 from ppdm_sql.model.options import Loading
 from ppdm_sql.model.resources import size_limit
 from ppdm_sql.model.schema import SourceSchema
+from ppdm_sql.model.style import Style
 
 LARGEST_BASKET = 50_000
 
@@ -28,7 +41,7 @@ def numbered_header(grid: Grid) -> tuple[int, str] | None:
     """The row, from 0, of a header such as `Item 1, Item 2` or `0, 1, 2`, and its repeated word."""
     rows = grid.head if grid.columns is None else [list(grid.columns), *grid.head]
     at = next((at for at, row in enumerate(rows) if len(held(row)) > 1), len(rows))
-    if at >= min(len(rows), columns.LONGEST_TITLE):
+    if at >= min(len(rows), LONGEST_TITLE):
         return None
     names = held(rows[at])
     stem = _stem(names if _NUMBERED.fullmatch(names[0]) else names[1:])
@@ -63,19 +76,20 @@ def has_item_header(grid: Grid) -> bool:
 def settle(grid: Grid, loading: Loading) -> tuple[SourceSchema, Table]:
     names = grid.columns or loading.columns
     if grid.columns is None:
-        grid = _without_header(grid, loading)
-        names = loading.columns or tuple(grid.style.get("header") or ())
+        grid = _below_header(grid, loading)
+        names = loading.columns or tuple(_header(grid.style))
     unused = set(range(1, len(names) + 1) if grid.listed is not None else ())
     named = SourceSchema(
-        "table",
+        TABLE,
         tuple(n.strip() or columns.default_name(at) for at, n in enumerate(names, 1)),
         grid.types,
     )
     if loading.ignore and not names:
         raise InputError(f"--ignore needs column names. Add --header if {grid.name} has them.")
     unused |= {named.position(name) for name in loading.ignore if grid.listed is None}
-    style = dict(grid.style)
-    if style["type"] == "text":
+    unused |= grid.hidden_columns
+    style = grid.style.copy()
+    if "separator" in style:
         style |= _habits(grid)
     if (
         loading.missing
@@ -94,15 +108,45 @@ def settle(grid: Grid, loading: Loading) -> tuple[SourceSchema, Table]:
         )
     if style.get("header"):
         gone = unused - {1} if style.get("counted") else unused
-        style["header"] = [n for at, n in enumerate(style["header"], 1) if at not in gone]
+        style["header"] = [n for at, n in enumerate(_header(style), 1) if at not in gone]
     table = grid.table
+    if wrapping := _wrapping(grid, unused, loading):
+        style["wrapped"], table = wrapping, wrapped.split(table, wrapping, sorted(unused))
     if loading.where:
         table = meeting(
-            table, replace(named, missing=loading.missing), loading.where, grid.listed or "items"
+            table,
+            replace(named, missing=loading.missing, notations=loading.notations),
+            loading.where,
+            grid.listed or "items",
         )
     if style.get("spaced"):
         table = step("formats/files/baskets:trimmed", table)
-    return SourceSchema("baskets", style=style), items_of(grid.name, table, sorted(unused))
+    if grid.skipped:
+        style |= non_data.style_of(grid, without_blank_rows(table))
+    return SourceSchema(BASKETS, style=style, notations=loading.notations), items_of(
+        grid.name, table, sorted(unused)
+    )
+
+
+def _header(style: Style) -> Cells:
+    return header if isinstance(header := style.get("header"), list) else []
+
+
+def _wrapping(grid: Grid, unused: set[int], loading: Loading) -> list[str] | None:
+    """Baskets of one item each hold no pattern, so a separator in their cells is between items."""
+    rows = [held(c for at, c in enumerate(row, 1) if at not in unused) for row in grid.head]
+    if grid.listed is not None or any(row[1:] for row in rows):
+        return None
+    marks = named_separator(loading.separator) if loading.separator and not unused else MARKS
+    wrapping = wrapped.find(grid.name, [cell for row in rows for cell in row], marks)
+    if wrapping and widest(items_of(grid.name, grid.table, sorted(unused))) == 1:
+        notice(f"Each basket of {grid.name} is one cell, which is cut at {wrapping[1]!r}.")
+        return wrapping
+    return None
+
+
+def widest(table: Table) -> int:
+    return int(step("formats/files/baskets:widest", table).column()[0])
 
 
 def unpadded(grid: Grid, pad: str | None) -> Grid:
@@ -118,17 +162,22 @@ def _has_label_column(names: Sequence[str]) -> bool:
     return _stem(names) is None and _stem(names[1:]) is not None
 
 
-def _without_header(grid: Grid, loading: Loading) -> Grid:
+def _below_header(grid: Grid, loading: Loading) -> Grid:
     found = None if loading.header is False else numbered_header(grid)
-    if not (found or loading.header):
-        return around_baskets(grid, loading, may_have_title=loading.header is None)
-    at = found[0] if found else next((n for n, row in enumerate(grid.head) if held(row)), 0)
-    if not loading.header:
-        notice(f"Took {grid.place(at + 1)} of {grid.name} for a header. If not, add --no-header.")
-    header = grid.head[at]
-    while header and not header[-1].strip():
-        header = header[:-1]
-    return around_baskets(grid.after(at + 1), loading, may_have_title=False).styled(header=header)
+    if found or loading.header:
+        at = found[0] if found else next(n for n, row in enumerate(grid.head) if held(row))
+        if not loading.header:
+            notice(
+                f"Took {grid.place(at + 1)} of {grid.name} for a header. If not, add --no-header."
+            )
+        header = grid.head[at]
+        while header and not header[-1].strip():
+            header = header[:-1]
+        grid = non_data.skip(grid, range(1, at + 1), "above the header").below_header()
+        grid = grid.styled(header=header)
+    elif loading.header is None and loading.skip_first is None:
+        grid = non_data.above_baskets(grid)
+    return non_data.by_options(grid, loading)
 
 
 def _states_counts(grid: Grid) -> bool:
@@ -140,7 +189,7 @@ def _states_counts(grid: Grid) -> bool:
     )
 
 
-def _habits(grid: Grid) -> dict[str, bool]:
+def _habits(grid: Grid) -> Style:
     """What surrounds the items. It is written anew, so that no row shows that it lost one."""
     rows = [row for row in grid.head if held(row)]
     ends = [len(row) - len(held(row)) if not row[-1].strip() else 0 for row in rows]
@@ -167,7 +216,7 @@ def items_of(name: str, table: Table, unused: list[int]) -> Table:
     else:
         table = numbered(step("formats/files/baskets:baskets", table, cells=cells))
     long_enough = moved(partial(step, "formats/files/baskets:longer", length=limit), table)
-    if (largest := step("formats/files/baskets:widest", long_enough).column()[0]) > limit:
+    if (largest := widest(long_enough)) > limit:
         raise InputError(
             f"{name} has a basket of {largest:,} items; the limit is {limit:,} unless "
             "--size-factor lifts it. Each basket belongs on a line of its own."
@@ -189,25 +238,35 @@ def _without_blanks(table: Packed) -> Packed:
     return Packed.of(texts, separator)
 
 
-def framed(rows: Rows) -> tuple[list[str] | None, Table]:
+def data_rows(rows: Rows) -> tuple[Cells | None, Table]:
     """The header, if the style has one, and the rows as a sheet of cells shows them."""
-    schema, style = rows.schema, rows.schema.style
-    if schema.layout != "baskets":
+    schema, style, table = rows.schema, rows.schema.style, rows.table
+    if schema.layout.has_columns:
         spelled = style.get("spelled", {})
         names = [spelled.get(name, name) for name in schema.columns]
-        return names if style.get("header", True) else None, rows.table
-    header, counted = style.get("header") or None, bool(style.get("counted"))
+        return names if style.get("header", True) else None, table
+    if "wrapped" in style:
+        parts = dict(zip(("opening", "joint", "closing"), style["wrapped"], strict=True))
+        table = step("formats/files/wrapped:joined", table, **parts)
+    header, counted = _header(style) or None, style.get("counted", False)
     if not (header or counted or style.get("padded")):
-        return None, rows.table
-    [width] = step("formats/files/baskets:widest", rows.table).column()
+        return None, table
+    width = widest(table)
     if header and (last := _NUMBERED.fullmatch(header[-1].strip())):
         more = (f"{last[1]}{int(last[2]) + n}" for n in range(1, width + 1))
         header = [*header, *more][: counted + max(width, 1)]
-    padding = width if style.get("padded") else 0
-    return header, step(
-        "formats/files/baskets:framed",
-        rows.table,
-        width=padding,
-        pad=style.get("pad", ""),
-        counted=counted,
-    )
+    slots = {"width": width if style.get("padded") else 0, "pad": style.get("pad", "")}
+    return header, step("formats/files/baskets:framed", table, counted=counted, **slots)
+
+
+def framed(rows: Rows) -> tuple[Cells | None, Table]:
+    """As `data_rows`. A restore that has skipped rows gets them, and its header, in the table."""
+    header, table = data_rows(rows)
+    others = [
+        (place, row["cells"]) for place, row in non_data.to_restore(rows.schema) if row["cells"]
+    ]
+    if not others:
+        return header, table
+    others += [(0.0, header)] if header else []
+    put = rows.engine.local.put({"row": "DOUBLE", "cells": "VARCHAR[]"}, others)
+    return None, put.engine.union([table, put])

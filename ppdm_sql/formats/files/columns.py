@@ -1,60 +1,25 @@
-"""Finding the columns among rows of cells: the title above them, their header, their names."""
+"""From rows of cells to a table's named columns."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from ppdm_sql.engine import Table
-from ppdm_sql.formats.files.furniture import around_table
-from ppdm_sql.formats.files.grid import NUMBER, Grid, held, step
+from ppdm_sql.formats.files import header, non_data
+from ppdm_sql.formats.files.grid import Cells, Grid, held, step
+from ppdm_sql.formats.files.header import LONGEST_TITLE as LONGEST_TITLE
 from ppdm_sql.formats.packed import Packed
 from ppdm_sql.model.errors import InputError
-from ppdm_sql.model.feedback import counted, notice
+from ppdm_sql.model.feedback import counted
 from ppdm_sql.model.labels import fold
+from ppdm_sql.model.layouts import LAYOUTS, Layout
 from ppdm_sql.model.options import Loading
 
-LONGEST_TITLE = 20
 _WIDEST_PACKED = 4
 
 
 def default_name(position: int) -> str:
     return f"column{position}"
-
-
-def usual_width(rows: Sequence[Sequence[str]]) -> int:
-    widths = Counter(len(row) for row in rows if held(row))
-    return max(widths, key=lambda width: (widths[width], width), default=0)
-
-
-def unlike(header: Sequence[str], below: Sequence[Sequence[str]]) -> Sequence[Sequence[str]]:
-    """The rows without the few that repeat a header. Many such rows are data."""
-    others = [row for row in below if row != header]
-    return others if 4 * len(others) >= 3 * len(below) else below
-
-
-def looks_like_header(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
-    """A header's names are seldom numbers, and seldom come again in their own columns."""
-    others = unlike(row, below)
-    telling = [
-        bool(NUMBER.fullmatch(cell.strip()))
-        or any(later[at : at + 1] == [cell] for later in others)
-        for at, cell in enumerate(row)
-        if cell.strip()
-    ]
-    return 3 * sum(telling) < len(telling)
-
-
-def title_length(rows: Sequence[Sequence[str]], header: bool | None = None) -> int:
-    """How many rows stand above the table. A row that could be data never counts as a title."""
-    width = usual_width(rows)
-    fullest = max((len(held(row)) for row in rows), default=0)
-    first = next((at for at, row in enumerate(rows) if held(row)), 0)
-    for at, row in enumerate(rows[:LONGEST_TITLE]):
-        if len(held(row)) > max(fullest / 2, 1):
-            short = all(len(above) < width for above in rows[:at] if held(above))
-            named = header is not False and looks_like_header(row, rows[at + 1 :])
-            return at if short or (named and len(held(row)) >= fullest - 1) else first
-    return first
 
 
 def checked_names(source: str, spelled: Sequence[str]) -> tuple[str, ...]:
@@ -73,29 +38,9 @@ def check_widths(grid: Grid, width: int) -> None:
         raise InputError(
             f"{grid.name}, {grid.place(row)} has {counted(len(cells), 'field')} where the table "
             f"has {counted(width, 'column')}; it starts with {(cells[0] or '')[:40]!r}. Correct or "
-            "remove it, and put quotes around a value that holds the separator."
+            "remove it, and put quotes around a value that holds the separator. --skip-first and "
+            "--skip-last leave out rows at either end."
         )
-
-
-def _find_header(grid: Grid, loading: Loading) -> tuple[int, bool]:
-    """The row, from 0, at which the table starts, and whether that row is a header."""
-    rows = grid.head
-    wanted = set(map(fold, loading.columns or held([*loading.basket, loading.item or ""])))
-    if wanted and loading.header is not False:
-        for at, row in enumerate(rows[:LONGEST_TITLE]):
-            if wanted <= set(map(fold, row)):
-                return at, True
-    at = title_length(rows, loading.header)
-    if loading.header is not None or loading.columns:
-        return at, bool(loading.header)
-    unnamed = all(name.removeprefix("column").isdecimal() for name in wanted)
-    if loading.layout == "flags" or not unnamed or looks_like_header(rows[at], rows[at + 1 :]):
-        return at, True
-    notice(
-        f"The first line of {grid.name} looks like data, so the columns are column1, column2 and "
-        "so on. Name them with --columns, or add --header."
-    )
-    return at, False
 
 
 def named(grid: Grid, loading: Loading) -> Grid:
@@ -103,73 +48,69 @@ def named(grid: Grid, loading: Loading) -> Grid:
     if grid.columns is not None:
         names = _given(grid, loading, len(grid.columns)) or grid.columns
         return replace(grid, columns=checked_names(grid.name, names))
-    at, has_header = _find_header(grid, loading)
-    if titles := [row for row in grid.head[:at] if held(row)]:
-        notice(
-            f"Skipped {counted(len(titles), 'line')} above the table in {grid.name}, "
-            f"starting with {held(titles[0])[0][:40]!r}."
-        )
-    first = grid.head[at]
-    header = first if has_header else [""] * len(first)
-    body = grid.after(at + has_header if titles or has_header else 0)
+    layout = LAYOUTS[loading.layout or "table"]
+    at, has_header, is_guess = header.find(grid, layout, loading)
+    first = grid.head[at] if has_header else [""] * len(grid.head[at])
+    body = grid
+    if has_header or any(map(held, grid.head[:at])):
+        body = non_data.skip(grid, range(1, at + 1), "above the table")
+    body = body.below_header() if has_header else body
     body = replace(body, table=body.table.store())
-    given = loading.columns if len(loading.columns) == len(header) else header
-    labels = [name.strip() or default_name(n) for n, name in enumerate(given, 1)]
-    body = around_table(body, labels, loading, has_header)
-    while len(header) > max(usual_width(body.head), 1) and not header[-1].strip():
-        header = header[:-1]
-    check_widths(body, len(header))
-    positions = list(range(1, len(header) + 1))
-    if len(loading.columns) != len(header):
-        positions = _in_use(body, header, has_header)
-    spelled = _given(grid, loading, len(positions)) or [header[n - 1] for n in positions]
+    if has_header and len(held(first)) > 1 and header.may_be_header(first, body.head):
+        # Files that were joined end to end repeat their header.
+        repeats = step("formats/files/columns:repeats", body.table, header=first).column()
+        body = non_data.skip(body, repeats, "the header again")
+    given = loading.columns if len(loading.columns) == len(first) else first
+    labels = [fold(name.strip() or default_name(n)) for n, name in enumerate(given, 1)]
+    ids = {n for n, label in enumerate(labels) if label in map(fold, loading.basket)}
+    body = non_data.around_table(body, layout, ids, len(first), loading)
+    while len(first) > max(header.usual_width(body.head), 1) and not first[-1].strip():
+        first = first[:-1]
+    check_widths(body, len(first))
+    positions = list(range(1, len(first) + 1))
+    if len(loading.columns) != len(first):
+        positions = _in_use(body, first, has_header)
+    spelled = _given(grid, loading, len(positions)) or [first[n - 1] for n in positions]
     names = checked_names(grid.name, spelled)
-    table = body.table
-    if has_header and len(names) > 1 and looks_like_header(first, body.head):
-        table = _without_repeats(grid.name, table, first)
-    ends = [row[len(positions) :] for row in grid.head[at:] if held(row)]
+    by_position = dict(zip(positions, names, strict=True))
+    ends = [row[len(positions) :] for row in (*grid.head[at : at + 1], *body.head) if held(row)]
+    body = body.styled(
+        header=has_header,
+        spelled={n: s for n, s in zip(names, spelled, strict=True) if n != s and has_header},
+        trailing="separator" in grid.style and all(end == [""] for end in ends),
+    )
+    if is_guess:
+        body = body.styled(header_guessed=True)
+    if "sheet" in grid.style:
+        body = body.styled(positions=dict(zip(names, positions, strict=True)))
+    if hidden := [name for n, name in by_position.items() if n in grid.hidden_columns]:
+        body = body.styled(hidden=hidden)
     return replace(
-        body.styled(
-            header=has_header,
-            spelled={n: s for n, s in zip(names, spelled, strict=True) if n != s and has_header},
-            trailing=grid.style["type"] == "text" and all(end == [""] for end in ends),
-        ),
-        table=picked(table, positions, len(header), loading.layout),
+        body,
+        table=picked(body.table, positions, len(first), layout),
         columns=names,
         types=("VARCHAR",) * len(names),
+        cell_names=tuple(by_position.get(n, "") for n in range(1, positions[-1] + 1)),
     )
 
 
-def picked(table: Table, positions: list[int], width: int, layout: str | None) -> Table:
+def picked(table: Table, positions: list[int], width: int, layout: Layout) -> Table:
     """The cells at these positions, of the rows that are no shorter than the table is wide."""
     # Wider rows would lose more by being split for each use than they gain by staying packed.
-    is_plain = isinstance(table, Packed) and layout == "long" and 1 < width <= _WIDEST_PACKED
+    is_plain = isinstance(table, Packed) and layout.row_is_line and 1 < width <= _WIDEST_PACKED
     is_plain = is_plain and positions == list(range(1, width + 1))
     if is_plain and step("formats/files/columns:uneven", table, width=width).is_empty():
         return table
     return step("formats/files/columns:picked", table, positions=positions, least=width)
 
 
-def _without_repeats(name: str, table: Table, header: list[str]) -> Table:
-    """Files that were joined end to end repeat their header."""
-    others = step("formats/files/columns:without", table, unwanted=header)
-    if repeats := table.count() - others.count():
-        notice(f"Skipped {counted(repeats, 'line')} of {name} that repeat the header.")
-    return others if repeats else table
-
-
-def _in_use(body: Grid, header: Sequence[str], has_header: bool) -> list[int]:
+def _in_use(body: Grid, first: Cells, has_header: bool) -> list[int]:
     """The positions left without the margins and trailing separators that hold nothing."""
-    everything = range(1, len(header) + 1)
-    unnamed = [n for n in everything if not header[n - 1].strip()] if has_header else [len(header)]
+    everything = range(1, len(first) + 1)
+    unnamed = [n for n in everything if not first[n - 1].strip()] if has_header else [len(first)]
     if not unnamed:
         return list(everything)
-    used = {
-        n
-        for (n,) in step(
-            "formats/files/columns:used_positions", body.table, positions=unnamed
-        ).rows()
-    }
+    used = step("formats/files/columns:used_positions", body.table, positions=unnamed).column()
     return [n for n in everything if n in used or n not in unnamed] or [1]
 
 

@@ -19,7 +19,8 @@ _TYPES = {
 
 def describe(schema: SourceSchema) -> str:
     """
-    >>> describe(SourceSchema("baskets", style={"type": "text", "separator": " "}))
+    >>> from ppdm_sql.model.layouts import BASKETS
+    >>> describe(SourceSchema(BASKETS, style={"type": "text", "separator": " "}))
     'baskets layout, space-separated text, no header'
     """
     style, kind = schema.style, schema.style.get("type", "")
@@ -36,15 +37,17 @@ def describe(schema: SourceSchema) -> str:
         parts.append(f"sheet {style['sheet']!r}")
     if kind in ("text", "xlsx"):
         parts.append("with a header" if style.get("header") else "no header")
-    parts += [
-        words
-        for key, words in (("padded", "padded rows"), ("counted", "item counts in column 1"))
-        if style.get(key)
-    ]
+    notes = {
+        "padded": "padded rows",
+        "counted": "item counts in column 1",
+        "wrapped": "each basket in one cell",
+        "filled_down": "ids filled down",
+    }
+    parts += [words for key, words in notes.items() if style.get(key)]
     if schema.basket:
         parts.append(f"baskets by {' + '.join(schema.basket)}")
-    if schema.layout == "long":
-        parts.append(f"items in {schema.items[0]}")
-    elif schema.layout != "baskets":
+    if schema.item_column:
+        parts.append(f"items in {schema.item_column}")
+    elif schema.layout.has_columns:
         parts.append(counted(len(schema.items), "flag column" if schema.flags else "column"))
     return ", ".join(parts)

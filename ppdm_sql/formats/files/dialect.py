@@ -4,15 +4,14 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Mapping
 from itertools import islice
-from typing import Any
 
 from ppdm_sql.formats.files.grid import NUMBER, held
+from ppdm_sql.formats.files.text import MARKS, Text
 from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.style import Quoting, Style, without
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"}
-_MARKS = "\t;|,"
 _QUOTED = re.compile(r'(?<![^\r\n\t;|, ])"[^"]*(?:""[^"]*)*"')
 
 
@@ -29,32 +28,38 @@ def named_separator(word: str) -> str:
     return separator
 
 
-def find_separator(name: str, lines: list[str], extension: str) -> str:
+def find_separator(text: Text, lines: list[str], extension: str) -> str:
     """The mark that cuts the lines most evenly or, where all are ragged, cuts the most lines."""
     lines = [line.strip(" ") for line in lines]
-    counts = {mark: Counter(line.count(mark) for line in lines if mark in line) for mark in _MARKS}
-    reach = {mark: counts[mark].total() for mark in _MARKS}
-    evenness = {mark: max(counts[mark].values(), default=0) for mark in _MARKS}
-    if extension == ".tsv" and reach["\t"]:
+    counts = {mark: Counter(line.count(mark) for line in lines if mark in line) for mark in MARKS}
+    evenness = {mark: max(counts[mark].values(), default=0) for mark in MARKS}
+    # A mark that first shows below these lines counts as one line's.
+    reach = {m: counts[m].total() or (m in text.marks and m not in text.head) for m in MARKS}
+    if extension in (".tsv", ".tab") and reach["\t"]:
         return "\t"
-    even = max(_MARKS, key=evenness.__getitem__)
+    even = max(MARKS, key=evenness.__getitem__)
     if evenness[even] > 0.8 * len(lines):
         return even
-    best, second, *_ = sorted(_MARKS, key=reach.__getitem__, reverse=True)
+    if {line for line in lines if '"' in line} == {'"'} and not any(reach.values()):
+        # Only whole lines are quoted, so each line is one cell.
+        return "\t" if extension == ".tsv" else ","
+    best, second, *_ = sorted(MARKS, key=reach.__getitem__, reverse=True)
     worded = sum(" " in line for line in lines)
     numbers = sum(" " in line and line.replace(" ", "").isdecimal() for line in lines)
-    if (numbers > worded / 2 and numbers > reach[best]) or (
-        extension not in (".csv", ".tsv") and worded > 10 * reach[best]
-    ):
+    if numbers > worded / 2 and numbers > reach[best]:
         return " "
-    if not reach[best]:
+    if extension not in (".csv", ".tsv") and worded > 10 * reach[best]:
+        if not reach[best]:
+            return " "
+        second = " "
+    elif not reach[best]:
         return {".tsv": "\t", ".dat": " "}.get(extension, ",")
-    if 2 * reach[second] > reach[best]:
-        raise InputError(
-            f"{name} could be separated by {SEPARATORS[best]}s or by {SEPARATORS[second]}s. "
-            f"Say which, such as --separator {SEPARATORS[best]}."
-        )
-    return best
+    elif 2 * reach[second] <= reach[best] or not counts[second]:
+        return best
+    raise InputError(
+        f"{text.path} could be separated by {SEPARATORS[best]}s or by {SEPARATORS[second]}s. "
+        f"Say which, such as --separator {SEPARATORS[best]}."
+    )
 
 
 def separator_now(lines: list[str], written: str) -> str:
@@ -72,12 +77,12 @@ def is_spaced(lines: list[str], separator: str) -> bool:
     return separator != " " and sum(field[0] == " " for field in fields) > 0.95 * len(fields)
 
 
-def find_quoting(head: str, separator: str, spaced: bool) -> dict[str, str]:
+def find_quoting(head: str, separator: str, spaced: bool) -> Style:
     """Which fields of the first line, and of the next ones, are quoted without need."""
     reader = csv.reader(io.StringIO(head, newline=""), delimiter=separator, skipinitialspace=spaced)
     rows = list(islice(filter(None, reader), 20))
 
-    def habit(cells: list[str]) -> str:
+    def habit(cells: list[str]) -> Quoting:
         simple = [cell for cell in held(cells) if not re.search(r'[\t\r\n",;|]', cell)]
         words = [cell for cell in simple if not NUMBER.fullmatch(cell)]
         if separator == " ":
@@ -90,7 +95,7 @@ def find_quoting(head: str, separator: str, spaced: bool) -> dict[str, str]:
     return {"quoting": habit(below), "header_quoting": habit(rows[0] if rows else [])}
 
 
-def for_output(style: Mapping[str, Any], extension: str, baskets: bool) -> dict[str, Any]:
+def for_output(style: Style, extension: str, baskets: bool) -> Style:
     """The source's style, with the separator that another extension calls for."""
     separator = own = style.get("separator", ",")
     if extension != style.get("extension"):
@@ -100,13 +105,8 @@ def for_output(style: Mapping[str, Any], extension: str, baskets: bool) -> dict[
             separator = "\t"
         elif extension == ".dat" and baskets:
             separator = " "
-    if separator == own:
-        return {**style, "separator": separator}
-    kept = {
-        key: style[key]
-        for key in ("encoding", "newline", "header", "spelled", "pad")
-        if key in style
-    }
-    if separator == " ":
-        return {"separator": separator, "newline": style.get("newline", "\n")}
-    return kept | {key: style.get(key) for key in ("counted", "padded")} | {"separator": separator}
+    if separator == " " != own:
+        style = without(style, "encoding", "header", "pad", "padded", "counted", "wrapped")
+    if separator != own:
+        style = without(style, "ending", "spaced", "trailing", "quoting", "header_quoting")
+    return style | {"separator": separator}

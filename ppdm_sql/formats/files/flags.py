@@ -1,7 +1,9 @@
 """The `flags` layout: which columns are flags, and how each spells present and absent."""
 
+import re
 from collections import Counter
 from collections.abc import Collection
+from dataclasses import dataclass, field
 
 from ppdm_sql.engine import Table
 from ppdm_sql.formats.files.grid import step
@@ -9,7 +11,7 @@ from ppdm_sql.model.schema import PRESENT, SourceSchema
 
 _OPPOSITE = {"1": "0", "1.0": "0.0", "t": "f", "true": "false", "y": "n", "yes": "no"}
 _UNKNOWN = ("", "?", "-", "na", "nan")
-_OTHER = "\x1fother"
+_FEWEST_IDS = 10
 
 Marks = tuple[str, str | None]
 
@@ -30,71 +32,128 @@ def _opposite(mark: str) -> str | None:
     return other.upper() if mark.isupper() else other.title()
 
 
-def amount_of(mark: str) -> int | None:
-    """1 for a mark that says present, 0 for one that says absent, and None for other text."""
-    return 1 if _plain(mark) in PRESENT else 0 if _plain(mark) in _OPPOSITE.values() else None
+def is_unknown(cell: str | None) -> bool:
+    return _plain(cell) in _UNKNOWN
 
 
-def _marks(table: Table, schema: SourceSchema) -> dict[str, list[str]]:
-    """Each column's marks, commonest first. `_OTHER` stands for any value that is no mark."""
-    known = [*PRESENT, *_OPPOSITE.values(), *_UNKNOWN, _plain(schema.missing)]
+def is_mark(cell: str) -> bool:
+    return _plain(cell) in (*PRESENT, *_OPPOSITE.values(), *_UNKNOWN)
+
+
+def _is_zero(mark: str | None) -> bool:
+    return bool(re.fullmatch(r"0[0.,]*", _plain(mark)))
+
+
+@dataclass
+class _Column:
+    present: list[str] = field(default_factory=list)
+    absent: list[str | None] = field(default_factory=list)
+    """Commonest first. A victim gets the first, since a rare spelling would point it out."""
+    uses: Counter[str] = field(default_factory=Counter)
+    """How many cells are a `mark`, a `quantity`, `negative` or `other`."""
+    blanks: int = 0
+    spellings: int = 0
+
+    @property
+    def is_pure(self) -> bool:
+        return self.uses["mark"] == self.uses.total()
+
+    @property
+    def is_numeric(self) -> bool:
+        marks = [mark for mark in (*self.present, *self.absent) if not is_unknown(mark)]
+        return not self.uses["other"] and not any(_plain(mark).isalpha() for mark in marks)
+
+
+def _columns(table: Table, schema: SourceSchema) -> dict[str, _Column]:
     noes = list(_OPPOSITE.values())
-    found: dict[int, list[str]] = dict(
-        step(
-            "formats/files/flags:marks",
-            table,
-            width=len(schema.columns),
-            known=known,
-            noes=noes,
-            other=_OTHER,
-        ).rows()
-    )
-    return {name: found.get(at, [_OTHER]) for at, name in enumerate(schema.columns, 1)}
+    known = [*PRESENT, *noes, *_UNKNOWN, _plain(schema.missing)]
+    columns = [_Column() for _ in schema.columns]
+    for position, kind, spelling, uses, spellings in step(
+        "formats/files/flags:marks", table, width=len(columns), known=known, noes=noes
+    ).rows():
+        column = columns[position - 1]
+        column.uses[kind] += uses
+        column.spellings += spellings
+        if kind == "quantity" or _plain(spelling) in PRESENT:
+            column.present.append(spelling)
+        elif kind == "mark":
+            column.absent.append(spelling)
+            column.blanks += uses * is_unknown(spelling)
+    return {name: c for name, c in zip(schema.columns, columns, strict=True) if c.uses}
 
 
 def empty_rows_are_baskets(others: Table, schema: SourceSchema) -> bool:
     """Whether, to judge by the `others`, a basket that lost all its items is an empty row."""
-    blank = spelled = flagged = False
-    for marks in _marks(others, schema).values():
-        absent = [mark for mark in map(_plain, marks) if mark not in PRESENT]
-        if _OTHER in marks:
-            if "" not in absent:
-                return False
-            continue
-        is_used = len(absent) < len(marks)
-        flagged |= is_used
-        blank |= is_used and absent[:1] == [""]
-        spelled |= any(absent)
-    return blank or (flagged and not spelled)
+    columns = _columns(others, schema)
+    flags = [columns.pop(name) for name in _flag_names(columns, schema)]
+    if any("" not in map(_plain, column.absent) for column in columns.values()):
+        return False
+    used = [list(map(_plain, column.absent)) for column in flags if column.present]
+    spelled = any(_plain(mark) for column in flags for mark in column.absent)
+    return any(absent[:1] == [""] for absent in used) or (bool(used) and not spelled)
+
+
+def _flag_names(columns: dict[str, _Column], schema: SourceSchema) -> list[str]:
+    """The columns of marks and, unless most marks are words such as T, those of quantities."""
+    pure = [column for column in columns.values() if column.is_pure]
+
+    def are_ids(name: str) -> bool:
+        rows = columns[name].uses.total()
+        return columns[name].spellings == rows and (
+            rows >= _FEWEST_IDS or name == schema.columns[0]
+        )
+
+    numbers = [n for n, c in columns.items() if c.is_numeric and not c.is_pure and not are_ids(n)]
+    zeros = any(_is_zero(m) for c in (*pure, *map(columns.__getitem__, numbers)) for m in c.absent)
+    # Where the flags have zeros, a column that only has blanks, such as an age, has missing values.
+    counts = [n for n in numbers if any(_is_zero(m) or not zeros for m in columns[n].absent)]
+    if counts:
+        # An item that is in every basket has no zero to tell it by.
+        counts += [n for n in numbers if "1" in columns[n].present and not columns[n].absent]
+    if sum(not column.is_numeric for column in pure) * 2 >= len(pure) + len(counts):
+        counts = []
+    return [name for name, column in columns.items() if column.is_pure or name in counts]
 
 
 def find_flags(
     table: Table, schema: SourceSchema, reserved: Collection[str] = ()
-) -> dict[str, Marks]:
-    """The columns, other than the reserved ones, that hold nothing but marks."""
-    noes = _OPPOSITE.values()
-    columns = {
-        name: marks
-        for name, marks in _marks(table, schema).items()
-        if name not in reserved and _OTHER not in marks
-    }
-    present = {n: [m for m in marks if _plain(m) in PRESENT] for n, marks in columns.items()}
-    # A victim gets the commonest of these: a rare one would point it out.
-    absent = {n: [m for m in marks if _plain(m) not in PRESENT] for n, marks in columns.items()}
+) -> tuple[dict[str, Marks], list[str], list[str]]:
+    """The flag columns with their marks, those of them that hold quantities, and the unread ones.
+
+    An unread column is no flag, yet so much like one that it may hold an item.
+    """
+    columns = {name: c for name, c in _columns(table, schema).items() if name not in reserved}
+    flags = {name: columns.pop(name) for name in _flag_names(columns, schema)}
     # A column that shows only one of its marks takes the other from the columns that show both.
-    pairs = Counter((present[n][0], absent[n][0]) for n in columns if present[n] and absent[n])
+    pairs = Counter((c.present[0], c.absent[0]) for c in flags.values() if c.present and c.absent)
     usual = [pair for pair, _ in pairs.most_common()]
 
-    def marks(name: str) -> Marks:
-        if present[name]:
-            yes = present[name][0]
-            return yes, [*absent[name], *(b for a, b in usual if a == yes), _opposite(yes)][0]
-        no = absent[name][0]
+    def marks(column: _Column) -> Marks:
+        if column.present:
+            yes = column.present[0]
+            alike = [no for mark, no in usual if mark == yes or column.is_numeric]
+            return yes, [*column.absent, *alike, _opposite(yes)][0]
+        no = column.absent[0]
         return next((a for a, b in usual if b == no), _opposite(no or "") or "1"), no
 
-    def is_flag(name: str) -> bool:
+    def is_flag(column: _Column) -> bool:
         """A column with no values is a flag only beside flags that spell absent the same way."""
-        unset = not present[name] and not any(_plain(mark) in noes for mark in absent[name])
-        return not unset or not usual or any(no == absent[name][0] for _, no in usual)
+        is_unset = column.blanks == column.uses.total()
+        return not is_unset or not usual or any(no == column.absent[0] for _, no in usual)
 
-    return {name: marks(name) for name in columns if is_flag(name)}
+    def may_hold_item(column: _Column) -> bool:
+        if column.is_numeric and column.spellings == column.uses.total():
+            return False
+        blank_is_absent = any(is_unknown(no) for _, no in usual)
+        alike = column.uses["mark"] - column.blanks * (not blank_is_absent)
+        if any(map(_is_zero, column.absent)) and column.uses["other"]:
+            alike += column.uses["quantity"]
+        # A column of F and one other value is most often a sex.
+        is_sex = not column.present and list(map(_plain, column.absent)) == ["f"]
+        return 2 * alike >= column.uses.total() and not (is_sex and column.spellings == 2)
+
+    return (
+        {name: marks(column) for name, column in flags.items() if is_flag(column)},
+        [name for name, column in flags.items() if not column.is_pure],
+        [name for name, column in columns.items() if may_hold_item(column)],
+    )

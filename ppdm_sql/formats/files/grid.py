@@ -2,86 +2,106 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 from ppdm_sql.engine import LocalEngine, Sql, Table
 from ppdm_sql.formats.packed import Packed, moved
+from ppdm_sql.model.layouts import Layout
+from ppdm_sql.model.style import Style
 
 NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 WHITE_SPACE = r"\s\pZ\x0b\x1c-\x1f\x85"
 """What Python strips, as the inside of a character class of DuckDB's."""
 
-_HEAD_ROWS = 300
+HEAD_ROWS = 300
 _BATCH_ROWS = 20_000
+
+Cells = list[str]
 
 
 @dataclass(frozen=True)
 class Grid:
-    """`table` is (row, cells), numbered from 1 without gaps."""
+    """`table` is (row, cells), numbered from 1 without gaps.
+
+    A row's *origin* is the number that it had before any row was taken out.
+    """
 
     name: str
     table: Table
-    style: Mapping[str, Any]
+    style: Style
     columns: tuple[str, ...] | None = None
     """The names, where the file type has them. Otherwise a header may be among the rows."""
     types: tuple[str, ...] = ()
     listed: str | None = None
     """Set where the source says that each row is a basket: the items follow the columns' cells."""
-    layout: str | None = None
+    layout: Layout | None = None
     """The layout that the file declares."""
     missing: str | None = None
     """The file type's own text for no value."""
+    hidden_rows: frozenset[int] = frozenset()
+    hidden_columns: frozenset[int] = frozenset()
+    """What a workbook hides, by origin and by position from 1."""
     gaps: tuple[int, ...] = ()
-    """The rows among the first that an empty line follows, where such lines are not rows."""
-    place: Callable[[int], str] = field(default=lambda row: f"row {row:,}")
+    """The origins of the first rows that an empty line follows, where such lines are not rows."""
+    lines: Callable[[Collection[int]], Mapping[int, tuple[int, str]]] = lambda origins: {}
+    """For a text file, the number of the line on which each of these rows starts, and its text."""
+    header_row: int = 0
+    skipped: Mapping[int, Cells] = field(default_factory=dict)
+    """The header's origin, and the other rows that were taken out, by their origins."""
+    cell_names: tuple[str, ...] = ()
+    """Once a table's columns are named, the name at each position. A margin's is empty."""
 
     @property
     def engine(self) -> LocalEngine:
         return self.table.engine.local
 
     @cached_property
-    def head(self) -> list[list[str]]:
-        rows = self.engine.rows("formats/files/grid:head", source=self.table, most=_HEAD_ROWS)
+    def head(self) -> list[Cells]:
+        rows = self.engine.rows("formats/files/grid:head", source=self.table, most=HEAD_ROWS)
         return [[cell or "" for cell in cells] for (cells,) in rows]
 
-    def ends(self, *, tail: bool) -> tuple[dict[int, list[str]], bool]:
-        """The first and, with `tail`, the last rows by their numbers, and whether that is all."""
-        rows = dict(enumerate(self.head, 1))
-        if len(rows) < _HEAD_ROWS or not tail:
-            return rows, len(rows) < _HEAD_ROWS
-        count = self.table.count()
-        last = _texts(
-            step(
-                "formats/files/delimited:between",
-                self.table,
-                first=count - _HEAD_ROWS + 1,
-                last=count,
-            )
-        )
-        if not all(map(held, last.values())):
-            # Spreadsheets save empty rows by the thousand.
-            last |= _texts(
-                step(
-                    "formats/files/grid:tail",
-                    step("formats/files/grid:not_blank", self.table),
-                    most=_HEAD_ROWS,
-                )
-            )
-        return dict(sorted((rows | last).items())), min(last) <= _HEAD_ROWS + 1
+    @cached_property
+    def taken_out(self) -> list[int]:
+        return sorted({*self.skipped, self.header_row} - {0})
 
-    def after(self, skip: int) -> "Grid":
-        if not skip:
+    def origin(self, row: int) -> int:
+        for origin in self.taken_out:
+            if origin > row:
+                break
+            row += 1
+        return row
+
+    def place(self, row: int) -> str:
+        """Where the user finds the row."""
+        found = self.lines([origin := self.origin(row)])
+        return f"line {found[origin][0]:,}" if found else f"row {origin:,}"
+
+    def without(self, rows: Iterable[int]) -> "Grid":
+        """The grid with these rows set aside for restore."""
+        if not (rows := list(rows)):
             return self
-        table = moved(partial(step, "formats/files/grid:after", skip=skip), self.table)
-        gaps = tuple(gap - skip for gap in self.gaps if gap > skip)
-        return replace(self, table=table, gaps=gaps, place=lambda row: self.place(row + skip))
+        listed = self.engine.put({"row": "BIGINT"}, zip(rows))
+        found = texts(step("formats/files/grid:among", self.table, listed=listed))
+        taken = {self.origin(row): cells for row, cells in found.items()}
+        if max(rows) == len(rows):
+            table = self.after(len(rows))
+        else:
+            others = partial(step, "formats/files/grid:others", listed=listed)
+            table = moved(lambda source: others(source).store(), self.table)
+        return replace(self, table=table, skipped={**self.skipped, **taken})
+
+    def below_header(self) -> "Grid":
+        return replace(self, table=self.after(1), header_row=self.origin(1))
+
+    def after(self, skip: int) -> Table:
+        return moved(partial(step, "formats/files/grid:after", skip=skip), self.table)
 
     def styled(self, **style: Any) -> "Grid":
-        return replace(self, style={**self.style, **style})
+        return replace(self, style=self.style | cast(Style, style))
 
 
 def step(name: str, source: Table, /, **slots: Any) -> Table:
@@ -90,7 +110,7 @@ def step(name: str, source: Table, /, **slots: Any) -> Table:
     return source.engine.view(name, source=source, filled=filled, **slots)
 
 
-def _texts(table: Table) -> dict[int, list[str]]:
+def texts(table: Table) -> dict[int, Cells]:
     """The rows by their numbers, with an empty text for each NULL."""
     return {row: [cell or "" for cell in cells] for row, cells in table.rows()}
 
@@ -134,4 +154,4 @@ def put_all(engine: LocalEngine, name: str, kind: str, values: Iterable[Any]) ->
 
 
 def put_rows(engine: LocalEngine, rows: Iterable[Sequence[str | None]]) -> Table:
-    return step("formats/files/arff:in_order", put_all(engine, "cells", "VARCHAR[]", rows))
+    return step("formats/files/grid:in_order", put_all(engine, "cells", "VARCHAR[]", rows))

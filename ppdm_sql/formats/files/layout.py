@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ppdm_sql.engine import Table
-from ppdm_sql.formats.files import baskets, columns
+from ppdm_sql.formats.files import baskets, columns, fill_down, header, non_data, wrapped
 from ppdm_sql.formats.files.flags import empty_rows_are_baskets, find_flags
 from ppdm_sql.formats.files.grid import NUMBER, Grid, held, numbered, step, without_blank_rows
 from ppdm_sql.formats.files.where import meeting
@@ -11,75 +11,71 @@ from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import counted, notice
 from ppdm_sql.model.labels import fold
+from ppdm_sql.model.layouts import BASKETS, FLAGS, LAYOUTS, LONG, Layout
 from ppdm_sql.model.options import Loading
 from ppdm_sql.model.schema import SourceSchema
 
 
-def refuse_empty(grid: Grid) -> None:
-    if (
-        not any(map(held, grid.head))
-        and step("formats/files/grid:not_blank", grid.table).is_empty()
-    ):
-        raise InputError(f"{grid.name} is empty: it holds no baskets or rows.")
-
-
 def settle(grid: Grid, loading: Loading, lookup: bool = False) -> Rows:
     """The rows of a `lookup` table are not baskets, so its empty ones mean nothing."""
-    refuse_empty(grid)
-    if grid.columns is not None and (loading.skip_first or loading.skip_last):
-        raise InputError(
-            "--skip-first and --skip-last are for text files and workbooks. To leave out rows of "
-            f"{grid.name}, use --where."
-        )
-    loading = replace(
-        loading, layout=_layout(grid, loading), missing=loading.missing or grid.missing
-    )
-    if loading.layout == "baskets":
+    grid = non_data.skip(grid, sorted(grid.hidden_rows), "hidden in the workbook")
+    if not any(map(held, grid.head)) and without_blank_rows(grid.table).is_empty():
+        raise InputError(f"{grid.name} is empty: it holds no baskets or rows.")
+    layout = _layout(grid, loading)
+    if loading.fill_down and not layout.row_is_line:
+        raise InputError("--fill-down is for the long layout. Add --basket COL --item COL.")
+    loading = replace(loading, layout=layout.name, missing=loading.missing or grid.missing)
+    if layout.has_columns:
+        schema, table = _settle_columns(columns.named(grid, loading), layout, loading, lookup)
+    else:
         schema, table = baskets.settle(grid, loading)
         _attributes(schema, loading)
-    else:
-        schema, table = _settle_columns(grid, loading, lookup)
     if table.is_empty():
         raise InputError(
             f"No row of {grid.name} meets --where {loading.where!r}."
             if loading.where
             else f"{grid.name} is empty: it has a header and no rows."
         )
-    schema = replace(schema, missing=loading.missing, case_sensitive=loading.case_sensitive)
-    return Rows(schema, table)
+    return Rows(
+        replace(schema, missing=loading.missing, case_sensitive=loading.case_sensitive), table
+    )
 
 
-def _layout(grid: Grid, loading: Loading) -> str:
+def _layout(grid: Grid, loading: Loading) -> Layout:
+    given = LAYOUTS.get(loading.layout or "")
     if grid.listed is not None:
-        if loading.layout not in (None, "baskets") or loading.basket:
+        if (given and given.has_columns) or loading.basket:
             raise InputError(
                 f"{grid.name} holds a list of items in each row, which is the baskets layout. "
                 "Leave out --layout and --basket."
             )
-        return "baskets"
-    if loading.item and loading.layout not in (None, "long"):
+        if loading.columns or (loading.item and fold(loading.item) != fold(grid.listed)):
+            option = "--columns" if loading.columns else "--item"
+            raise InputError(f"{grid.name} holds a list of items in each row. Leave out {option}.")
+        return BASKETS
+    if loading.item and given and not given.row_is_line:
         raise InputError(f"--item is for the long layout, not for --layout {loading.layout}.")
-    if loading.basket and loading.layout == "baskets":
+    if loading.basket and given and not given.has_columns:
         raise InputError(
             "In --layout baskets each row is a basket. To leave out a column of ids, "
             f"use --header --ignore {loading.basket[0]}."
         )
-    if loading.layout:
-        return loading.layout
+    if given:
+        return given
     if loading.basket or loading.item:
-        return "long"
+        return LONG
     if grid.layout:
         return grid.layout
     if loading.header is not False and baskets.has_item_header(grid):
-        return "baskets"
+        return BASKETS
     if grid.columns is not None:
-        schema = SourceSchema("flags", grid.columns)
-        others = set(grid.columns) - set(find_flags(grid.table, schema))
+        flags, quantities, _ = find_flags(grid.table, SourceSchema(FLAGS, grid.columns))
+        others = {name for name in grid.columns if name not in flags or name in quantities}
         if set(map(fold, others)) <= set(map(fold, loading.ignore + loading.with_)):
-            return "flags"
+            return FLAGS
     elif not (loading.columns or _looks_like_table(grid)):
-        return "baskets"
-    names = grid.columns or held(grid.head[columns.title_length(grid.head)])
+        return BASKETS
+    names = grid.columns or held(grid.head[header.title_length(grid.head)])
     shown = ", ".join(name[:30] for name in names[:6]) + ", ..." * (len(names) > 6)
     raise InputError(
         f"{grid.name} looks like a table ({shown}). Say how to read it: "
@@ -92,12 +88,12 @@ def _layout(grid: Grid, loading: Loading) -> str:
 
 def _looks_like_table(grid: Grid) -> bool:
     rows = [row for row in grid.head if held(row)]
-    width = columns.usual_width(rows)
+    width = header.usual_width(rows)
     if len(rows) < 2 or width < 2:
         return False
     fitting = sum(len(row) == width for row in rows)
-    title = columns.title_length(rows)
-    below = {cell for row in columns.unlike(rows[title], rows[title + 1 :]) for cell in held(row)}
+    title = header.title_length(rows)
+    below = {cell for row in header.unlike(rows[title], rows[title + 1 :]) for cell in held(row)}
     named = below.isdisjoint(held(rows[title]))
     worded = not any(map(NUMBER.fullmatch, held(rows[title])))
     if grid.style.get("separator") == " ":
@@ -120,31 +116,53 @@ def _looks_like_table(grid: Grid) -> bool:
     )
 
 
-def _settle_columns(grid: Grid, loading: Loading, lookup: bool) -> tuple[SourceSchema, Table]:
-    typed = grid.columns is not None
-    grid = columns.named(grid, loading)
-    assert grid.columns is not None and loading.layout
+def _settle_columns(
+    grid: Grid, layout: Layout, loading: Loading, lookup: bool
+) -> tuple[SourceSchema, Table]:
+    assert grid.columns is not None
     schema = SourceSchema(
-        loading.layout, grid.columns, grid.types, missing=loading.missing, style=grid.style
+        layout,
+        grid.columns,
+        grid.types,
+        missing=loading.missing,
+        style=grid.style,
+        notations=loading.notations,
     )
-    table = grid.table
-    if not typed and (lookup or not _blank_means_absent(schema, table, loading)):
+    table, is_typed = grid.table, not grid.cell_names
+    if not is_typed and (lookup or not _blank_means_absent(schema, table, loading)):
         table = without_blank_rows(table)
+    unfilled = table
+    filled: list[str] = []
+    if loading.fill_down:
+        shown = schema.narrowed(not_ignored(schema, loading))
+        found = roles(grid.name, shown, table, loading)
+        table, filled = fill_down.fill(
+            table, replace(schema, basket=found.basket, items=found.items)
+        )
+        loading = replace(loading, basket=found.basket, item=found.item_column)
     if loading.where:
         table = meeting(table, schema, loading.where)
+    style = grid.style | non_data.style_of(grid, table)
     if loading.ignore:
         kept = not_ignored(schema, loading)
-        table = step(
-            "formats/files/columns:picked",
-            table,
-            positions=list(map(schema.position, kept)),
-            least=0,
+        positions = list(map(schema.position, kept))
+        table, unfilled = (
+            step("formats/files/columns:picked", rows, positions=positions, least=0)
+            for rows in (table, unfilled)
         )
         schema = schema.narrowed(kept)
     # A typed source is already stored and numbered.
-    if not (typed and table is grid.table):
+    if not (is_typed and table is grid.table):
         table = numbered(table)
-    return roles(grid.name, schema, table, loading), table
+    rows = Rows(roles(grid.name, schema, table, loading), table)
+    if filled:
+        before = None if loading.where else numbered(unfilled)
+        style["filled_down"] = fill_down.way_back(rows, filled, before)
+    elif layout.row_is_line:
+        wrapped.refuse_in_lines(grid.name, rows)
+        if loading.fill_down is None:
+            fill_down.refuse_unfilled(grid.name, rows)
+    return replace(rows.schema, style=style), table
 
 
 def not_ignored(schema: SourceSchema, loading: Loading) -> list[str]:
@@ -160,9 +178,9 @@ def not_ignored(schema: SourceSchema, loading: Loading) -> list[str]:
 
 def _blank_means_absent(schema: SourceSchema, table: Table, loading: Loading) -> bool:
     """Whether an empty row is a basket, as one that a release emptied, and not just a gap."""
-    if schema.layout == "table":
+    if schema.layout.one_value_per_column:
         return not (loading.basket or schema.missing)
-    if schema.layout != "flags" or loading.basket:
+    if not schema.layout.column_is_item or loading.basket:
         return False
     return empty_rows_are_baskets(step("formats/files/grid:not_blank", table), schema)
 
@@ -179,24 +197,30 @@ def roles(name: str, schema: SourceSchema, table: Table, loading: Loading) -> So
     attributes = _attributes(schema, loading)
     schema = replace(schema, basket=basket, attributes=attributes)
     others = tuple(column for column in schema.columns if column not in basket + attributes)
-    if schema.layout == "long":
+    if schema.layout.row_is_line:
         return _long(name, schema, others, loading)
-    if schema.layout == "table":
+    others = tuple(column for column in others if column not in schema.hidden_columns)
+    if schema.layout.one_value_per_column:
         if not others:
             raise InputError(f"{name} has no column left to mine beside --basket and --with.")
         return replace(schema, items=others)
-    flags = find_flags(table, schema, basket + attributes)
+    flags, quantities, unread = find_flags(table, schema, set(schema.columns) - set(others))
     if not flags and not table.is_empty():
         raise InputError(
-            f"{name} has no column that holds only flags such as 1/0, T/F or yes/no. "
+            f"{name} has no column that holds only flags such as 1/0 or T/F, or quantities. "
             "Use --layout table, or name the text for no value with --missing."
+        )
+    if quantities:
+        notice(
+            f"Read as quantities, present when above zero: {', '.join(quantities[:20])}. If one "
+            "is not an item, name it in --ignore, --basket or --with."
         )
     if plain := [column for column in others if column not in flags]:
         notice(
             f"Not mined, since they hold more than flags: {counted(len(plain), 'column')} of "
             f"{name} ({', '.join(plain[:20])}). --with mines a column as column=value."
         )
-    return replace(schema, items=tuple(flags), flags=flags)
+    return replace(schema, items=tuple(flags), flags=flags, unread=tuple(unread))
 
 
 def _long(
@@ -205,7 +229,7 @@ def _long(
     basket, items = schema.basket, tuple(map(schema.column, held([loading.item or ""])))
     if items and items[0] not in others:
         raise InputError(f"{items[0]!r} cannot be --item and also --basket or --with.")
-    free = tuple(column for column in others if column not in items)
+    free = tuple(column for column in others if column not in (*items, *schema.hidden_columns))
     if wanted := (not basket) + (not items):
         if len(free) != wanted:
             raise InputError(

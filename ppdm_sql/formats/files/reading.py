@@ -1,21 +1,57 @@
 """Reading a source for the first time, and reading back what was written for a known sheet."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ppdm_sql.engine import LocalEngine, Table
-from ppdm_sql.formats.files import baskets, columns, frames, layout, typed
+from ppdm_sql.formats.files import (
+    baskets,
+    columns,
+    fill_down,
+    frames,
+    header,
+    layout,
+    typed,
+    wrapped,
+)
 from ppdm_sql.formats.files.grid import Grid, held, numbered
 from ppdm_sql.formats.files.kinds import extension, file_type
 from ppdm_sql.formats.files.text import check_readable
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.feedback import notice
 from ppdm_sql.model.labels import fold
 from ppdm_sql.model.options import Loading
+from ppdm_sql.model.options.group import flag
 from ppdm_sql.model.schema import SourceSchema
 
 _TABLE = "The table"
+_ONLY_FOR = {
+    "separator": "delimited text",
+    "encoding": "text files",
+    "sheet": "workbooks",
+    "header": "delimited text and workbooks",
+    "skip_first": "delimited text and workbooks",
+    "skip_last": "delimited text and workbooks",
+}
+
+
+def foreign_options(source: Any) -> set[str]:
+    """The loading options that this file, frame or table has no use for."""
+    return set(_ONLY_FOR) - set(
+        file_type(Path(source)).OPTIONS if isinstance(source, str | Path) else ()
+    )
+
+
+def refuse_options(name: str, loading: Loading, foreign: Collection[str]) -> None:
+    """--header and a skip of 0 rows are true of any source that names its own columns."""
+    for option, value in loading.given().items():
+        if option in foreign and (value is False if option == "header" else value):
+            spelled = "--no-header" if option == "header" else flag(option)
+            advice = "Use --where instead" if option.startswith("skip") else "Leave it out"
+            raise InputError(f"{spelled} is for {_ONLY_FOR[option]}, not for {name}. {advice}.")
 
 
 def _grid(engine: LocalEngine, source: Any, loading: Loading) -> Grid:
@@ -23,24 +59,29 @@ def _grid(engine: LocalEngine, source: Any, loading: Loading) -> Grid:
         check_readable(path := Path(source))
         return file_type(path).read(engine, path, loading).styled(extension=extension(path))
     if frames.is_frame(source):
-        grid = typed.to_grid(frames.NAME, "frame", frames.as_table(engine, source), loading)
-        return grid.styled(**frames.style_of(source))
+        return frames.read(engine, source, loading)
     return frames.from_lists(engine, source)
 
 
 def read(engine: LocalEngine, source: Any, loading: Loading) -> Rows:
     """The rows of a file, a frame or a list of baskets."""
-    return layout.settle(_grid(engine, source, loading), loading)
+    grid = _grid(engine, source, loading)
+    refuse_options(grid.name, loading, foreign_options(source))
+    used = grid.style.get("encoding")
+    if loading.encoding and used and used.removesuffix("-sig") not in loading.encoding:
+        notice(f"The byte order mark of {grid.name} says {used}, which overrules --encoding.")
+    return layout.settle(grid, loading)
 
 
 def from_table(engine: LocalEngine, table: Table, loading: Loading) -> Rows:
     """The rows of a query with named, typed columns."""
+    refuse_options("a table", loading, _ONLY_FOR)
     return layout.settle(typed.to_grid(_TABLE, "table", engine.take(table), loading), loading)
 
 
 def read_table(engine: LocalEngine, source: Any, header: bool | None = None) -> Table:
     """A file or frame as named columns. Without a header they are column1, column2 and so on."""
-    loading = Loading(layout="table", header=header, skip_first=0, skip_last=0)
+    loading = Loading(layout="table", header=header, skip_first=0, skip_last=0, include_hidden=True)
     grid = _grid(engine, source, loading)
     if grid.listed is not None:
         raise InputError(f"{grid.name} holds baskets, where a table with columns is needed.")
@@ -58,14 +99,20 @@ def reread(engine: LocalEngine, source: Any, schema: SourceSchema, extract: bool
     elif isinstance(source, Table):
         grid = typed.regrid(_TABLE, engine.take(source), schema)
     elif frames.is_frame(source):
-        grid = typed.regrid(frames.NAME, frames.as_table(engine, source), schema)
+        grid = frames.reread(engine, source, schema)
     else:
         grid = frames.from_lists(engine, source)
-    if schema.layout == "baskets":
+    if not schema.layout.has_columns:
         return Rows(schema, _baskets_again(baskets.unpadded(grid, schema.style.get("pad"))))
     if grid.listed is not None:
         raise InputError(f"{grid.name} holds baskets, but the release has columns.")
     return _columns_again(grid, schema, extract)
+
+
+def restored(rows: Rows) -> Rows:
+    """An original's rows, ready to be written with what loading had skipped or filled in."""
+    schema = replace(rows.schema, style=rows.schema.style | {"restored": True})
+    return fill_down.undo(replace(rows, schema=schema))
 
 
 def _baskets_again(grid: Grid) -> Table:
@@ -73,7 +120,9 @@ def _baskets_again(grid: Grid) -> Table:
         unused = list(range(1, len(grid.columns or ()) + 1))
     else:
         unused = [1] if grid.style.get("counted") else []
-        grid = grid.after(1 if grid.style.get("header") else 0)
+        grid = grid.below_header() if grid.style.get("header") else grid
+        if "wrapped" in grid.style:
+            grid = replace(grid, table=wrapped.split(grid.table, grid.style["wrapped"]))
     return baskets.items_of(grid.name, grid.table, unused)
 
 
@@ -82,9 +131,9 @@ def _columns_again(grid: Grid, schema: SourceSchema, extract: bool) -> Rows:
     if grid.columns is None:
         grid = replace(grid, table=grid.table.store())
         if headed and grid.head:
-            names, grid = list(grid.head[0]), grid.after(1)
+            names, grid = list(grid.head[0]), grid.below_header()
         elif not headed:
-            more = columns.usual_width(grid.head) - len(schema.columns)
+            more = header.usual_width(grid.head) - len(schema.columns)
             names = [*schema.columns, *[""] * more * extract]
         if grid.style.get("trailing") and len(names) > len(schema.columns) and not names[-1]:
             names.pop()

@@ -6,22 +6,23 @@ import io
 import json
 import shutil
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 from ppdm_sql.engine import LocalEngine, Table
 from ppdm_sql.formats.files.grid import put_all
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.resources import size_limit
+from ppdm_sql.model.style import Style
 
 LONGEST_LINE = 1_000_000
 _CHUNK = 1 << 16
 _MARKED = ("utf-8-sig", "utf-16", "utf-32")
-_GZIP = b"\x1f\x8b"
-_BINARY = (b"PK\x03\x04", b"PAR1\x15", b"\xd0\xcf\x11\xe0")
+MARKS = "\t;|,"
+"""The separators that are looked for, beside the space."""
 
 
 def check_readable(path: Path) -> None:
@@ -42,7 +43,7 @@ def literal(path: Path) -> str:
 
 def is_gzipped(path: Path) -> bool:
     with path.open("rb") as file:
-        return file.read(2) == _GZIP
+        return file.read(2) == b"\x1f\x8b"
 
 
 @contextmanager
@@ -53,11 +54,6 @@ def opened(
     check_readable(path)
     try:
         with gzip.open(path) if is_gzipped(path) else path.open("rb") as raw:
-            if raw.peek(4).startswith(_BINARY):
-                raise InputError(
-                    f"{path} is not text. If it is a workbook or a Parquet file, give it that "
-                    "extension; if it is an archive, unpack it."
-                )
             marked = json.detect_encoding(raw.peek(4)[:4])
             codec = marked if marked in _MARKED else encoding or "utf-8"
             yield io.TextIOWrapper(raw, codec, newline="")
@@ -87,55 +83,67 @@ class Text:
     encoding: str
     head: str
     """The first lines, whole."""
-    quoted: bool
+    marks: frozenset[str]
+    """Those of the separators and the double quote that stand anywhere in the file."""
+    nuls: int
     newlines: tuple[str, ...]
     ending: int
     """The number of line ends after the last text."""
-    nuls: int
 
     @classmethod
     def scan(cls, path: Path, encoding: str | None) -> "Text":
-        remedy = "Give its encoding, such as --encoding cp1252 for a file from Windows."
-        head, last, quoted, nuls, longest = "", "\n", False, 0, size_limit(LONGEST_LINE)
+        remedy = (
+            "Give its encoding, such as --encoding cp1252 for a file from Windows. A workbook or "
+            "a Parquet file needs its own extension."
+        )
+        head, last, nuls, longest = "", "\n", 0, size_limit(LONGEST_LINE)
+        marks: set[str] = set()
         with opened(path, encoding, remedy) as file:
             while chunk := file.read(_CHUNK):
                 rest = file.readline(longest + 1)
                 last = chunk + rest
-                nuls += last.count("\0") if "\0" in last else 0
                 if len(rest) > longest:
                     raise InputError(
                         f"{path} has a line of more than {longest:,} characters, which is "
                         "the limit unless --size-factor lifts it. Each basket or row belongs on "
                         "a line of its own."
                     )
-                head, quoted = head or last, quoted or '"' in last
+                head = head or last
+                marks.update(mark for mark in MARKS + '"' if mark in last)
+                nuls += last.count("\0") if "\0" in last else 0
             seen = file.newlines or "\n"
             newlines = (seen,) if isinstance(seen, str) else seen
             ending = last[len(last.rstrip("\r\n")) :].count(newlines[-1])
-            return cls(path, file.encoding, head, quoted, newlines, ending, nuls)
+            return cls(path, file.encoding, head, frozenset(marks), nuls, newlines, ending)
 
     @property
-    def style(self) -> dict[str, Any]:
+    def style(self) -> Style:
         return {"encoding": self.encoding, "newline": self.newlines[-1], "ending": self.ending}
+
+    @property
+    def is_plain(self) -> bool:
+        """DuckDB reads only UTF-8, and drops characters where line ends are mixed."""
+        return self.encoding in ("utf-8", "utf-8-sig") and len(self.newlines) == 1
+
+    def by_duckdb(self, engine: LocalEngine, step: str, **slots: object) -> Table:
+        return engine.make(
+            step,
+            path=literal(self.path),
+            compression="gzip" if is_gzipped(self.path) else "none",
+            longest=4 * (size_limit(LONGEST_LINE) + _CHUNK),
+            **slots,
+        )
 
     def lines(self, engine: LocalEngine) -> Table:
         """(line) for each line that is not empty, stored in order."""
-        # DuckDB reads only UTF-8, and drops characters where line ends are mixed.
-        if self.encoding in ("utf-8", "utf-8-sig") and len(self.newlines) == 1:
-            return engine.make(
-                "formats/files/text:lines",
-                path=literal(self.path),
-                compression="gzip" if is_gzipped(self.path) else "none",
-                longest=4 * (size_limit(LONGEST_LINE) + _CHUNK),
-            )
+        if self.is_plain:
+            return self.by_duckdb(engine, "formats/files/text:lines")
         with opened(self.path, self.encoding) as file:
             lines = (line.rstrip("\r\n") for line in file)
             return put_all(engine, "line", "VARCHAR", filter(None, lines))
 
 
-def write_lines(
-    path: Path, lines: Table, style: Mapping[str, Any], opening: Sequence[str] = ()
-) -> None:
+def write_lines(path: Path, lines: Table, style: Style, opening: Sequence[str] = ()) -> None:
     """Write (row, line) in order, with the style's encoding and line ends."""
     newline, encoding = style.get("newline", "\n"), style.get("encoding", "utf-8")
     lines.engine.local.run(

@@ -4,9 +4,10 @@ import codecs
 from dataclasses import dataclass
 from typing import Any
 
-from ppdm_sql.model.options.group import Group, option
+from ppdm_sql.model.layouts import LAYOUTS
+from ppdm_sql.model.options.group import option
 from ppdm_sql.model.options.kinds import COLUMNS, SOURCE, SWITCH, Kind, choice, text, whole
-from ppdm_sql.model.schema import LAYOUTS
+from ppdm_sql.model.options.tables import Writing
 
 
 def _codec(value: Any) -> str:
@@ -18,17 +19,19 @@ def _codec(value: Any) -> str:
 
 
 @dataclass(frozen=True)
-class Loading(Group):
+class Loading(Writing):
     layout: str | None = option(choice(*LAYOUTS), "How the rows hold the baskets.")
     basket: tuple[str, ...] = option(COLUMNS, "The columns that identify a basket.", ())
     item: str | None = option(text("COL"), "The column that holds the item (long layout).")
     separator: str | None = option(text("CHAR"), "What separates fields; also 'tab' or 'space'.")
     encoding: str | None = option(Kind("NAME", _codec), "A text file's encoding, if not UTF-8.")
     sheet: str | None = option(text("NAME"), "The sheet to read from a workbook.")
+    include_hidden: bool = option(SWITCH, "Read a workbook's hidden rows and columns too.", False)
     header: bool | None = option(SWITCH, "Whether the first line names the columns.")
     columns: tuple[str, ...] = option(COLUMNS, "Column names for a file that has none.", ())
     skip_first: int | None = option(whole(0), "Opening rows that are no data, such as units.")
     skip_last: int | None = option(whole(0), "Closing rows that are no data, such as totals.")
+    fill_down: bool | None = option(SWITCH, "Give a line without a basket id the id above it.")
     ignore: tuple[str, ...] = option(COLUMNS, "Columns to leave out.", ())
     missing: str | None = option(text("TEXT"), "The text that stands for no value.")
     case_sensitive: bool = option(SWITCH, "Keep labels apart that differ in letter case.", False)

@@ -1,4 +1,4 @@
--- name: arff_header
+-- name: header
 -- The lines up to and including @data, without comments. None if there is no @data.
 WITH data AS (
     SELECT min(rowid) AS start FROM $source AS lines WHERE regexp_matches(line, '(?i)^\s*@data\b')
@@ -8,8 +8,9 @@ FROM $source AS lines, data
 WHERE lines.rowid <= start AND NOT regexp_matches(line, '^\s*(%|$)')
 ORDER BY lines.rowid
 
--- name: arff_tokens
--- Each data line as its comma-separated fields, still quoted. A sparse field is an index and a value.
+-- name: tokens
+-- Each data line's tokens, still quoted. As in Weka, commas and white space both part them.
+-- A dense line that this does not fit is cut at its commas alone, since some writers omit quotes.
 WITH data AS (
     SELECT
         CASE
@@ -23,33 +24,36 @@ bodies AS (
     SELECT
         text,
         regexp_matches(text, '^\s*\{') AS sparse,
-        CASE WHEN sparse THEN regexp_replace(text, '^\s*\{|\}\s*$', '', 'g') ELSE text END AS body
+        CASE WHEN sparse THEN regexp_replace(text, '^\s*\{|\}\s*$', '', 'g') ELSE text END AS body,
+        CASE
+            WHEN sparse OR regexp_matches(body, '[\s''"]|,,|,$') THEN regexp_extract_all(body, $quoted || '|[^\s,]+')
+            ELSE string_split(body, ',')
+        END AS words
     FROM data
 )
 SELECT
     text,
     sparse,
     CASE
-        WHEN sparse AND trim(body) = '' THEN []
-        WHEN regexp_matches(body, '[''"]')
-            THEN regexp_extract_all(body || ',', '\s*((?:\d+\s+)?(?:' || $quoted || ')|[^,]*?)\s*,', 1)
-        WHEN regexp_matches(body, '\s') THEN regexp_split_to_array(trim(body, ' ' || chr(9)), '\s*,\s*')
-        ELSE string_split(body, ',')
+        WHEN sparse OR len(words) = $width OR NOT contains(body, ',') THEN words
+        ELSE regexp_extract_all(body || ',', '\s*(' || $quoted || '|[^,]*?)\s*,', 1)
     END AS tokens,
+    CASE WHEN sparse THEN list_transform(words[1:-1:2], lambda word: TRY_CAST(word AS BIGINT) + 1) END AS positions,
     regexp_full_match(body, '(?:' || $quoted || '|[^''"{}]|\b[''"])*') AS closed
 FROM bodies
 
--- name: arff_misfit
--- The first line with an open quote, or with a sparse field that has no valid index and value.
+-- name: misfit
+-- The first line with an open quote, or a sparse one that is not pairs of a new index and a value.
 SELECT text
 FROM $source AS lines
-WHERE NOT closed OR CASE WHEN sparse THEN NOT ends_with(rtrim(text), '}') OR len(list_filter(
-    tokens, lambda token: coalesce(TRY_CAST(regexp_extract(token, '^(\d+)\s+\S', 1) AS BIGINT), $width) >= $width
-)) > 0 END
+WHERE NOT closed OR CASE WHEN sparse THEN
+    NOT regexp_matches(text, '\}\s*$')
+    OR len(tokens) <> 2 * list_unique(list_filter(positions, lambda n: n BETWEEN 1 AND $width))
+END
 ORDER BY rowid
 LIMIT 1
 
--- name: arff_unquoted
+-- name: unquoted
 -- The value that `token` spells. Splitting at each escaped backslash keeps it out of other escapes.
 CASE
     WHEN token = '?' THEN CAST($unknown AS VARCHAR)
@@ -60,21 +64,10 @@ CASE
     )), '\')
 END
 
--- name: arff_cells
+-- name: cells
 -- Each line's values. Those that a sparse line leaves out are the attributes' zeros.
 WITH fields AS (
-    SELECT
-        sparse,
-        CASE WHEN sparse THEN
-            list_transform(tokens, lambda token: CAST(regexp_extract(token, '^\d+') AS BIGINT) + 1)
-        END AS positions,
-        list_transform(
-            CASE
-                WHEN sparse THEN list_transform(tokens, lambda token: regexp_replace(token, '^\d+\s+', ''))
-                ELSE tokens
-            END,
-            lambda token: $unquoted
-        ) AS stated
+    SELECT sparse, positions, list_transform(if(sparse, tokens[2:-1:2], tokens), lambda token: $unquoted) AS stated
     FROM $source AS lines
 )
 SELECT
@@ -87,13 +80,9 @@ SELECT
     END AS cells
 FROM fields
 
--- name: arff_sparse
+-- name: sparse
 -- The sparse lines.
 SELECT text FROM $source AS lines WHERE sparse
-
--- name: in_order
--- A stored table of cells, numbered as it was filled.
-SELECT rowid + 1 AS row, cells FROM $source AS source
 
 -- name: column_values
 -- Each column's values in order, but for the one that means unknown.
@@ -103,7 +92,7 @@ WITH spread AS (
 )
 SELECT position, list(cell ORDER BY cell) FROM spread WHERE cell <> $unknown GROUP BY position
 
--- name: arff_lines
+-- name: lines
 -- Each row as a data line. A sparse line leaves out the attributes' zeros.
 -- A quote's cells are a value and its quoted spelling.
 WITH spread AS (
@@ -124,3 +113,7 @@ lines AS (
     GROUP BY row
 )
 SELECT row, CASE WHEN $sparse THEN '{' || coalesce(line, '') || '}' ELSE line END AS line FROM lines
+
+-- name: in_order
+-- A stored table of cells, numbered as it was filled.
+SELECT rowid + 1 AS row, cells FROM $source AS source

@@ -18,9 +18,9 @@ SELECT row FROM $source AS source WHERE len(cells) <> $width
 -- The cells at the given positions, of the rows that have at least `least` cells.
 SELECT row, list_select(cells, $positions) AS cells FROM $source AS source WHERE len(cells) >= $least
 
--- name: without
--- The rows that differ from the given one.
-SELECT row, cells FROM $source AS source WHERE cells IS DISTINCT FROM $unwanted
+-- name: repeats
+-- The rows that equal the header.
+SELECT row FROM $source AS source WHERE cells = $header ORDER BY row
 
 -- name: used_positions
 -- Those of the given positions at which some row has a filled cell.

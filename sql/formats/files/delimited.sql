@@ -1,11 +1,3 @@
--- name: between
--- The rows from `first` to `last`, in order.
-SELECT row, cells FROM $source AS source WHERE row BETWEEN $first AND $last ORDER BY row
-
--- name: before
--- The rows above the given one.
-SELECT row, cells FROM $source AS source WHERE row < $first
-
 -- name: single_spaced
 -- An expression: a line with one space between its words. If it ends in a space, it still does.
 CASE
@@ -22,18 +14,27 @@ array_to_string(
 
 -- name: packed_lines
 -- Lines that hold no quotes, as packed rows.
-SELECT rowid + 1 - $skip AS row, $line AS cells FROM $lines AS lines WHERE rowid >= $skip
+SELECT rowid + 1 AS row, $line AS cells FROM $source AS lines
 
--- name: quoted_lines
--- The lines that hold a quote, numbered as their rows are.
-SELECT rowid + 1 - $skip AS row, line FROM $source AS lines WHERE rowid >= $skip AND contains(line, '"')
+-- name: shape
+-- The number of lines, the most fields that one may have, and whether each has an even number of quotes.
+SELECT
+    count(*),
+    max(strlen(line) - strlen(replace(line, $separator, ''))) + 1,
+    bool_and((strlen(line) - strlen(replace(line, '"', ''))) % 2 = 0)
+FROM $source AS lines
 
--- name: patched
--- The rows, with the cells of the nth quoted line taken from the nth parsed row.
-WITH places AS (SELECT row, row_number() OVER (ORDER BY row) AS nth FROM $quoted AS quoted)
-SELECT row, cells FROM $source AS source ANTI JOIN places USING (row)
-UNION ALL
-SELECT places.row, parsed.cells FROM places JOIN $parsed AS parsed ON parsed.row = places.nth
+-- name: unquoted
+-- Each line's fields. NULL stands only for those that a short line lacks, so an empty field stays.
+WITH fields AS (
+    SELECT [*COLUMNS(*)] AS cells
+    FROM read_csv(
+        $path, columns = $columns, auto_detect = false, header = false, delim = $separator,
+        quote = '"', escape = '"', null_padding = true, nullstr = chr(0), allow_quoted_nulls = false,
+        parallel = false, compression = $compression, max_line_size = $longest, hive_partitioning = false
+    )
+)
+SELECT cells[:list_count(cells)] AS cells FROM fields
 
 -- name: splits_back
 -- Whether a row's `line` would split into its `cells` again: none is NULL or holds the separator.

@@ -1,20 +1,27 @@
 -- name: marks
--- For each column, its spellings of the known marks, commonest first. Any other value shows as `other`.
--- Among equally common marks, a plain no comes first.
+-- For each column, how often each kind of cell occurs, in how many spellings, and its commonest spelling.
+-- A mark is a kind of its own. Commoner kinds come first and, among equally common ones, a plain no.
 WITH spread AS (
     SELECT unnest(cells) AS cell, unnest(range(1, $width + 1)) AS position FROM $source AS source
 ),
 spellings AS (
     SELECT position, cell, count(*) AS uses FROM spread GROUP BY ALL
 ),
-marks AS (
+kinds AS (
     SELECT
         position,
-        CASE WHEN cell IS NULL OR list_contains($known, lower(trim(cell))) THEN cell ELSE $other END AS mark,
-        sum(uses) AS uses
+        cell,
+        uses,
+        CASE
+            WHEN cell IS NULL OR list_contains($known, lower(trim(cell))) THEN 'mark'
+            WHEN regexp_full_match(trim(cell), '0+([.,]0*)?') THEN 'mark'
+            WHEN regexp_full_match(trim(cell), '\d*[.,]?\d+') THEN 'quantity'
+            WHEN regexp_full_match(trim(cell), '-\d*[.,]?\d+') THEN 'negative'
+            ELSE 'other'
+        END AS kind
     FROM spellings
-    GROUP BY ALL
 )
-SELECT position, list(mark ORDER BY uses DESC, list_contains($noes, lower(trim(mark))) DESC, mark)
-FROM marks
-GROUP BY position
+SELECT position, kind, first(cell ORDER BY uses DESC, cell) AS spelling, sum(uses) AS total, count(*)
+FROM kinds
+GROUP BY position, kind, CASE WHEN kind = 'mark' THEN cell END
+ORDER BY total DESC, list_contains($noes, lower(trim(spelling))) DESC, spelling

@@ -1,4 +1,4 @@
--- name: spmf_names
+-- name: names
 -- The numbers that @ITEM lines name.
 SELECT DISTINCT
     CAST(regexp_extract(line, '\d+') AS BIGINT) AS number,
@@ -7,11 +7,11 @@ FROM $source AS lines
 WHERE regexp_matches(line, '^\s*@ITEM=\d{1,18}=.')
 ORDER BY number
 
--- name: spmf_conflict
+-- name: conflict
 -- A number that has several names, if there is one.
 SELECT number FROM $source AS names GROUP BY number HAVING count(*) > 1 ORDER BY number LIMIT 1
 
--- name: spmf_baskets
+-- name: baskets
 -- The baskets under their items' names. A number that has no name is its own label.
 WITH baskets AS (
     SELECT rowid AS line_number, regexp_extract_all(line, '\S+') AS words
@@ -33,12 +33,43 @@ ORDER BY row
 -- The labels that the baskets hold, in order.
 SELECT DISTINCT unnest(cells) AS label FROM $source AS source ORDER BY label
 
--- name: spmf_lines
--- Each basket as a line of its items' numbers. A code's cells are a label and its number.
+-- name: order
+-- The baskets whose numbers do not rise, with their distinct labels in that order and each cell's place there.
+WITH mentions AS (SELECT row, unnest(cells) AS label FROM $source AS source),
+baskets AS (
+    SELECT row, list_transform(list_sort(list(DISTINCT (number, label))), lambda item: item[2]) AS items
+    FROM mentions
+    JOIN $numbers AS numbers USING (label)
+    GROUP BY row
+)
+SELECT row, items, array_to_string(list_transform(cells, lambda cell: list_position(items, cell)), ' ') AS places
+FROM baskets
+JOIN $source AS source USING (row)
+WHERE items <> cells
+ORDER BY row
+
+-- name: in_order
+-- The baskets, sorted.
+SELECT row, coalesce(items, cells) AS cells FROM $source AS source LEFT JOIN $order AS sorted USING (row)
+
+-- name: as_before
+-- Sorted baskets with their cells back in their places.
+SELECT
+    row,
+    CASE WHEN places IS NULL THEN cells ELSE list_select(cells, CAST(string_split(places, ' ') AS BIGINT[])) END AS cells
+FROM $source AS source
+LEFT JOIN $order AS sorted USING (row)
+
+-- name: places
+-- What a key needs of the order.
+SELECT row, places FROM $source AS sorted ORDER BY row
+
+-- name: lines
+-- Each basket as a line of its items' numbers.
 WITH items AS (
     SELECT row, unnest(cells) AS label, generate_subscripts(cells, 1) AS position FROM $source AS source
 )
-SELECT items.row, string_agg(codes.cells[2], ' ' ORDER BY position) AS line
+SELECT row, string_agg(CAST(number AS VARCHAR), ' ' ORDER BY position) AS line
 FROM items
-JOIN $codes AS codes ON codes.cells[1] = items.label
-GROUP BY items.row
+JOIN $numbers AS numbers USING (label)
+GROUP BY row

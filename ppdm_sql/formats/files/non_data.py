@@ -1,0 +1,266 @@
+"""Rows that are not data: skipped on loading, left out of a release, and put back by restore.
+
+No row is judged by its words. It is skipped only where the file's structure proves that it is not
+data. A row that merely stands apart is refused, and --skip-first or --skip-last decides.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import takewhile
+from typing import NoReturn
+
+from ppdm_sql.engine import Table
+from ppdm_sql.formats.files.flags import is_mark
+from ppdm_sql.formats.files.grid import HEAD_ROWS, NUMBER, Cells, Grid, held, step, texts
+from ppdm_sql.formats.rows import Rows
+from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.feedback import counted, notice
+from ppdm_sql.model.layouts import Layout
+from ppdm_sql.model.options import Loading
+from ppdm_sql.model.schema import PRESENT, SourceSchema
+from ppdm_sql.model.style import SkippedRow, Style
+
+AMOUNT = re.compile(r"[$€£¥]?\s?[-+]?\d[\d.,'\s]{0,30}?\s?[$€£¥%]?")
+_MOST_SKIPPED = 100
+_MOST_DOUBTED = 4
+
+
+def comments(lines: Iterable[str]) -> int:
+    """How many of the first lines open with `# ` or `% `."""
+    return len(list(takewhile(re.compile(r"[#%]( |$)").match, lines)))
+
+
+def tail(grid: Grid, most: int = HEAD_ROWS) -> dict[int, Cells]:
+    """The last filled rows by their numbers. Spreadsheets save empty ones by the thousand."""
+    filled = grid.after(start := max(grid.table.count() - most, 0))
+    rows = {start + number: row for number, row in texts(filled).items()}
+    if not all(map(held, rows.values())):
+        filled = step("formats/files/grid:not_blank", grid.table)
+        rows = texts(step("formats/files/non_data:last_rows", filled, most=most))
+    return dict(sorted(rows.items()))
+
+
+def skip(grid: Grid, rows: Sequence[int], what: str) -> Grid:
+    rest = grid.without(rows)
+    if new := [held(row) for n, row in rest.skipped.items() if n not in grid.skipped and held(row)]:
+        notice(
+            f"Skipped {counted(len(new), 'row')} of {grid.name} ({what}), starting with "
+            f"{', '.join(new[0])[:40]!r}. Only restore writes skipped rows."
+        )
+    return rest
+
+
+def _refuse(grid: Grid, row: Cells, why: str, option: str, count: int) -> NoReturn:
+    raise InputError(
+        f"{grid.name} has a row, {', '.join(held(row))[:40]!r}, that may not be data: {why}. "
+        f"Add {option} {count} to leave that out, or {option} 0 if it is data."
+    )
+
+
+def by_options(grid: Grid, loading: Loading) -> Grid:
+    """Without the filled rows that the options count, and the empty ones beside them."""
+    first, last = loading.skip_first or 0, loading.skip_last or 0
+    if not (first or last):
+        return grid
+    if max(first, last) > _MOST_SKIPPED:
+        raise InputError(
+            f"--skip-first and --skip-last take at most {_MOST_SKIPPED}. For more, use --where."
+        )
+    opening = [number for number, row in enumerate(grid.head, 1) if held(row)]
+    closing = list(tail(grid))
+    if first >= len(opening) or first + last >= len(closing):
+        raise InputError(f"--skip-first and --skip-last leave no row of {grid.name}.")
+    grid = _up_to(grid, closing[-1]).without(range(closing[~last] + 1, closing[-1] + 1))
+    return grid.without(range(1, opening[first])) if first else grid
+
+
+def _up_to(grid: Grid, last: int) -> Grid:
+    return replace(grid, table=step("formats/files/non_data:up_to", grid.table, last=last))
+
+
+def above_baskets(grid: Grid) -> Grid:
+    """A basket may hold any words, so a title above baskets is only ever suspected."""
+    filled = {number: cells for number, row in enumerate(grid.head, 1) if (cells := held(row))}
+    numbers, rows = list(filled), list(filled.values())
+    if 0 < (count := comments(" ".join(row) for row in rows)) < len(rows):
+        # Between spaces the mark is a cell of its own, and not the start of a label.
+        if grid.style.get("separator") == " ":
+            return skip(grid, range(1, numbers[count]), "comments")
+        _refuse(grid, rows[0], "it opens like a comment", "--skip-first", count)
+    gaps = [
+        count
+        for count, number in enumerate(numbers[:-1], 1)
+        if number + 1 not in filled or grid.origin(number) in grid.gaps
+    ]
+    for count in range(1, min(_MOST_DOUBTED + 1, len(rows) - 2)):
+        above, below = (
+            {cell for row in part for cell in row} for part in (rows[:count], rows[count:])
+        )
+        words = len(re.findall(r"[^\W\d]{2,}", " ".join(above)))
+        if words > 1 and all(map(NUMBER.fullmatch, below)):
+            _refuse(grid, rows[0], "the items below it are all numbers", "--skip-first", count)
+        if words and gaps == [count] and above.isdisjoint(below):
+            _refuse(grid, rows[0], "an empty line sets it apart", "--skip-first", count)
+    return grid
+
+
+def around_table(body: Grid, layout: Layout, ids: set[int], width: int, loading: Loading) -> Grid:
+    """The rows below a header. `ids` are the positions, from 0, of the basket's id."""
+    body = by_options(body, loading)
+    found = {n: row for n, row in enumerate(body.head, 1) if held(row)}
+    found |= tail(body) if len(body.head) == HEAD_ROWS else {}
+    numbers = sorted(found)
+    rows = [([cell.strip() for cell in found[n]] + [""] * width)[:width] for n in numbers]
+    if loading.skip_last is None and len(rows) > 2:
+        if _ends_in_totals(body, numbers, rows, layout, ids, loading.missing):
+            body = _up_to(body, numbers[-1])
+            body = skip(body, range(numbers[-2] + 1, numbers[-1] + 1), "the columns' sums")
+            rows.pop()
+        elif why := _stands_apart(rows[-1], rows[:-1], loading.missing):
+            _refuse(body, rows[-1], why, "--skip-last", 1)
+        elif layout.one_value_per_column and width > 2 and len(_full_columns(rows)) > 1:
+            # No release empties a whole record of such a table, so empty rows are padding.
+            body = _up_to(body, numbers[-1])
+    is_open = loading.skip_first is None and len(rows) > 2
+    if is_open and (why := _stands_apart(rows[0], rows[1:], loading.missing)):
+        _refuse(body, rows[0], why, "--skip-first", 1)
+    return body
+
+
+def _full_columns(rows: Sequence[Cells]) -> list[int]:
+    return [at for at, cells in enumerate(zip(*rows, strict=True)) if all(cells)]
+
+
+def _is_measure(cell: str, missing: str | None) -> bool:
+    return cell == missing or is_mark(cell) or bool(AMOUNT.fullmatch(cell))
+
+
+def _misfits(row: Cells, others: Sequence[Cells], missing: str | None) -> tuple[int, int]:
+    """Its words in columns of numbers or flags, and its blanks in columns that have no other."""
+    words = sum(
+        not _is_measure(cell, missing)
+        and any(other[at] for other in others)
+        and all(_is_measure(other[at], missing) for other in others)
+        for at, cell in enumerate(row)
+    )
+    return words, sum(not row[at] for at in _full_columns(others))
+
+
+def _stands_apart(row: Cells, others: Sequence[Cells], missing: str | None) -> str | None:
+    """Why the row may be units, a note or a footer. A value that comes again makes it data."""
+    words, blanks = _misfits(row, others, missing)
+    if any(cell and cell == other[at] for other in others for at, cell in enumerate(row)):
+        return None
+    if words > 1 or (words and blanks):
+        return "it has words where the other rows have numbers or flags"
+    if blanks > 1 and len(held(row)) == 1:
+        return "it has one cell where the other rows are full"
+    if len(held(row)) > 1 and all(re.fullmatch("[-=_]{2,}", cell) for cell in held(row)):
+        return "it is a line of dashes"
+    return None
+
+
+def _ends_in_totals(
+    body: Grid,
+    numbers: list[int],
+    rows: list[Cells],
+    layout: Layout,
+    ids: set[int],
+    missing: str | None,
+) -> bool:
+    """Whether the last row is surely totals. A row near the end that may be totals is refused."""
+    for count in range(1, min(_MOST_DOUBTED, len(rows) - 2) + 1):
+        row, above = rows[-count], rows[:-count]
+        amounts = [at for at, cell in enumerate(row) if AMOUNT.fullmatch(cell) and at not in ids]
+        # Summing takes a pass over the file. In a long one, a sum has more digits than its parts.
+        digits = [[len(re.sub(r"\D", "", cells[at])) for cells in (row, *above)] for at in amounts]
+        if not any(len(rows) < HEAD_ROWS or own > max(parts) for own, *parts in digits):
+            continue
+        sums = step(
+            "formats/files/non_data:sums",
+            body.table,
+            positions=[at + 1 for at in amounts],
+            total=numbers[-count],
+            present=list(PRESENT),
+        ).rows()
+        real = [(total, largest) for total, largest in sums if total > largest]
+        # In a short table, a small number is often the sum of those above it by chance.
+        large = sum(total > 2 * largest and total >= 10 for total, largest in real)
+        words, blanks = _misfits(row, above, missing)
+        is_sure = words or large + bool(blanks) > 1 or any(t > 5 * most for t, most in real)
+        is_sure = is_sure or (len(real) > 1 and (blanks or layout.column_is_item))
+        are_all = count == 1 and bool(real) and len(sums) == len(amounts)
+        if are_all and is_sure:
+            return True
+        if (
+            (real and (words or blanks))
+            or (large and layout.row_is_basket)
+            or (are_all and layout.column_is_item)
+        ):
+            _refuse(body, row, "it holds the sum of a column", "--skip-last", count)
+    return False
+
+
+def style_of(grid: Grid, kept: Table) -> Style:
+    """The skipped rows, placed among the `kept` ones, which still have the grid's numbers."""
+    if not grid.skipped:
+        return {}
+    # Each row that was taken out stood below the row that now has this number.
+    below = {origin: origin - nth for nth, origin in enumerate(grid.taken_out, 1)}
+    places = grid.engine.put({"row": "BIGINT"}, zip(set(below.values())))
+    above = grid.engine.mapping("formats/files/non_data:rows_above", source=kept, places=places)
+    lines, skipped = grid.lines(grid.skipped), []
+    for origin, cells in sorted(grid.skipped.items()):
+        row: SkippedRow = {"after": above[below[origin]], "cells": cells}
+        if origin < grid.header_row:
+            row["after"] = -1
+        elif cells and grid.cell_names:
+            row["columns"] = list(grid.cell_names)
+        if origin in lines:
+            row["text"] = lines[origin][1]
+        if origin in grid.hidden_rows:
+            row["hidden"] = True
+        skipped.append(row)
+    return {"skipped": skipped}
+
+
+def comment_lines(lines: Table, comment: str, data: str, start: int) -> Style:
+    """The comments of a format that has them. The patterns match a line's first character."""
+    slots = {"comment": rf"^\s*{comment}", "data": rf"^\s*{data}", "start": start}
+    found = step("formats/files/non_data:comments", lines, **slots).rows()
+    skipped: list[SkippedRow] = [{"after": n or -1, "cells": [], "text": t} for n, t in found]
+    return {"skipped": skipped} if skipped else {}
+
+
+def with_comments(lines: Table, schema: SourceSchema, kind: str, opening: Sequence[str]) -> Table:
+    """(row, line) below the opening lines. A restored source of this kind gets its comments."""
+    others = [(0.0, schema.style.get("newline", "\n").join(opening))]
+    if schema.style.get("type") == kind:
+        others += [(place, row["text"]) for place, row in to_restore(schema)]
+    return lines.engine.union(
+        [lines, lines.engine.put({"row": "DOUBLE", "line": "VARCHAR"}, others)]
+    )
+
+
+def to_restore(schema: SourceSchema) -> list[tuple[float, SkippedRow]]:
+    """A restore's skipped rows, numbered to sort among the data rows and a header at 0."""
+    skipped = schema.style.get("skipped", []) if schema.style.get("restored") else []
+    placed = []
+    for nth, row in enumerate(skipped, 1):
+        if tuple(row.get("columns", schema.columns)) != schema.columns:
+            cells = dict(zip(row["columns"], row["cells"], strict=False))
+            row = row | {"cells": [cells.get(column, "") for column in schema.columns]}
+            row.pop("text", None)
+        placed.append((row["after"] + nth / (len(skipped) + 1), row))
+    return placed
+
+
+def hidden_rows(rows: Rows) -> list[int]:
+    """The rows of a restored sheet, from 0, that the workbook hid."""
+    headed = bool(rows.schema.style.get("header"))
+    return [
+        nth + (row["after"] + headed if row["after"] >= 0 else 0)
+        for nth, (_, row) in enumerate(to_restore(rows.schema))
+        if row.get("hidden")
+    ]
