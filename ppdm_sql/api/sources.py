@@ -61,6 +61,10 @@ class Source(ABC):
             return Path(loading.table).name.removesuffix(".parquet")
         return Path(self.path.name.removesuffix(".gz")).stem if self.path else None
 
+    def takes(self, option: str) -> bool:
+        """Whether a load option applies to this kind of source."""
+        return self.has_tables or option not in ("table", "query")
+
     def loading(self, given: Mapping[str, Any]) -> Loading:
         return Loading.parse(given)
 

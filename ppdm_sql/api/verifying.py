@@ -14,7 +14,7 @@ from ppdm_sql.api.summary import Summary
 from ppdm_sql.formats import remote
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import counted
-from ppdm_sql.model.options import Policy, flag
+from ppdm_sql.model.options import Loading, Policy, flag
 from ppdm_sql.model.options.commands import LOAD, VERIFY
 from ppdm_sql.model.patterns import Pattern, join_labels
 from ppdm_sql.release.attributes import mined_like
@@ -42,21 +42,22 @@ def verify(
         raise InputError("Say what to check: --hide 'a, b => c', --hide-file, or --quasi with --k.")
     if not data:
         raise InputError("Say what to verify: a file, a frame or a release.")
-    given = implied_layout(given) | given
     # A policy may name columns and tables that stayed behind. The workspace knows of them.
     filed, made = given.keys() - asked, None
     if filed & {"with_", "dimension", "columns"}:
         made = _exported_to(workspace, data[-1], asked.get("table", given.get("into")))
-    original = model = None
-    notes = []
+    attributes = {name: given[name] for name in given.keys() & {"with_"}}
+    given = implied_layout(given) | given
+    original, model, notes = None, None, []
     if against is not None:
+        shaping = {name: asked[name] for name in asked.keys() & _ORIGINAL_ONLY}
         against, own = _original(workspace, against, data[0], given, asked)
-        original = model = _read(workspace, against, own, None, shares_options=True)[1]
-        notes = [f"{flag(n)} applied to the original only." for n in _ORIGINAL_ONLY if asked.get(n)]
-        asked = {name: value for name, value in asked.items() if name in _PLACES}
+        original = model = _read(workspace, against, own, None, shaping | attributes)[1]
+        notes = [f"{flag(name)} applied to the original only." for name in sorted(shaping)]
+        asked = {name: asked[name] for name in asked.keys() & _PLACES}
     elif made and filed & {"with_", "dimension"}:
         found = Dataset(workspace, versions(workspace.engine, None, made.dataset)[0])
-        model = _read(workspace, found, {}, None, shares_options=False)[1]
+        model = _read(workspace, found, {}, None, attributes)[1]
         notes = [f"What stayed behind was taken from {found.name}, version {found.record.version}."]
     loading = _as_released(given, asked, model)
     if made and "columns" in filed:
@@ -64,14 +65,13 @@ def verify(
     if policy.anonymity.k and not any(map(remote.is_remote, data)):
         # One row decides anonymity, and a row that only looks like totals ships all the same.
         loading = {"skip_first": 0, "skip_last": 0} | loading
-    if not original and all(stored := [find(workspace, one) for one in data]):
-        for one in filter(None, stored):
-            one.require_loaded_with(asked)
+    # Beside a file, the load options are the file's. Alone, it must take all that were typed.
+    is_stored = not original and all(find(workspace, one) for one in data)
+    required = attributes | asked if is_stored or not (original or data[1:]) else {}
     names, stars = [], [model] if model else []
-    shares_options = bool(original or data[1:] or not asked.keys() & {"table", "query"})
     for one in data:
         known = stars[-1].vocabulary if stars else None
-        name, star = _read(workspace, one, loading, known, shares_options=shares_options)
+        name, star = _read(workspace, one, loading, known, required)
         names.append(name)
         stars.append(mined_like(star, model) if model else star)
     criteria = Criteria.of(policy, known_items(stars[-1], None))
@@ -194,17 +194,21 @@ def _read(
     data: Any,
     given: Mapping[str, Any],
     known: Vocabulary | None,
-    *,
-    shares_options: bool,
+    required: Mapping[str, Any],
 ) -> tuple[str, Star]:
-    found = find(workspace, data)
-    if isinstance(found, Dataset) and not found.is_at_hand:
-        data, given, found = found.record.source, found.record.options, None
-    if found:
-        return found.name, build_star(found.star.rows, known) if known else found.star
+    """Several sources share the options. One that cannot apply is an error only if `required`."""
+    if found := find(workspace, data):
+        found.require_loaded_with(required)
+        if not isinstance(found, Dataset) or found.is_at_hand:
+            return found.name, build_star(found.star.rows, known) if known else found.star
+        data, given = found.record.source, found.record.options
     source = workspace.open_source(data)
-    if shares_options and not source.has_tables:
-        given = {name: value for name, value in given.items() if name not in ("table", "query")}
-    reading = Reading.of(source, given)
-    name = str(data) if reading.source.path else reading.loading.table or "The data"
+    given = {n: value for n, value in given.items() if n in required or source.takes(n)}
+    try:
+        reading = Reading.of(source, given)
+    except InputError as fault:
+        if not any(repr(name) in str(fault) for name in Loading.parse(given).with_):
+            raise
+        raise InputError(f"{fault} If it stayed behind, add --against DATA.") from None
+    name = str(data) if source.path else reading.loading.table or "The data"
     return name, reading.keyed(known, allow_empty=True).star

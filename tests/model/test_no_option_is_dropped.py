@@ -77,6 +77,7 @@ IDLE = {
     "--ignore": lambda data: data.comparison(**HIDE, ignore="x"),
     "--method": lambda data: data.workspace.verify(data, **HIDE, method="fhsar"),
     "--treatment": lambda data: data.workspace.verify(data, **HIDE, treatment="dummy"),
+    "--where": lambda data: data.workspace.verify(BASKETS, against=data, **HIDE, where="true"),
     "--key": lambda data: data.release(**HIDE).restore(key="r.key"),
     "--case-sensitive": lambda data: data.itemsets(min_count=2, case_sensitive=False),
 }
