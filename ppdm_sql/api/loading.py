@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from ppdm_sql.api.sources import Source
-from ppdm_sql.formats import layouts
+from ppdm_sql.formats import lookups
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import counted, notice, progress
 from ppdm_sql.model.options import Loading, Preparation
 from ppdm_sql.store.datasets import Content
-from ppdm_sql.store.star import Star, build_star
-from ppdm_sql.store.vocabulary import Vocabulary, unknown_to
+from ppdm_sql.store.star import build_star
+from ppdm_sql.store.vocabulary import Vocabulary
 from ppdm_sql.tables import stages as tables
 
 
@@ -43,7 +43,6 @@ class Reading:
         star = build_star(self.prepared, known)
         if not allow_empty and not star.vocabulary.labels:
             raise InputError(f"{self.source} holds no items. Check --layout and --missing.")
-        _check_lookups(star)
         if variants := star.variants:
             notice(
                 f"{counted(len(variants), 'label')} only differed from another in letter case, "
@@ -58,33 +57,15 @@ class Reading:
         return Content(self.raw, star)
 
 
-def _check_lookups(star: Star) -> None:
-    """A dimension may lack some keys. If it lacks all, it is joined on the wrong column."""
-    rows, dimension = star.rows, star.rows.dimension
-    if dimension is None:
-        return
-    mentions = layouts.mentions(rows, layouts.unkeyed(rows))
-    seen = rows.engine.rows("store/star:spellings", mentions=mentions)
-    lacking, found = unknown_to(dimension, rows.schema, seen)
-    noun = f"{dimension.via} value" if dimension.via else "item"
-    if lacking and not found:
-        at = dimension.columns.index(dimension.on)
-        example = f", where it has {dimension.rows[0][at]!r}" if dimension.rows else ""
-        raise InputError(
-            f"The dimension's {dimension.on} matches no {noun} of the data: the data has "
-            f"{lacking[0]!r}{example}. Check --on; keys are compared as text."
-        )
-    if lacking:
-        notice(
-            f"The dimension lacks {counted(len(lacking), noun)} of the data, {lacking[0]!r} for "
-            "one. Their lines are kept, and get no name or attribute from it."
-        )
-
-
 def recordable(given: dict[str, Any]) -> dict[str, Any]:
     """Load options as the workspace records them. A frame is recorded by no name."""
-    if not isinstance(given.get("dimension", ""), str | Path):
-        given["dimension"] = None
-    elif "dimension" in given and (file := Path(given["dimension"]).expanduser()).is_file():
-        given["dimension"] = str(file.absolute())
+    if "dimension" in given:
+        names = tuple(map(_recorded_name, lookups.listed(given["dimension"])))
+        given["dimension"] = names if names[1:] else next(iter(names), None)
     return given
+
+
+def _recorded_name(lookup: Any) -> str | None:
+    if not isinstance(lookup, str | Path):
+        return None
+    return str(file.absolute() if (file := Path(lookup).expanduser()).is_file() else lookup)

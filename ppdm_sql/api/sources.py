@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 import duckdb
 
 from ppdm_sql.engine import Engine, LocalEngine
-from ppdm_sql.formats import database, dimension, files, remote
+from ppdm_sql.formats import database, files, lookups, remote
 from ppdm_sql.formats.database import Database, NewTable
 from ppdm_sql.formats.destination import Destination
 from ppdm_sql.formats.rows import Rows
@@ -70,23 +70,18 @@ class Source(ABC):
 
     def read(self, loading: Loading) -> Rows:
         """The rows, looked up in their dimension."""
-        given = loading.dimension
-        if given is None:
-            if loading.on or loading.label:
-                raise InputError("--on and --label belong to --dimension. Name the lookup table.")
-            return self.rows(loading)
-        if isinstance(given, Dimension):
-            # A release has a customer's attributes as columns of its own.
-            with_ = loading.with_ + (given.attributes if given.via else ())
-            return self.rows(replace(loading, with_=with_)).looked_up_in(given)
-        # A file that exists comes first, as it does for the data.
-        if self.has_tables and isinstance(given, str) and not Path(given).expanduser().is_file():
-            rows, lookup = self.rows(loading, [given]), self.lookup(given)
-        else:
-            rows, lookup = self.rows(loading), _lookup_elsewhere(self.engine.local, given)
-        if dimension.is_joined(rows.schema, loading):
-            return rows
-        return rows.looked_up_in(dimension.build(lookup, rows.schema, loading))
+        if isinstance(loading.dimension, Dimension):
+            return self.rows(loading).looked_up_in(loading.dimension)
+        given, local = lookups.listed(loading.dimension), self.engine.local
+        rows = self.rows(lookups.for_reading(loading), list(filter(self._is_table, given)))
+        tables = [
+            self.lookup(x) if self._is_table(x) else _lookup_elsewhere(local, x) for x in given
+        ]
+        return lookups.attach(rows, tables, loading)
+
+    def _is_table(self, given: Any) -> bool:
+        """A file that exists comes first, as it does for the data."""
+        return self.has_tables and isinstance(given, str) and not Path(given).expanduser().is_file()
 
     def lookup(self, table: str) -> Rows:
         """A dimension table that stands beside the data, on the local engine."""
@@ -169,7 +164,7 @@ class DatabaseSource(Source):
 
     def lookup(self, table: str) -> Rows:
         fetched = self.database.fetch(table, "--dimension")
-        return files.from_table(self.engine.local, fetched, dimension.AS_TABLE)
+        return files.from_table(self.engine.local, fetched, lookups.AS_TABLE)
 
     def reread(self, schema: SourceSchema, table: str | None, extract: bool = False) -> Rows:
         fetched = self.database.fetch(self.loading({"table": table}).table)
@@ -228,7 +223,7 @@ def _lookup_elsewhere(local: LocalEngine, given: Any) -> Rows:
             "--dimension takes a file such as a CSV, a frame, or the name of a table in the "
             "same database as the data."
         )
-    return source.rows(dimension.AS_TABLE)
+    return source.rows(lookups.AS_TABLE)
 
 
 def _refuse_tables(source: object, table: str | None, query: str | None = None) -> None:
