@@ -74,6 +74,9 @@ class Style(TypedDict, total=False):
     categories: dict[str, Categories]
     """The categories of a pandas frame's columns."""
 
+    added: list[str]
+    """The columns that loading looked up in a dimension or combined. The source lacks them."""
+
     # Text files.
     encoding: str
     newline: str

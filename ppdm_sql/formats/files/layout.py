@@ -24,6 +24,11 @@ def settle(grid: Grid, loading: Loading, lookup: bool = False) -> Rows:
     layout = _layout(grid, loading)
     if loading.fill_down and not layout.row_is_line:
         raise InputError("--fill-down is for the long layout. Add --basket COL --item COL.")
+    if loading.fill_down and grid.hidden_rows:
+        raise InputError(
+            f"{grid.name} has hidden rows, which may hold the ids that --fill-down needs. "
+            "Add --include-hidden, and leave rows out with --where."
+        )
     loading = replace(loading, layout=layout.name, missing=loading.missing or grid.missing)
     if layout.has_columns:
         schema, table = _settle_columns(columns.named(grid, loading), layout, loading, lookup)

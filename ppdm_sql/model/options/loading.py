@@ -18,6 +18,16 @@ def _codec(value: Any) -> str:
     return codecs.lookup(str(value)).name
 
 
+def _one_or_more(kind: Kind) -> Kind:
+    """A single value stays bare, as workspaces have recorded it. Several are a tuple."""
+
+    def parse(value: Any) -> Any:
+        values = tuple(map(kind.parse, value if isinstance(value, list | tuple) else [value]))
+        return values if values[1:] else next(iter(values), None)
+
+    return Kind(kind.metavar, parse, repeatable=True)
+
+
 @dataclass(frozen=True)
 class Loading(Writing):
     layout: str | None = option(choice(*LAYOUTS), "How the rows hold the baskets.")
@@ -38,7 +48,9 @@ class Loading(Writing):
     table: str | None = option(text("TABLE"), "The table to read from a database.")
     query: str | None = option(text("SQL"), "A SELECT to read from a database.")
     where: str | None = option(text("SQL"), "Read only the rows that meet this condition.")
-    dimension: Any = option(SOURCE, "A lookup table of items or customers.")
-    on: str | None = option(text("COL"), "The dimension's key column.")
+    dimension: Any = option(_one_or_more(SOURCE), "A lookup table of items or customers.")
+    on: Any = option(_one_or_more(text("COL")), "The key column of each dimension, in order.")
     label: str | None = option(text("COL"), "The dimension's column of item names.")
-    with_: tuple[str, ...] = option(COLUMNS, "Attributes to mine as column=value items.", ())
+    with_: tuple[str, ...] = option(
+        COLUMNS, "Attributes to mine as column=value; a+b is two as one. See --keep.", ()
+    )
