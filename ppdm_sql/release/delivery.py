@@ -127,11 +127,22 @@ def _publish(
             if outputs.destination:
                 key_path = str(outputs.key.absolute()) if outputs.key else None
                 releases.note_export(engine, record.id, str(outputs.destination), key_path)
-        stack.enter_context(_on_failure(unrecord))
-        if new_key and outputs.key:
-            stack.enter_context(_on_failure(_replace(outputs.key, new_key)))
-        if staged:
-            staged.publish()
+        undoing = [unrecord]
+        try:
+            if new_key and outputs.key:
+                undoing.append(_replace(outputs.key, new_key))
+            if staged:
+                staged.publish()
+        except ConnectionError as fault:
+            # The output may have its name, as it may after Ctrl-C.
+            raise InputError(
+                f"{fault}\n{record.name} stays recorded, and its key is written. Run the command "
+                "again to finish."
+            ) from None
+        except Exception:
+            for undo in reversed(undoing):
+                undo()
+            raise
 
 
 def _replace(path: Path, staged: Path) -> Callable[[], None]:
@@ -139,13 +150,3 @@ def _replace(path: Path, staged: Path) -> Callable[[], None]:
     former = shutil.copy2(path, staged.parent / "former") if path.exists() else None
     publish(staged, path)
     return (lambda: publish(Path(former), path)) if former else path.unlink
-
-
-@contextmanager
-def _on_failure(undo: Callable[[], None]) -> Iterator[None]:
-    """Not on Ctrl-C: that may come just after the output got its name."""
-    try:
-        yield
-    except Exception:
-        undo()
-        raise

@@ -102,6 +102,10 @@ def released_rows(record: ReleaseRecord, edited: Rows) -> Rows:
     if record.keying:
         keep = record.policy.get("keep", ())
         edited = carry.leaving(edited, record.source_sheet["columns"], keep)
+    elif record.policy.get("outsource") and edited.schema.layout.row_is_line:
+        # It was ciphered when 13.0 and 13 were two baskets. No id is written: all get new ones.
+        slots = {"rows": edited.table, "positions": edited.schema.basket_positions}
+        edited = edited.holding(edited.engine.make("release/recording:ids_apart", **slots))
     return disguise.replay(releases.sections(edited.engine.local, record), edited)
 
 

@@ -32,3 +32,17 @@ FROM $mentions AS mentions
 JOIN $dummies AS dummies ON dummies.dummy = trim(mentions.spelling)
 JOIN $ids AS ids ON ids.basket = mentions.basket
 WHERE mentions.role = 'item'
+
+-- name: ids_apart
+-- The rows with each basket id such as 13.0 spelled so that it is not taken for 13.
+SELECT
+    row,
+    list_transform(
+        cells,
+        lambda cell, position: if(
+            list_contains($positions, position) AND store.whole_id(trim(cell)) <> trim(cell),
+            chr(1) || trim(cell),
+            cell
+        )
+    ) AS cells
+FROM $rows AS source

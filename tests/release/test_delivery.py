@@ -37,3 +37,14 @@ def test_the_old_key_and_records_are_back(workspace, folder, monkeypatch, comman
             live.export(force=True, **outputs)
     assert state() == before
     assert Path("live.key").stat().st_mode & 0o777 == 0o600
+
+
+def test_an_output_that_may_be_live_keeps_its_record_and_key(workspace, folder, monkeypatch):
+    def lose_the_answer(staged, path):
+        staged.replace(path)
+        raise ConnectionError("The server did not confirm the commit.")
+
+    monkeypatch.setattr(writing, "publish", lose_the_answer)
+    with pytest.raises(InputError, match="live stays recorded"):
+        workspace.load(SHOP).release(hide=["tea, jam"], **ASKED, out="live.csv", key="live.key")
+    assert ppdm_sql.restore("live.csv", key="live.key").equals(workspace.restore("live"))

@@ -89,6 +89,11 @@ class TestStoredBeforeLabelsWereFolded:
         ppdm("restore", "o.csv", "--key", "k", "--out", "back.csv")
         assert Path("back.csv").read_text() == (self.OLD / "spelled.csv").read_text()
 
+    def test_its_outsourced_release_keeps_5_and_5_0_apart(self, ppdm):
+        ppdm("export", "ciphered", "--out", "o.csv", "--key", "k")
+        ppdm("restore", "o.csv", "--key", "k", "--out", "back.csv")
+        assert {"5,13", "5.0,13"} <= set(Path("back.csv").read_text().splitlines())
+
     def test_a_series_counts_what_the_sent_file_holds(self):
         sent = pd.read_csv(self.OLD / "spelled-sent.csv", dtype=str).dropna(subset=["id", "item"])
         held = set(zip(sent.id.map(fold_label), sent["item"].map(fold_label), strict=True))
