@@ -13,6 +13,7 @@ from ppdm_sql.engine import Engine, LocalEngine
 from ppdm_sql.formats import database, files, lookups, remote
 from ppdm_sql.formats.database import Database, NewTable
 from ppdm_sql.formats.destination import Destination
+from ppdm_sql.formats.files.reading import foreign_options
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Delivery, Loading
@@ -63,7 +64,9 @@ class Source(ABC):
 
     def takes(self, option: str) -> bool:
         """Whether a load option applies to this kind of source."""
-        return self.has_tables or option not in ("table", "query")
+        if option in ("table", "query"):
+            return self.has_tables
+        return option not in foreign_options(None if self.has_tables else self.given)
 
     def loading(self, given: Mapping[str, Any]) -> Loading:
         return Loading.parse(given)
@@ -185,6 +188,9 @@ class ServerSource(Source):
 
     def __str__(self) -> str:
         return remote.redact(self.given)
+
+    def takes(self, option: str) -> bool:
+        return option != "include_hidden" and super().takes(option)
 
     def lookup(self, table: str) -> Rows:
         return remote.lookup(self.engine, table)

@@ -1,10 +1,11 @@
 """Checking data that anyone made against a policy. Nothing is recorded."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from ppdm_sql.api.data import Data
 from ppdm_sql.api.dataset import Dataset
 from ppdm_sql.api.loading import Reading
 from ppdm_sql.api.lookup import find
@@ -46,34 +47,30 @@ def verify(
     filed, made = given.keys() - asked, None
     if filed & {"with_", "dimension", "columns"}:
         made = _exported_to(workspace, data[-1], asked.get("table", given.get("into")))
-    attributes = {name: given[name] for name in given.keys() & {"with_"}}
+    reader = _Reader(workspace, LOAD.pick(asked), given.get("with_"))
     given = implied_layout(given) | given
     original, model, notes = None, None, []
     if against is not None:
-        shaping = {name: asked[name] for name in asked.keys() & _ORIGINAL_ONLY}
-        against, own = _original(workspace, against, data[0], given, asked)
-        original = model = _read(workspace, against, own, None, shaping | attributes)[1]
-        notes = [f"{flag(name)} applied to the original only." for name in sorted(shaping)]
+        original = model = reader.read(*_original(workspace, against, data[0], given, asked))[1]
+        notes = [f"{flag(n)} applied to the original only." for n in _ORIGINAL_ONLY if asked.get(n)]
         asked = {name: asked[name] for name in asked.keys() & _PLACES}
     elif made and filed & {"with_", "dimension"}:
         found = Dataset(workspace, versions(workspace.engine, None, made.dataset)[0])
-        model = _read(workspace, found, {}, None, attributes)[1]
+        model = reader.read(found, {})[1]
         notes = [f"What stayed behind was taken from {found.name}, version {found.record.version}."]
-    loading = _as_released(given, asked, model)
+    # The recipient can unhide a workbook's rows and columns.
+    loading = {"include_hidden": True} | _as_released(given, asked, model)
     if made and "columns" in filed:
         loading["columns"] = made.released_sheet["columns"]
-    if policy.anonymity.k and not any(map(remote.is_remote, data)):
+    if policy.anonymity.k:
         # One row decides anonymity, and a row that only looks like totals ships all the same.
         loading = {"skip_first": 0, "skip_last": 0} | loading
-    # Beside a file, the load options are the file's. Alone, it must take all that were typed.
-    is_stored = not original and all(find(workspace, one) for one in data)
-    required = attributes | asked if is_stored or not (original or data[1:]) else {}
     names, stars = [], [model] if model else []
     for one in data:
-        known = stars[-1].vocabulary if stars else None
-        name, star = _read(workspace, one, loading, known, required)
+        name, star = reader.read(one, loading, stars[-1].vocabulary if stars else None)
         names.append(name)
         stars.append(mined_like(star, model) if model else star)
+    reader.refuse_unused()
     criteria = Criteria.of(policy, known_items(stars[-1], None))
     if len(data) > 1:
         files = list(zip(names, stars[-len(data) :], strict=True))
@@ -189,26 +186,44 @@ def _is_same(one: Any, other: Any) -> bool:
     return one is other
 
 
-def _read(
-    workspace: OpenWorkspace,
-    data: Any,
-    given: Mapping[str, Any],
-    known: Vocabulary | None,
-    required: Mapping[str, Any],
-) -> tuple[str, Star]:
-    """Several sources share the options. One that cannot apply is an error only if `required`."""
-    if found := find(workspace, data):
-        found.require_loaded_with(required)
-        if not isinstance(found, Dataset) or found.is_at_hand:
-            return found.name, build_star(found.star.rows, known) if known else found.star
-        data, given = found.record.source, found.record.options
-    source = workspace.open_source(data)
-    given = {n: value for n, value in given.items() if n in required or source.takes(n)}
-    try:
-        reading = Reading.of(source, given)
-    except InputError as fault:
-        if not any(repr(name) in str(fault) for name in Loading.parse(given).with_):
-            raise
-        raise InputError(f"{fault} If it stayed behind, add --against DATA.") from None
-    name = str(data) if source.path else reading.loading.table or "The data"
-    return name, reading.keyed(known, allow_empty=True).star
+@dataclass
+class _Reader:
+    """Several sources share the load options, and each takes those that apply to it."""
+
+    workspace: OpenWorkspace
+    unused: dict[str, Any]
+    """The options that were typed, until a source takes them."""
+    attributes: Any
+    stored: list[Data] = field(default_factory=list)
+
+    def read(
+        self, data: Any, given: Mapping[str, Any], known: Vocabulary | None = None
+    ) -> tuple[str, Star]:
+        if found := find(self.workspace, data):
+            self.stored.append(found)
+            if self.attributes:
+                found.require_loaded_with({"with_": self.attributes})
+            if not isinstance(found, Dataset) or found.is_at_hand:
+                return found.name, build_star(found.star.rows, known) if known else found.star
+            data, given = found.record.source, found.record.options
+        source = self.workspace.open_source(data)
+        given = {name: value for name, value in given.items() if source.takes(name)}
+        if not found:
+            self.unused = {name: v for name, v in self.unused.items() if name not in given}
+        try:
+            reading = Reading.of(source, given)
+        except InputError as fault:
+            if not any(repr(name) in str(fault) for name in Loading.parse(given).with_):
+                raise
+            raise InputError(f"{fault} If it stayed behind, add --against DATA.") from None
+        name = str(data) if source.path else reading.loading.table or "The data"
+        return name, reading.keyed(known, allow_empty=True).star
+
+    def refuse_unused(self) -> None:
+        """An option that no source took must be one that the stored data was loaded with."""
+        for found in self.stored:
+            found.require_loaded_with(self.unused)
+        if self.unused and not self.stored:
+            raise InputError(
+                f"{flag(min(self.unused))} applies to none of these kinds of source. Leave it out."
+            )

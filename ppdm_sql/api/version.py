@@ -81,9 +81,9 @@ class Version(Data):
 
         held_out = None
         if test is not None:
-            alike = {name: self.record.options.get(name) for name in _TEXT_OPTIONS}
-            loading = Loading.parse({"layout": "table", **alike})
-            held_out = files.read(self.workspace.engine, test, loading)
+            source = self.workspace.open_source(test)
+            alike = {n: self.record.options.get(n) for n in _TEXT_OPTIONS if source.takes(n)}
+            held_out = source.rows(Loading.parse({"layout": "table", **alike}))
         return models.explore(self.star.rows, target, released, held_out)
 
     def require_loaded_with(self, given: Mapping[str, Any]) -> None:

@@ -78,6 +78,7 @@ IDLE = {
     "--method": lambda data: data.workspace.verify(data, **HIDE, method="fhsar"),
     "--treatment": lambda data: data.workspace.verify(data, **HIDE, treatment="dummy"),
     "--where": lambda data: data.workspace.verify(BASKETS, against=data, **HIDE, where="true"),
+    "--separator": lambda data: data.workspace.verify(BASKETS, **HIDE, separator=";"),
     "--key": lambda data: data.release(**HIDE).restore(key="r.key"),
     "--case-sensitive": lambda data: data.itemsets(min_count=2, case_sensitive=False),
 }
