@@ -13,7 +13,6 @@ from ppdm_sql.engine import Engine, LocalEngine
 from ppdm_sql.formats import database, files, lookups, remote
 from ppdm_sql.formats.database import Database, NewTable
 from ppdm_sql.formats.destination import Destination
-from ppdm_sql.formats.files.reading import foreign_options
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Delivery, Loading
@@ -66,7 +65,7 @@ class Source(ABC):
         """Whether a load option applies to this kind of source."""
         if option in ("table", "query"):
             return self.has_tables
-        return option not in foreign_options(None if self.has_tables else self.given)
+        return option not in files.foreign_options(None if self.has_tables else self.given)
 
     def loading(self, given: Mapping[str, Any]) -> Loading:
         return Loading.parse(given)

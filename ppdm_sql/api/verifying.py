@@ -29,7 +29,10 @@ from ppdm_sql.store.star import Star, build_star
 from ppdm_sql.store.vocabulary import Vocabulary
 
 # These shaped the original on its way in. The released rows have been through them already.
-_ORIGINAL_ONLY = ("where", "sample", "impute", "bins", "ignore", "skip_first", "skip_last")
+_ORIGINAL_ONLY = (
+    *("where", "sample", "impute", "bins", "ignore"),
+    *("skip_first", "skip_last", "fill_down"),
+)
 # In a policy file these find the original. Typed, they may find the release too.
 _PLACES = ("table", "query", "sheet")
 
@@ -116,6 +119,8 @@ def _as_released(
         alike |= {"basket": schema.basket, "item": schema.item_column}
     if given.keys() & {"layout", "basket", "item"}:
         alike = {}
+    if isinstance(header := schema.style.get("header"), bool):
+        alike["header"] = header
     return alike | loading | {"with_": None} | ({"dimension": dimension} if dimension else {})
 
 
