@@ -46,6 +46,8 @@ def mentions(rows: Rows, located: Table, *, placed: bool = True) -> Table:
     fields += [(c, "value", "attribute") for c in schema.attributes if c not in schema.items]
     if rows.dimension and rows.dimension.via in schema.columns:
         fields.append((str(rows.dimension.via), "value", "key"))
+    if any(codes := list(map(schema.missing_codes, schema.columns))):
+        located = engine.view("formats/layouts:without_missing_codes", located=located, codes=codes)
     slots = {"located": located, "missing": schema.missing or "", "blocked": schema.blocked or ""}
     if reading == "label" and len(fields) == 1:
         return engine.view(

@@ -53,6 +53,8 @@ class Variable(TypedDict):
     format: str
     measure: str
     value_labels: dict[str, str]
+    counts: dict[str, int]
+    """The number of rows that hold each labelled number."""
     all_labelled: bool
     """Whether every value in the column, other than a missing one, has a label."""
     missing_ranges: list[list[Any]]

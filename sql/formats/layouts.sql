@@ -41,6 +41,15 @@ FROM $located AS located
 -- The mentions of a basket file, without their positions.
 SELECT row, basket, unnest(cells) AS spelling, 'item' AS role FROM $located AS located
 
+-- name: without_missing_codes
+-- Located rows with NULL in place of each value that SPSS or Stata declares missing in its column.
+SELECT * REPLACE (
+    list_transform(cells, lambda cell, place: CASE
+        WHEN NOT list_contains(CAST($codes AS VARCHAR[][])[place], cell) THEN cell
+    END) AS cells
+)
+FROM $located AS located
+
 -- name: line_mentions (portable)
 -- The mentions of a long table that mines no other column than its item's.
 SELECT row, basket, $position AS position, cells[$position] AS spelling, 'item' AS role

@@ -13,15 +13,17 @@ from ppdm_sql.model.schema import SourceSchema
 
 _MODULES = {
     ".arff": "arff",
+    ".dta": "readstat",
     ".json": "jsonl",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
     ".parquet": "parquet",
     ".pq": "parquet",
+    ".sav": "readstat",
     ".spmf": "spmf",
     ".xlsx": "xlsx",
 }
-_READ_ONLY = {".xls": "xlsx", ".xlsm": "xlsx"}
+_READ_ONLY = {".xls": "xlsx", ".xlsm": "xlsx", ".zsav": "readstat"}
 _FOREIGN = ".7z .arrow .bz2 .db .duckdb .feather .html .ods .pdf .sqlite .tar .xml .xz .zip .zst"
 
 
@@ -57,11 +59,11 @@ def file_type(path: Path, schema: SourceSchema | None = None, writing: bool = Fa
     if (
         suffix in _FOREIGN.split()
         or (writing and suffix in _READ_ONLY)
-        or (is_compressed(path) and module in ("parquet", "xlsx"))
+        or (is_compressed(path) and module in ("parquet", "readstat", "xlsx"))
     ):
         raise InputError(
             f"Cannot {'write' if writing else 'read'} {path}: use .csv, .tsv, .dat, .txt, .jsonl, "
-            ".arff or .spmf, each with or without .gz, or else .parquet or .xlsx."
+            ".arff or .spmf, each with or without .gz, or else .parquet, .xlsx, .sav or .dta."
         )
     from_spmf = schema is not None and schema.style.get("type") == "spmf"
     if from_spmf and module == "delimited" and suffix not in (".csv", ".tsv"):
