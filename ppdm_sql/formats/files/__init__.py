@@ -8,6 +8,7 @@ from ppdm_sql.formats.files.description import describe
 from ppdm_sql.formats.files.frames import to_arrow, to_frame, to_polars
 from ppdm_sql.formats.files.hide_file import read_patterns
 from ppdm_sql.formats.files.label_file import read_labels
+from ppdm_sql.formats.files.parts import name_of
 from ppdm_sql.formats.files.reading import (
     foreign_options,
     from_table,
@@ -25,6 +26,7 @@ __all__ = [
     "describe",
     "foreign_options",
     "from_table",
+    "name_of",
     "read",
     "read_labels",
     "read_patterns",

@@ -13,6 +13,7 @@ from ppdm_sql.formats.files import (
     frames,
     header,
     layout,
+    parts,
     typed,
     wrapped,
 )
@@ -40,9 +41,10 @@ _ONLY_FOR = {
 
 def foreign_options(source: Any) -> set[str]:
     """The loading options that this file, frame or table has no use for."""
-    return set(_ONLY_FOR) - set(
-        file_type(Path(source)).OPTIONS if isinstance(source, str | Path) else ()
-    )
+    if not isinstance(source, str | Path):
+        return set(_ONLY_FOR)
+    first, *_ = parts.parts_of(Path(source)) or [Path(source)]
+    return set(_ONLY_FOR) - set(file_type(first).OPTIONS)
 
 
 def refuse_options(name: str, loading: Loading, foreign: Collection[str]) -> None:
@@ -56,7 +58,9 @@ def refuse_options(name: str, loading: Loading, foreign: Collection[str]) -> Non
 
 def _grid(engine: LocalEngine, source: Any, loading: Loading) -> Grid:
     if isinstance(source, str | Path):
-        check_readable(path := Path(source))
+        if found := parts.parts_of(path := Path(source)):
+            return parts.read(engine, path, found, loading)
+        check_readable(path)
         return file_type(path).read(engine, path, loading).styled(extension=extension(path))
     if frames.is_frame(source):
         return frames.read(engine, source, loading)
