@@ -18,6 +18,7 @@ KEPT = "order_id, customer, product_id, quantity, price"
 OWN = {"sales", "products", "customers"}
 
 
+@pytest.mark.slow
 def test_release_verify_and_restore_beside_the_source(shop, ppdm):
     before = ask(shop, "FROM sales")
     ppdm("release", *SALES, *HIDE, "--keep", "all", "--into", "partner", "--key", "k")
@@ -59,7 +60,9 @@ def test_every_type_comes_back(folder, workspace):
         ALTER TABLE "my shop"."sales 2.0" DROP n""")
     table = '"my shop"."sales 2.0"'
     sales = workspace.load(connection, table=table, basket="basket", item="item")
-    sales.release(hide=["a, b"], min_count=4, keep="all", into="the release", key="k")
+    sales.release(
+        hide=["a, b"], min_count=4, depth="thresholds", keep="all", into="the release", key="k"
+    )
     ppdm_sql.restore(connection, "k", table="the release", into="again")
     for query in "DESCRIBE FROM {}", "SELECT COLUMNS(*)::VARCHAR FROM {}":
         again, source = (connection.sql(query.format(name)).fetchall() for name in ("again", table))
@@ -88,6 +91,7 @@ def test_a_source_is_never_overwritten(shop, ppdm, source, into):
     assert ppdm("list", "--format", "json").json == []
 
 
+@pytest.mark.slow
 def test_restore_spares_the_original_and_force_replaces_other_tables(shop, ppdm):
     tell(shop, "CREATE SCHEMA public; CREATE TABLE public.sales (old INTEGER)")
     release = ("release", *SALES, *HIDE, "--into", "public.sales", "--key", "k")
@@ -138,6 +142,7 @@ def test_bad_sources(shop, ppdm, words, message):
     assert not shop.with_name("absent.duckdb").exists()
 
 
+@pytest.mark.slow
 def test_verify_gives_the_table_to_the_database(shop, ppdm):
     lost = ppdm("release", *SALES, *HIDE, "--into", "partner", "--json").json["lost_rules"]
     ppdm("export", "sales-release-1", "--out", "partner.csv")
@@ -175,7 +180,7 @@ def test_relations_and_list_columns(folder, workspace):
     connection.execute("CREATE TABLE carts AS SELECT [1, 2, range + 3] AS items FROM range(9)")
     assert workspace.load(connection.table("carts").limit(4)).baskets == 4
     carts = workspace.load(connection, table="carts")
-    carts.release(hide=["1, 2"], min_count=5, into="partner", key="k")
+    carts.release(hide=["1, 2"], min_count=5, depth="thresholds", into="partner", key="k")
     ppdm_sql.restore(connection.table("partner"), "k", "again.duckdb")
     assert ask("again.duckdb", "FROM facts") == connection.table("carts").fetchall()
 
@@ -209,7 +214,7 @@ def test_a_query_may_join_with_using(shop, workspace):
         sales.release(**SECRET, into="customers", force=True)
 
 
-def test_the_files_behind_a_view_or_macro_are_known(shop):
+def test_the_files_behind_a_view_or_macro_are_never_replaced(shop, workspace):
     tell(
         shop,
         """COPY sales TO 'part 1.parquet'; COPY sales TO 'other.csv'; COPY sales TO 'plain.csv';
@@ -220,6 +225,32 @@ def test_the_files_behind_a_view_or_macro_are_known(shop):
     source = Database(shop, LocalEngine(duckdb.connect()), {})
     rows = source.read(Loading.parse({"table": "behind", **BY_ID}))
     assert [path.name for path in rows.schema.source_files] == ["part 1.parquet", "plain.csv"]
+    with pytest.raises(InputError, match="in use"):
+        workspace.load(shop, table="behind", **BY_ID).release(**SECRET, out="plain.csv", force=True)
+
+
+def test_an_attached_file_is_never_replaced(shop, workspace):
+    with duckdb.connect() as connection:
+        connection.execute(f"ATTACH '{shop}' AS shop")
+        sales = workspace.load(connection, table="shop.sales", **BY_ID)
+        for output in {"out": shop}, {"into": "shop.main.sales"}:
+            with pytest.raises(InputError, match=r"in use|never overwritten"):
+                sales.release(**SECRET, **output, force=True)
+
+
+def test_a_failed_into_keeps_the_table_its_key_and_the_records(shop, workspace):
+    sales = workspace.load(shop, table="sales", **BY_ID)
+    key = shop.with_name("k")
+    key.write_text("the live table's key")
+    tell(
+        shop, "CREATE TABLE partner (a INT PRIMARY KEY); CREATE TABLE b (a INT REFERENCES partner)"
+    )
+    before = ask(shop, "FROM duckdb_columns() SELECT table_name, column_name")
+    with pytest.raises(InputError, match="Cannot write"):
+        sales.release(**SECRET, into="partner", key=key, force=True)
+    assert ask(shop, "FROM duckdb_columns() SELECT table_name, column_name") == before
+    assert key.read_text() == "the live table's key"
+    assert workspace.sql("SELECT count(*) FROM releases").iloc[0, 0] == 0
 
 
 def test_an_exported_file_is_in_the_format_of_duckdb_1(shop, workspace):

@@ -65,7 +65,10 @@ def test_a_moment_is_spelled_without_regard_to_the_time_zone():
 @pytest.mark.parametrize("kind", ["parquet", "jsonl", "json", "xlsx", "spmf", "tsv"])
 def test_baskets_load_from_every_type(tmp_path, kind):
     rows = read(FIXTURES / "baskets.csv")
-    assert cells(read(written(rows, tmp_path / f"out.{kind}"))) == cells(rows)
+    again = read(written(rows, tmp_path / f"out.{kind}"))
+    # An SPMF file lists a basket's items in the order of their numbers.
+    order = sorted if kind == "spmf" else list
+    assert list(map(order, cells(again))) == list(map(order, cells(rows)))
 
 
 def test_json_text_stays_text(tmp_path):
@@ -106,7 +109,7 @@ def test_json_baskets_keep_their_shape(tmp_path, content):
 
 def test_arff_is_read_dense_and_sparse(tmp_path):
     rows = read(saved(tmp_path / "in.arff", WEATHER))
-    assert (rows.schema.layout, rows.schema.columns) == ("table", ("outlook", "air heat"))
+    assert (rows.schema.layout.name, rows.schema.columns) == ("table", ("outlook", "air heat"))
     assert cells(rows) == [["sunny", "85.0"], ["rain, heavy", "?"], ["sunny", "7"]]
     assert rows.schema.missing == "?"
 

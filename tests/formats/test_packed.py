@@ -10,6 +10,7 @@ from ppdm_sql.editing import overlay
 from ppdm_sql.formats.files import delimited
 from ppdm_sql.formats.packed import Packed, are_equal, pack
 from ppdm_sql.formats.rows import ROW_COLUMNS, Rows
+from ppdm_sql.model.layouts import BASKETS
 from ppdm_sql.model.schema import SourceSchema
 
 PLAIN = {"layout": "baskets", "header": False, "skip_first": 0}
@@ -18,7 +19,7 @@ OVERLAY = {"row": "BIGINT", "anchor": "BIGINT", "cells": "VARCHAR[]"}
 
 def packed(baskets, separator=","):
     table = pack(ENGINE.put(ROW_COLUMNS, list(enumerate(baskets, 1))), separator).store()
-    return Rows(SourceSchema("baskets", style={"type": "text", "separator": separator}), table)
+    return Rows(SourceSchema(BASKETS, style={"type": "text", "separator": separator}), table)
 
 
 def in_lists(rows):

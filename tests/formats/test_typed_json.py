@@ -61,5 +61,5 @@ def test_a_key_that_no_record_has_any_more_reads_back(tmp_path):
 
 def test_a_frames_numbers_lists_and_dicts_are_json_values(tmp_path):
     record = {"receipt": 2**70, "item": "tea", "tags": ["a"], "notes": {"a": 1}}
-    rows = read(pd.DataFrame([record | {"price": Decimal("1.50")}]), **LONG)
+    rows = read(pd.DataFrame([record | {"price": Decimal("1.5")}]), **LONG)
     assert json.loads(written(rows, tmp_path / "o.jsonl").read_text()) == record | {"price": 1.5}

@@ -301,7 +301,3 @@ def _held_by_pandas(kind: str) -> str:
         return "BIGINT"
     wide = kind.startswith("DECIMAL(") and int(kind[8:].partition(",")[0]) > 15
     return "DOUBLE" if wide else typed.without_enum(kind)
-
-
-def style_of(frame: Any) -> Style:
-    return _scanned(LocalEngine(duckdb.connect()), frame, Loading())[1]

@@ -104,7 +104,7 @@ def to_grid(name: str, kind: str, table: Table, loading: Loading) -> Grid:
             notice(f"Each list in {listed!r} is a basket. Left behind: {', '.join(behind)}.")
     cells = listing(_spelled(table, Sql.name(column), types[column]) for column in types)
     stored = step("formats/files/typed:cells_of", table, cells=cells, items=items).store()
-    numbered = step("formats/files/arff:in_order", stored)
+    numbered = step("formats/files/grid:in_order", stored)
     return Grid(name, numbered, style, tuple(types), tuple(types.values()), listed)
 
 

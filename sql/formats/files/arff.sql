@@ -113,7 +113,3 @@ lines AS (
     GROUP BY row
 )
 SELECT row, CASE WHEN $sparse THEN '{' || coalesce(line, '') || '}' ELSE line END AS line FROM lines
-
--- name: in_order
--- A stored table of cells, numbered as it was filled.
-SELECT rowid + 1 AS row, cells FROM $source AS source
