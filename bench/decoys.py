@@ -26,6 +26,7 @@ def company(shared, case, folder):
             hide_file=shared / "bench" / "cases" / f"{case['case']}.txt",
             min_support=case["min_support"],
             min_confidence=case["min_confidence"] or None,
+            depth="thresholds",
             treatment="dummy",
             out=out,
             force=True,

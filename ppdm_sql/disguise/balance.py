@@ -1,9 +1,10 @@
-"""Choose twins so that, added up, they look like the baskets that they stand beside.
+"""Choose decoy baskets so that, added up, they look like the edited baskets.
 
-A planner edits unusual baskets, so the nearest twin of each errs the same way, and a reader who
-averages over a dummy's baskets sees it. Here the baskets of one victim form queues. Each asks for
-its own looks plus what the twins before it fell short by, so the errors cancel and do not add up.
-All queues advance together. Costs are whole numbers, so they add up alike on every machine.
+An edited basket that needs a decoy is an asker, and a basket that could serve is a host. A planner
+edits unusual baskets, so the nearest host of each errs the same way, and a reader who averages over
+a dummy's baskets sees it. So the askers of one victim form queues. Each asks for its own figures
+plus what the hosts before it fell short by, and the errors cancel. All queues of a batch advance
+together. Costs are whole numbers, so they add up alike on every machine.
 """
 
 from typing import Any
@@ -18,6 +19,8 @@ Columns = dict[str, NDArray[Any]]
 Ints = NDArray[np.int64]
 
 _QUEUE = 48
+# Queues compete for the same hosts, so the work within a batch grows with the square of its size.
+_BATCH = 24 * _QUEUE
 # Hosts are tried at these distances from a basket's size: all near ones, and some far ones.
 _STEPS = np.arange(-10, 11)
 _LONGEST = 2**12 - 1
@@ -33,15 +36,49 @@ _NO_HOST = 2**61
 
 
 def balance(askers: Columns, wishes: Columns, hosts: Columns) -> Columns:
-    """(asker, twin), from the columns of the steps `askers`, `wishes` and `hosts`."""
-    twins = np.full(len(askers["asker"]), -1)
-    if len(twins) and len(hosts["basket"]):
-        _serve(twins, askers, wishes, hosts)
-    return {"asker": np.flatnonzero(twins >= 0), "twin": twins[twins >= 0]}
+    """(asker, decoy_basket), from the columns of the steps `askers`, `wishes` and `hosts`."""
+    total = len(askers["asker"])
+    decoy_baskets, batches = np.full(total, -1), -(-total // _BATCH)
+    if total and len(hosts["basket"]):
+        cuts = total * np.arange(batches + 1) // batches
+        numbers = np.unique(hosts["basket"], return_inverse=True)[1]
+        hosts, taken = hosts | {"number": numbers}, np.zeros(len(numbers), bool)
+        parts = zip(
+            cuts,
+            _split(askers, askers["asker"], cuts),
+            _split(wishes, wishes["asker"], cuts),
+            _split(hosts, _patrons(wishes, hosts), cuts),
+            strict=False,
+        )
+        for first, asking, wished, offered in parts:
+            offered = {name: all_[~taken[offered["number"]]] for name, all_ in offered.items()}
+            own = decoy_baskets[first : first + len(asking["asker"])]
+            _serve(own, asking, wished | {"asker": wished["asker"] - first}, offered)
+            taken[offered["number"][np.isin(offered["basket"], own)]] = True
+    return {
+        "asker": np.flatnonzero(decoy_baskets >= 0),
+        "decoy_basket": decoy_baskets[decoy_baskets >= 0],
+    }
 
 
-def _serve(twins: Ints, askers: Columns, wishes: Columns, hosts: Columns) -> None:
-    kinds = np.zeros((len(twins), len(_DEPTH_COSTS)), np.int64)
+def _patrons(wishes: Columns, hosts: Columns) -> Ints:
+    """For each host, a keyed one of the askers that wish for its kind."""
+    order = np.lexsort((wishes["asker"], wishes["kind"]))
+    low, high = np.searchsorted(wishes["kind"][order], [hosts["kind"], hosts["kind"] + 1])
+    # The lowest ten bits of the hash chose the sample.
+    patrons: Ints = wishes["asker"][order][low + (hosts["tie"] >> 10) % (high - low)]
+    return patrons
+
+
+def _split(table: Columns, askers: Ints, cuts: Ints) -> list[Columns]:
+    """The table's rows, by the batch of the asker that each belongs to."""
+    order = np.argsort(askers, kind="stable")
+    parts = np.split(order, np.searchsorted(askers[order], cuts[1:-1]))
+    return [{name: column[rows] for name, column in table.items()} for rows in parts]
+
+
+def _serve(decoy_baskets: Ints, askers: Columns, wishes: Columns, hosts: Columns) -> None:
+    kinds = np.zeros((len(decoy_baskets), len(_DEPTH_COSTS)), np.int64)
     kinds[wishes["asker"], wishes["depth"]] = wishes["kind"] << 32
     baskets, first, host = np.unique(hosts["basket"], return_index=True, return_inverse=True)
     usual_weight = askers["weight"].sum() // max(1, askers["length"].sum())
@@ -64,7 +101,7 @@ def _serve(twins: Ints, askers: Columns, wishes: Columns, hosts: Columns) -> Non
         costs += np.einsum("qtf,qtf,qf->qt", gaps, gaps, emphasis[queues])
         # Where queues choose the same host, the first gets it and the others ask again.
         chosen, served = np.unique(tried[np.arange(len(tried)), costs.argmin(1)], return_index=True)
-        twins[asking[served]], free[chosen] = baskets[chosen], False
+        decoy_baskets[asking[served]], free[chosen] = baskets[chosen], False
         owed[queues[served]] = ideal[served] - offered[chosen]
         turns[queues[served]] += 1
         places, host = places[free[host]], host[free[host]]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from ppdm_sql.disguise.decoy_baskets import find_decoy_baskets
 from ppdm_sql.disguise.parts import Treated, Treatment
-from ppdm_sql.disguise.twins import find_twins
 from ppdm_sql.editing.draft import FIRST_FAKE, Draft, Edits
 from ppdm_sql.editing.rewrite import deletions, rewrite, rows_of, victims
 from ppdm_sql.engine import Table
@@ -75,9 +75,12 @@ class Decoys:
 
 def _decoy_cells(draft: Draft, lost: Table, secret: bytes) -> Table:
     """(basket, position): the victims' columns in their twins, where these lack the victim."""
-    twins = find_twins(draft, secret)
+    twins = find_decoy_baskets(draft, secret)
     return draft.local.make(
-        "disguise/block:decoy_cells", victims=lost, twins=twins, facts=draft.base.facts.table
+        "disguise/block:decoy_cells",
+        victims=lost,
+        decoy_baskets=twins,
+        facts=draft.base.facts.table,
     )
 
 

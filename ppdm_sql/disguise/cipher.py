@@ -15,6 +15,7 @@ from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.options import Policy
 from ppdm_sql.model.schema import SourceSchema
+from ppdm_sql.model.style import without
 from ppdm_sql.store.section import Section
 
 KIND = "cipher"
@@ -23,7 +24,7 @@ COLUMN_PREFIX = "c"
 """Before the code in a flag column's name: a header of bare numbers would pass for data."""
 
 # The parts of a file's style that list its labels.
-_TELLING_STYLE = ("numbers", "spelled", "declared", "relation")
+_TELLING_STYLE = ("numbers", "spelled", "declared", "relation", "variables", "mixed", "objects")
 
 
 def refuse_unsuitable(policy: Policy, rows: Rows) -> None:
@@ -93,7 +94,7 @@ def apply(section: Section, rows: Rows) -> Rows:
     lines = engine.view(
         "disguise/cipher:lines", mentions=mentions, spellings=section.tables["cipher_spellings"]
     )
-    written = _written_sheet(schema, section.tables["cipher"].count())
+    written = _written_schema(schema, section.tables["cipher"].count())
     if schema.layout.row_is_line:
         position = schema.position(schema.items[0])
         table = engine.make(
@@ -118,15 +119,14 @@ def undo(section: Section, rows: Rows) -> Rows:
 
 
 def as_flags(baskets: Table, written: SourceSchema) -> Table:
-    """(row, ids, codes) as rows of the written sheet."""
+    """(row, ids, codes) as rows of the written schema."""
     return baskets.engine.view(
         "disguise/cipher:as_flags", baskets=baskets, codes=len(written.items)
     )
 
 
-def _written_sheet(schema: SourceSchema, codes: int) -> SourceSchema:
-    style = {name: part for name, part in schema.style.items() if name not in _TELLING_STYLE}
-    schema = replace(schema, style=style, missing=None)
+def _written_schema(schema: SourceSchema, codes: int) -> SourceSchema:
+    schema = replace(schema, style=without(schema.style, *_TELLING_STYLE), missing=None)
     if not schema.layout.column_is_item:
         return schema
     names = tuple(f"{COLUMN_PREFIX}{code}" for code in range(1, codes + 1))

@@ -1,7 +1,7 @@
 """Dummies: each victim is swapped for an item that the data lacks, and decoys keep it company.
 
-Every dummy has a decoy that mirrors it, with the same count, in the twins of its baskets. Swaps and
-decoys are written by the same steps, so nothing in how they are placed tells them apart.
+Every dummy has a decoy item with the same count, in the decoy baskets of its own baskets. Swaps
+and decoys are written by the same steps, so nothing in how they are placed tells them apart.
 """
 
 from collections.abc import Sequence
@@ -9,8 +9,8 @@ from fractions import Fraction
 from math import ceil
 
 from ppdm_sql.disguise import dummy_labels
+from ppdm_sql.disguise.decoy_baskets import find_decoy_baskets
 from ppdm_sql.disguise.parts import Treated, Treatment, salt
-from ppdm_sql.disguise.twins import find_twins
 from ppdm_sql.editing.draft import FIRST_FAKE, Draft
 from ppdm_sql.editing.overlay import stack
 from ppdm_sql.editing.rewrite import aligned, deletions, rewrite, rows_of, victims
@@ -49,11 +49,13 @@ def refuse_unsuitable(policy: Policy, rows: Rows) -> None:
 def treat(draft: Draft, policy: Policy, secret: bytes) -> Treated:
     progress("Placing dummies")
     local, schema = draft.local, draft.base.rows.schema
-    lost, twins = victims(draft), find_twins(draft, secret)
+    lost, decoy_baskets = victims(draft), find_decoy_baskets(draft, secret)
     # A line with other values needs a neighbour to borrow them from: its own would name the victim.
     needs_neighbour = not set(schema.columns) <= {*schema.basket, *schema.items}
-    standing = draft.after if needs_neighbour else twins
-    swaps = local.make("disguise/dummy:swaps", victims=lost, twins=twins, standing=standing)
+    standing = draft.after if needs_neighbour else decoy_baskets
+    swaps = local.make(
+        "disguise/dummy:swaps", victims=lost, decoy_baskets=decoy_baskets, standing=standing
+    )
     margin = (policy.secrets.margin or Fraction(0)) * 3 / 2
     limit = policy.frequency.thresholds().lowered(margin).min_count(draft.facts.baskets)
     shares = _shares(local.rows("disguise/dummy:swap_counts", swaps=swaps), limit - 1, secret)

@@ -1,6 +1,6 @@
 """Names for dummies: the owner's own, or new ones made after the data's labels.
 
-No name depends on what its dummy stands for: they are dealt out in a keyed order.
+No name depends on what its dummy stands for: they are given out in a keyed order.
 """
 
 import re
@@ -17,7 +17,7 @@ from ppdm_sql.model.labels import fold_label
 from ppdm_sql.store.star import Star
 from ppdm_sql.store.vocabulary import dimension_labels
 
-_TELLTALE = re.compile(r"dumm|decoy|fake", re.IGNORECASE)
+_REVEALING = re.compile(r"dumm|decoy|fake", re.IGNORECASE)
 _BRACKET = re.compile(r"[()\[\]]")
 _WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]{0,17}")
 _DIGIT = re.compile(r"[0-9](?![0-9]*$(?<=\.0))")
@@ -85,7 +85,7 @@ def _invented(needed: int, inventions: Iterator[str], rows: Rows) -> list[str]:
 
 def _item_type(rows: Rows) -> str:
     schema = rows.schema
-    if schema.layout == "baskets":
+    if not schema.layout.has_columns:
         kind = str(schema.style.get("list_type", "VARCHAR[]")).rpartition("[")[0]
     else:
         kind = schema.types[schema.position(schema.items[0]) - 1]
@@ -113,7 +113,7 @@ def _inventions(
         if high - low < len(models) + 2 * needed:
             # The numbers leave few gaps, so the dummies fill those and then count on.
             yield from (label for label in map(str, count(low)) if label not in taken)
-    # Half of a bracket would show the seam.
+    # A label made of two halves must not hold half of a bracket.
     models = [model for model in models if not _BRACKET.search(model)] or models
     phrases = [model for model in models if " " in model]
     failures, longest = 0, max(map(len, models))
@@ -121,11 +121,11 @@ def _inventions(
         chance = draw(secret, 2**256, "label", str(attempt))
         label = _variation(models, phrases, chance, 1 + failures // _PATIENCE).strip()
         too_long = len(label) > longest and failures < 2 * _PATIENCE
-        telltale = _TELLTALE.search(label) and failures < _PATIENCE**2
-        if fold_label(label) in taken or too_long or telltale:
+        revealing = _REVEALING.search(label) and failures < _PATIENCE**2
+        if fold_label(label) in taken or too_long or revealing:
             failures += 1
         else:
-            # Success earns back a little, so that one crowded model does not estrange all others.
+            # Lower the count again, or one crowded model would make all later labels stray far.
             failures = max(0, failures - _PATIENCE // 4)
             taken.add(fold_label(label))
             yield label

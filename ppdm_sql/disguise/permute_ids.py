@@ -1,4 +1,4 @@
-"""On a server, the ids of real and fake baskets are dealt out again among them all.
+"""On a server, the ids of real and fake baskets are permuted among them all.
 
 Renumbering would bring every id to the client, for the key. Here the release itself holds the ids,
 and the key only the secret that says who had which. Rows are written in the order of their ids, so
@@ -14,15 +14,18 @@ from ppdm_sql.model.feedback import notice
 from ppdm_sql.store.section import Section
 
 KIND = "deal"
+"""The name that keys and workspaces store."""
 
 # One worker sorts each ring.
 _BASKETS_IN_A_RING = 100_000
+_ONE_SPELLING = ("INT", "INTEGER", "UUID", "DATE")
+"""The endings of the types whose equal values are always written alike."""
 
 
 def with_even_ids(source: Rows, changes: Table) -> Table:
-    """The overlay, also giving all rows of a basket one spelling of its id. Spaces may differ."""
+    """The overlay, also giving all rows of a basket one spelling of its id."""
     rows, positions = overlay.lay(source, changes, renumber=False), source.schema.basket_positions
-    if all(rows.schema.types[at - 1] != "VARCHAR" for at in positions):
+    if all(rows.schema.types[at - 1].endswith(_ONE_SPELLING) for at in positions):
         return changes
     engine, local = rows.engine, rows.engine.local
     located = layouts.locate(rows, layouts.basket_ids(rows))

@@ -6,6 +6,7 @@ from ppdm_sql.formats.rows import Rows
 from ppdm_sql.store.section import Section
 
 KIND = "jumble"
+"""The name that keys and workspaces store."""
 
 
 def plan(rows: Rows, job: Job) -> Section | None:

@@ -12,12 +12,12 @@ JOIN $spellings AS spellings USING (spelling)
 WHERE NOT list_contains(CAST($spared AS INTEGER[]), item)
 
 -- name: decoy_cells
--- The cells that mirror the victims in their twins, where the twin lacks the victim.
-SELECT DISTINCT twin AS row, twin AS basket, position
+-- The cells that mirror the victims in their decoy_baskets, where the decoy_basket lacks the victim.
+SELECT DISTINCT decoy_basket AS row, decoy_basket AS basket, position
 FROM $victims AS victims
-JOIN $twins AS twins USING (basket)
-ANTI JOIN $facts AS facts ON facts.basket = twins.twin AND facts.item = victims.item
-WHERE twin IS NOT NULL
+JOIN $decoy_baskets AS decoy_baskets USING (basket)
+ANTI JOIN $facts AS facts ON facts.basket = decoy_baskets.decoy_basket AND facts.item = victims.item
+WHERE decoy_basket IS NOT NULL
 
 -- name: cells
 -- Cells to be blocked. A fake basket has nothing to withhold, so there the item is deleted.

@@ -1,10 +1,10 @@
 -- name: swaps
 -- One swap for each victim in a basket, however often it is named there, numbered from 0 in the
--- order in which the twins were balanced.
+-- order in which the decoy baskets were balanced.
 WITH swaps AS (SELECT DISTINCT basket, trim(spelling) AS spelling FROM $victims AS victims)
-SELECT basket, twin, tie, spelling, row_number() OVER (PARTITION BY spelling ORDER BY tie) - 1 AS turn
+SELECT basket, decoy_basket, tie, spelling, row_number() OVER (PARTITION BY spelling ORDER BY tie) - 1 AS turn
 FROM swaps
-JOIN $twins AS twins USING (basket)
+JOIN $decoy_baskets AS decoy_baskets USING (basket)
 SEMI JOIN $standing AS standing USING (basket)
 
 -- name: swap_counts
@@ -14,13 +14,13 @@ SELECT spelling, count(*) AS swaps FROM $swaps AS swaps GROUP BY spelling ORDER 
 -- name: placed
 -- Which basket gets which dummy. A decoy stands for no item.
 WITH named AS (
-    SELECT basket, twin, tie, swaps.spelling, dummy, decoy
+    SELECT basket, decoy_basket, tie, swaps.spelling, dummy, decoy
     FROM $swaps AS swaps
     ASOF JOIN $shares AS shares ON shares.spelling = swaps.spelling AND swaps.turn >= shares.first
 )
 SELECT basket, tie, dummy, spelling AS item FROM named
 UNION ALL
-SELECT twin, tie, decoy, NULL FROM named WHERE twin IS NOT NULL
+SELECT decoy_basket, tie, decoy, NULL FROM named WHERE decoy_basket IS NOT NULL
 
 -- name: table
 -- The dummy table: what each dummy stands for, which is NULL for a decoy, and in how many baskets.

@@ -33,9 +33,9 @@ moves AS (
         row AS plain,
         min(row) OVER (PARTITION BY cells[$position]) - 1 + row_number() OVER (
             PARTITION BY cells[$position] ORDER BY md5_number_lower($secret || row), row
-        ) AS jumbled
+        ) AS shuffled
     FROM source
 )
-SELECT if($backwards, plain, jumbled) AS row, cells
+SELECT if($backwards, plain, shuffled) AS row, cells
 FROM source
-JOIN moves ON source.row = if($backwards, jumbled, plain)
+JOIN moves ON source.row = if($backwards, shuffled, plain)

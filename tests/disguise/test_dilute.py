@@ -76,7 +76,7 @@ def test_a_certain_rule_is_diluted_by_copies_that_lack_its_consequent(workspace)
 
 def test_ids_and_places_do_not_mark_fakes_in_a_long_table(workspace):
     header, *lines = read(SALES)
-    lines = sorted([*lines, ["", "tea", "1"]], key=lambda line: line[1])
+    lines = sorted(lines, key=lambda line: line[1])
     source = write("in.csv", [header, *lines])
     release = round_trip(workspace, source, LONG, **DILUTE, keep="quantity")
     ids = [int(line[0]) for line in read("out.csv")[1:] if line[0]]

@@ -64,6 +64,7 @@ def skewed_shop():
 
 
 @pytest.mark.parametrize("shop", [lambda: numbered_shop(4000), skewed_shop])
+@pytest.mark.slow
 def test_nothing_tells_a_swap_from_a_decoy(workspace, shop):
     source = write("in.csv", shop())
     round_trip(workspace, source, hide=["7, 12 => 25"], **RULE | {"min_support": "0.2%"})
@@ -185,7 +186,7 @@ def test_the_owners_list_is_used_or_refused_with_the_number_needed(workspace):
 
 
 def test_what_cannot_be_done_is_refused(workspace):
-    with pytest.raises(InputError, match="Use --treatment block or delete"):
+    with pytest.raises(InputError, match="Use --treatment move, block or delete"):
         workspace.load(FLAGS, layout="flags").release(**DUMMY)
     with pytest.raises(PolicyError, match="any dummy would be"):
         workspace.load(SHOP).release(hide=["tea, jam"], min_count=1, treatment="dummy")

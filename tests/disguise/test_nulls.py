@@ -3,6 +3,7 @@ import pytest
 
 from ppdm_sql.editing import overlay
 from ppdm_sql.formats.rows import ROW_COLUMNS, Rows
+from ppdm_sql.model.layouts import LONG
 from ppdm_sql.model.schema import SourceSchema
 from ppdm_sql.store.database import scratch_engine
 
@@ -43,7 +44,7 @@ def test_rows_without_order_get_their_nulls_back():
     engine = scratch_engine()
 
     def rows(*cells):
-        schema = SourceSchema("long", ("id", "note"), ("VARCHAR", "VARCHAR"))
+        schema = SourceSchema(LONG, ("id", "note"), ("VARCHAR", "VARCHAR"))
         return Rows(schema, engine.put(ROW_COLUMNS, enumerate(cells, 1)), ordered=False)
 
     source = [["1", None], ["1", None], ["1", ""], ["2", None]]

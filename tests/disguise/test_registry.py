@@ -1,7 +1,7 @@
 """A treatment or an encoding from outside the package is accepted, and safeguarded."""
 
 import pytest
-from disguise.shops import FLAGS, SHOP, TEA, read, round_trip
+from disguise.shops import FLAGS, LONG, SALES, SHOP, TEA, read, round_trip, write
 
 from ppdm_sql import InputError
 from ppdm_sql.disguise import plain, stages, treatments
@@ -25,6 +25,15 @@ def test_a_registered_treatment_makes_a_release(workspace):
 def test_its_properties_decide_the_layouts(workspace):
     with pytest.raises(InputError, match="toy needs the baskets or long layout"):
         workspace.load(FLAGS, layout="flags").release(treatment="toy", **TEA)
+
+
+def test_its_properties_decide_which_columns_may_leave(workspace):
+    header, *lines = read(SALES)
+    named = write("in.csv", [[*header, "name"], *([*x, f"Best {x[1].lower()}"] for x in lines)])
+    sales = workspace.load(named, **LONG)
+    sales.release(treatment="delete", keep="name", dry_run=True, **TEA)
+    with pytest.raises(InputError, match="describes the item"):
+        sales.release(treatment="toy", keep="name", dry_run=True, **TEA)
 
 
 def test_a_registered_encoding_is_applied_and_undone(workspace, monkeypatch):

@@ -51,6 +51,10 @@ FROM $lines AS lines
 JOIN $supports AS supports ON supports.item = lines.item
 GROUP BY lines.basket
 
+-- name: edited (portable)
+-- The edited baskets, each with the keyed hash of its id.
+SELECT basket, tie FROM $baskets AS baskets WHERE edited
+
 -- name: askers
 -- The baskets that lost an item, as they look now. They are numbered by victim, and then at random.
 WITH victims AS (
@@ -70,12 +74,8 @@ JOIN $edited AS edited USING (basket)
 LEFT JOIN $looks AS looks USING (basket)
 ORDER BY asker
 
--- name: edited (portable)
--- The edited baskets, each with the keyed hash of its id.
-SELECT basket, tie FROM $baskets AS baskets WHERE edited
-
 -- name: wishes
--- The kinds of twin that would do for each edited basket; the deeper, the better. At depth 0 any
+-- The kinds of decoy basket that would do for each edited basket; the deeper, the better. At depth 0 any
 -- basket does, at 1 it lacks the victims, and each further step adds a cue. Of the depths with
 -- cues, only the last two are wished for. Item 0 is no cue and item -1 no victim.
 WITH swaps AS (SELECT item AS victim, count(*) AS swaps FROM $removed AS removed GROUP BY item),
@@ -119,7 +119,7 @@ wishes AS (
 SELECT *, dense_rank() OVER (ORDER BY victim_1, victim_2, cue_1, cue_2, cue_3) AS kind FROM wishes
 
 -- name: kinds
--- The kinds of twin that are wished for, each with its rarest cue first. A keyed hash puts every
+-- The kinds of decoy basket that are wished for, each with its rarest cue first. A keyed hash puts every
 -- basket in one of 1,024 buckets. Looking in `buckets` of them gives some four candidates a wish if
 -- the items are independent, and more if they go together.
 WITH kinds AS (
@@ -155,10 +155,6 @@ SELECT
         1, $total * cues[1].share * cues[2].share * cues[3].share * lacking
     ))) AS BIGINT) AS buckets
 FROM measured
-
--- name: twins
--- Each edited basket, with its twin if it has one.
-SELECT basket, tie, twin FROM $askers AS askers LEFT JOIN $pairs AS pairs USING (asker)
 
 -- name: telling (portable)
 -- The cues and victims in the untouched baskets. All of them hold item 0.
@@ -212,3 +208,7 @@ WITH fitting AS (
 SELECT fitting.kind, fitting.basket, baskets.tie, baskets.length, baskets.weight, baskets.marks
 FROM fitting
 JOIN $baskets AS baskets ON baskets.basket = fitting.basket
+
+-- name: paired
+-- Each edited basket, with its decoy basket if it has one.
+SELECT basket, tie, decoy_basket FROM $askers AS askers LEFT JOIN $pairs AS pairs USING (asker)
