@@ -9,7 +9,7 @@ from ppdm_sql.editing.attributes import following_lines
 from ppdm_sql.engine import LocalEngine, Table
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.findings import Finding
-from ppdm_sql.store.star import Facts, Star, build_star
+from ppdm_sql.store.star import Facts, Star
 
 EDIT_COLUMNS = {"basket": "BIGINT", "item": "INTEGER", "present": "BOOLEAN"}
 COPY_COLUMNS = {"basket": "BIGINT", "model": "BIGINT"}
@@ -166,7 +166,7 @@ class Draft:
 
     def with_rows(self, rows: Rows) -> "Draft":
         """The draft over changed cells. Rows keep their numbers; new ones follow the last."""
-        fresh = Draft.of(build_star(rows, self.base))
+        fresh = Draft.of(self.base.over(rows))
         if not self.is_edited:
             return fresh
         moves = None

@@ -21,17 +21,26 @@ WHERE basket IN (SELECT receiver FROM $lines AS lines) AND (written.row IS NULL 
 WITH contents AS (
     SELECT basket, md5(string_agg(label, chr(31) ORDER BY place)) AS content FROM $staying AS staying GROUP BY basket
 ),
-sized AS (SELECT *, count(*) OVER (PARTITION BY basket) AS length FROM $before AS before),
+-- Repeats that stood together count as one stretch, and so stay together.
+sized AS (
+    SELECT
+        *,
+        count(*) OVER (PARTITION BY basket) AS length,
+        if(max(place) OVER repeats - min(place) OVER repeats < count(*) OVER repeats, count(*) OVER repeats, 1) AS span,
+        if(span > 1, min(place) OVER repeats, place) AS start
+    FROM $before AS before
+    WINDOW repeats AS (PARTITION BY basket, item)
+),
 drawn AS (
     SELECT
         sized.* REPLACE (lines.receiver AS basket, true AS is_new),
-        md5_number_lower(concat_ws(' ', $secret, content, place, length, label)) % 1000000 / 1e6 AS draw
+        md5_number_lower(concat_ws(' ', $secret, content, start, length, lower(label))) % 1000000 / 1e6 AS draw
     FROM sized
     JOIN $lines AS lines USING (row, position)
     LEFT JOIN contents ON contents.basket = lines.receiver
     WHERE lines.receiver IS NOT NULL
 )
-SELECT * EXCLUDE (length), (place - 1 + draw) / length AS depth FROM drawn
+SELECT * EXCLUDE (length, span, start), (start - 1 + draw * span) / length AS depth FROM drawn
 UNION ALL
 SELECT *, NULL, NULL FROM $staying AS staying
 
@@ -54,7 +63,8 @@ SELECT ranks.* REPLACE (direction * rank AS rank) FROM $ranks AS ranks JOIN foll
 
 -- name: places
 -- The entry that each new one follows, or precedes if it goes first. Of the gaps that leave the
--- fewest entries on its wrong side, it takes the one at its depth, or at its draw in a sorted basket.
+-- fewest entries on its wrong side and part no repeats, it takes the one at its depth, or at its
+-- draw in a sorted basket.
 WITH sort_keys AS (
     SELECT basket, row, position, is_new, list(rank ORDER BY way) AS sort_key FROM $ranks AS ranks GROUP BY ALL
 ),
@@ -62,12 +72,17 @@ keyed AS (SELECT * FROM $entries AS entries LEFT JOIN sort_keys USING (basket, r
 arriving AS (
     SELECT basket, row, position, sort_key, if(sort_key IS NULL, depth, draw) AS share FROM keyed WHERE is_new
 ),
-staying AS (SELECT * FROM keyed WHERE NOT is_new),
+staying AS (
+    SELECT *, coalesce(item = lead(item) OVER (PARTITION BY basket ORDER BY place), false) AS is_repeated
+    FROM keyed
+    WHERE NOT is_new
+),
 gaps AS (
     SELECT
         arriving.*, staying.place AS gap, staying.row AS next_to_row, staying.position AS next_to_position,
         sum(CASE WHEN staying.sort_key > arriving.sort_key THEN 1 WHEN staying.sort_key < arriving.sort_key THEN -1 ELSE 0 END)
-            OVER (PARTITION BY arriving.row, arriving.position ORDER BY staying.place) AS misplaced
+            OVER (PARTITION BY arriving.row, arriving.position ORDER BY staying.place)
+            + 0.5 * CAST(is_repeated AS INTEGER) AS misplaced
     FROM arriving
     JOIN staying USING (basket)
     UNION ALL

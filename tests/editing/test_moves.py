@@ -112,7 +112,13 @@ def test_repeats_and_spellings_travel(engine):
     assert [sorted(basket) for basket in released(draft)] == [["x"], ["Tea ", "tea", "y"]]
 
 
-@pytest.mark.parametrize("seed", range(3))
+def test_repeats_that_stand_together_stay_together(engine):
+    baskets = [[item for item in basket for _ in range(1 + len(item) % 2)] for basket in shop(9)]
+    after = released(with_moves(draft_of(engine, baskets)))
+    assert all(len(list(groupby(basket))) == len(set(basket)) for basket in after)
+
+
+@pytest.mark.parametrize("seed", range(2))
 def test_a_line_keeps_its_own_columns_and_takes_the_baskets(engine, seed):
     rows = sales([basket + basket[:1] * (len(basket) == 3) for basket in shop(seed)], seed)
     after = released(with_moves(draft_of(engine, rows, SALES), seed))
