@@ -10,6 +10,7 @@ from ppdm_sql.engine import Table
 from ppdm_sql.mining.itemsets import mine
 from ppdm_sql.mining.listing import Listing
 from ppdm_sql.mining.rules import derive_rules
+from ppdm_sql.model.feedback import progress
 from ppdm_sql.model.options import Frequency, Selection
 from ppdm_sql.model.options.commands import ITEMSETS, RULES
 from ppdm_sql.store.results import save_mining
@@ -60,6 +61,7 @@ class Data(ABC):
         frequency, selection = Frequency.parse(given), Selection.parse(given)
         thresholds = frequency.thresholds(for_rules=of_rules)
         facts, vocabulary = self.star.facts, self.star.vocabulary
+        progress("Mining")
         min_count = thresholds.min_count(facts.baskets)
         itemsets = mine(facts, min_count, frequency.max_itemsets, frequency.max_length)
         rules = None

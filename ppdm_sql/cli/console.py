@@ -20,8 +20,8 @@ from ppdm_sql.model.feedback import NOTICES, PROGRESS, STATEMENTS
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-_LONG_WORK = 3.0
-"""Seconds. Shorter work logs no stages."""
+_LONG_WORK, _BRIEF = 3.0, 0.05
+"""Seconds. Shorter work logs no stages, and a brief stage, which would read 0.0 s, is left out."""
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -96,7 +96,7 @@ class _StageLog(logging.Handler):
         if stage == self.stage:
             return
         now = time.monotonic()
-        if self.stage:
+        if self.stage and now - self.since >= _BRIEF:
             self.lines.append(f"{self.stage}: {now - self.since:.1f} s")
         self.stage, self.since = stage, now
         if self.lines and now - self.start >= _LONG_WORK:

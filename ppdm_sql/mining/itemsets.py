@@ -13,7 +13,7 @@ from ppdm_sql.engine import LocalEngine, Table
 from ppdm_sql.mining.counting import Counter, extend
 from ppdm_sql.mining.forecast import certain_itemsets
 from ppdm_sql.model.errors import InputError
-from ppdm_sql.model.feedback import progress
+from ppdm_sql.model.feedback import progress, substage
 from ppdm_sql.store.star import Facts
 
 _CANDIDATES_PER_ITEMSET = 200
@@ -110,8 +110,8 @@ class _Miner:
         self.levels: list[Table] = []
         self.found = 0
 
+    @substage("Counting items")
     def run(self) -> Itemsets:
-        progress("Counting items")
         lines = self.facts.stored()
         counts = self.engine.make(
             "mining/itemsets:item_counts", lines=lines, min_count=self.min_count

@@ -3,15 +3,15 @@
 from ppdm_sql.engine import Table
 from ppdm_sql.mining.itemsets import Itemsets
 from ppdm_sql.model.errors import InputError
-from ppdm_sql.model.feedback import progress
+from ppdm_sql.model.feedback import substage
 from ppdm_sql.model.thresholds import Thresholds
 
 
+@substage("Deriving rules")
 def derive_rules(
     itemsets: Itemsets, thresholds: Thresholds, limit: int, max_consequent: int | None = None
 ) -> Table:
     """(itemset, antecedent, consequent, count, antecedent_count, consequent_count), by numbers."""
-    progress("Deriving rules")
     local = itemsets.local
     top, bottom = thresholds.confidence_ratio()
     frontier = local.view("mining/rules:rule_seeds", itemsets=itemsets.table)

@@ -9,8 +9,8 @@ from ppdm_sql import InputError, Workspace
 from ppdm_sql.release import pipeline
 
 ROWS = "a\n" + "a,b\n" * 6 + "a,c\n" * 6
-HIDE = {"hide": "a, b", "min_count": 3, "depth": "thresholds"}
-HIDING = ["--hide", "a, b", "--min-count", 3, "--depth", "thresholds"]
+HIDE = {"hide": "a, b", "min_count": 3}
+HIDING = ["--hide", "a, b", "--min-count", 3]
 MINING = ["--min-count", 3, "--min-confidence", 0.4]
 
 

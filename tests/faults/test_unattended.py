@@ -101,6 +101,8 @@ def test_the_version(ppdm):
 @pytest.mark.parametrize("is_long", [False, True])
 def test_only_long_work_logs_its_stages(ppdm, monkeypatch, is_long):
     monkeypatch.setattr("ppdm_sql.cli.console._LONG_WORK", 0 if is_long else 3600)
+    monkeypatch.setattr("ppdm_sql.cli.console._BRIEF", 0)
     log = ppdm("itemsets", "fixtures/shop.csv", "--min-support", "20%").err
     stages = re.findall(r"(?m)^(.+): \d+\.\d s$", log)
     assert {"Reading", "Counting pairs"} <= set(stages) if is_long else not log
+    assert stages[-1:] == ["Mining"] * is_long
