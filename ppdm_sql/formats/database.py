@@ -239,7 +239,7 @@ class NewTable:
             engine.connection.begin()
             try:
                 engine.run("formats/database:drop", table=name)
-                # However it is spelled, and behind whatever view: a source notices its loss.
+                # If the dropped table was a source, under any name or view, that plan changes.
                 if any(plan and _plan(engine, source) != plan for source, plan in plans.items()):
                     raise InputError(
                         f"{self.name} is a source table, which is never overwritten. "

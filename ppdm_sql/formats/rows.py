@@ -1,4 +1,4 @@
-"""The one shape that every source is read into, and every output is written from."""
+"""Numbered rows of text cells. Every source is read into them, and every output comes from them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -48,7 +48,7 @@ class Rows:
 
     @property
     def digest(self) -> str:
-        """Names the content, and its order if it has one. A NULL cell counts as an empty one."""
+        """A hash of the cells, and of their order if they have one. NULL counts as empty."""
         known = _DIGESTS.setdefault(self.table, {})
         if self.ordered not in known:
             known[self.ordered] = self.fresh_digest()
@@ -69,12 +69,12 @@ class Rows:
         return are_equal(self.table, other.table) or self.digest == other.digest
 
     def known_as(self, digest: str) -> "Rows":
-        """These rows, spared the pass that would work out their digest."""
+        """Record a digest that is already known, to save the pass that would compute it."""
         _DIGESTS.setdefault(self.table, {})[self.ordered] = digest
         return self
 
     def digest_after(self, removed: Table, added: Table) -> str:
-        """The digest once some rows have given way to others, without a pass over the rest."""
+        """The digest after some rows are replaced by others, without a pass over the rest."""
         digests = self.digest, self.holding(removed).digest, self.holding(added).digest
         sums = zip(*([int(part, 16) for part in one.split("-")] for one in digests), strict=True)
         return _spelled(whole - minus + plus for whole, minus, plus in sums)

@@ -216,6 +216,7 @@ def write(rows: Rows, path: Path) -> None:
     page = book.add_worksheet(re.sub(r"[][:*?/\\']", " ", schema.style.get("sheet", ""))[:31])
     for at, name in enumerate(header or ()):
         page.write_string(0, at, name)
+    widths: dict[int, int] = {}
     all_rows = step("formats/files/grid:head", table, most=2**62).column()
     for row, cells in enumerate(all_rows, bool(header)):
         for at, text in enumerate(cells):
@@ -231,10 +232,14 @@ def write(rows: Rows, path: Path) -> None:
                 page.write_number(row, at, value)
             else:
                 page.write(row, at, value, formats.get((type(value), "." in text)))
+                widths[at] = max(widths.get(at, 9), len(text) + 1)
+    # Excel shows a date as #### in a column that is too narrow for it.
+    for at, characters in widths.items():
+        page.set_column(at, at, characters)
     # A release shows all that it holds: a hidden column is in it only because --keep named it.
     if schema.style.get("restored"):
         for row in non_data.hidden_rows(rows):
             page.set_row(row, options={"hidden": True})
         for at in map(schema.columns.index, schema.hidden_columns):
-            page.set_column(at, at, options={"hidden": True})
+            page.set_column(at, at, widths.get(at), options={"hidden": True})
     book.close()
