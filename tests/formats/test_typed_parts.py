@@ -84,7 +84,7 @@ def test_parts_that_are_no_one_table_are_refused(tmp_path, parts, message):
         read(folder_of(tmp_path, parts), **LONG)
 
 
-@pytest.mark.parametrize("source", ["sales", "sales/*.csv"])
+@pytest.mark.parametrize("source", ["sales/*.csv", pytest.param("sales", marks=pytest.mark.slow)])
 def test_parts_are_released_and_restored_as_one_file_and_never_replaced(workspace, folder, source):
     lines = ["1,tea\n1,jam\n2,tea\n", "2,jam\n3,tea\n"]
     folder_of(folder / "sales", {f"{n}.csv": "receipt,item\n" + t for n, t in enumerate(lines)})
