@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 
 import sqlglot
 from sqlglot import exp
+from sqlglot.dialects.duckdb import DuckDB
 
 from ppdm_sql.engine.base import Sql
 from ppdm_sql.model.errors import InputError
@@ -28,6 +29,12 @@ class Native:
     """SQL in the server's own dialect, which an engine wrote. A slot takes it as it is."""
 
     text: str
+
+
+class _AsWritten(DuckDB):
+    """DuckDB's dialect, with list indexes left alone. Older versions of sqlglot shift them."""
+
+    INDEX_OFFSET = 0
 
 
 class Dialect(ABC):
@@ -53,7 +60,7 @@ class Dialect(ABC):
                 return self._adapt(node)
             return self._written(self.spellings[key], *_arguments(node))
 
-        tree = sqlglot.parse_one(query.text, dialect="duckdb")
+        tree = sqlglot.parse_one(query.text, dialect=_AsWritten)
         tree = _rewritten(tree, lambda node: _named_idiom(node, query.values))
         return self.text(_rewritten(tree, spell)), bound
 

@@ -19,6 +19,7 @@ from ppdm_sql.engine.remote import (
     RemoteEngine,
     refuse_taken,
     split_name,
+    unknown_outcome,
 )
 from ppdm_sql.model.errors import InputError
 
@@ -69,7 +70,6 @@ class PostgresEngine(RemoteEngine):
                 "with special characters percent-encoded."
             ) from None
         self.dialect = PostgresDialect()
-        self._sources: set[int] = set()
         with _translated():
             self._connection = psycopg.connect(
                 url,
@@ -188,7 +188,7 @@ class PostgresEngine(RemoteEngine):
             self._run("SET TRANSACTION READ ONLY")
             self._run("SET LOCAL enable_nestloop TO DEFAULT")
             self._run_step(query, f"INSERT INTO {table.sql.text} {{}}")
-            self._sources.update(oid for (oid,) in self._look_up("engine/postgres:sources"))
+            self.sources.update(oid for (oid,) in self._look_up("engine/postgres:sources"))
         # While a view stands, nobody can alter the columns under it.
         for view in query.tables:
             self.drop(view.sql.text)
@@ -231,7 +231,7 @@ class PostgresEngine(RemoteEngine):
         quoted, shown = self.dialect.quoted(*name), ".".join(name)
         for oid, *_ in self._look_up("engine/postgres:table", quoted):
             family = {member for (member,) in self._look_up("engine/postgres:family", quoted)}
-            is_source = not self._sources.isdisjoint(family)
+            is_source = not self.sources.isdisjoint(family)
             if family != {oid} and not is_source:
                 raise InputError(
                     f"The table {shown} is a partition, a parent or a child of another, which "
@@ -248,8 +248,14 @@ class PostgresEngine(RemoteEngine):
         self, table: Table, name: Name, *, force: bool, private: bool
     ) -> Iterator[Callable[[], None]]:
         def commit() -> None:
-            with _translated():
-                self._connection.commit()
+            # A connection that is gone already has committed nothing.
+            self._run("SELECT 1")
+            try:
+                self._run("COMMIT")
+            except InputError:
+                if self._connection.broken:
+                    raise unknown_outcome(name) from None
+                raise
 
         # Under a name of its own, so that the old table is not locked while the rows are copied.
         staged = self.dialect.quoted(name[0], f"ppdm_staged_{secrets.token_hex(8)}")

@@ -46,6 +46,8 @@ class RemoteEngine(Engine):
     def __init__(self, local: LocalEngine) -> None:
         super().__init__()
         self.local = local
+        self.sources: set[Any] = set()
+        """What was read, and so is never replaced: tables' ids, or the places of their files."""
         self._copies: WeakKeyDictionary[Table, Table] = WeakKeyDictionary()
         self._originals: WeakKeyDictionary[Table, Table] = WeakKeyDictionary()
 
@@ -134,6 +136,7 @@ class RemoteEngine(Engine):
         """Write a scratch table's rows, in their order, as a lasting table that nobody sees yet.
 
         Yields what gives it its name. Unless that is called, the block's end undoes everything.
+        It raises ConnectionError if it cannot tell whether the table got its name.
         A `private` table is its owner's alone, where the server has owners.
         """
 
@@ -154,6 +157,13 @@ def split_name(text: str) -> Name:
 def is_path(name: str) -> bool:
     """Whether Spark is to take a table's name as that of a Parquet file or folder."""
     return "/" in name or name.lower().endswith(".parquet")
+
+
+def unknown_outcome(name: Name) -> ConnectionError:
+    return ConnectionError(
+        f"The connection was lost while {'.'.join(name)} was given its name. It may hold the new "
+        "rows or the old."
+    )
 
 
 def refuse_taken(name: str, *, is_source: bool, force: bool) -> None:

@@ -27,6 +27,7 @@ from ppdm_sql.engine.remote import (
     is_path,
     refuse_taken,
     split_name,
+    unknown_outcome,
 )
 from ppdm_sql.engine.spark_session import Session
 from ppdm_sql.model.errors import InputError
@@ -65,11 +66,6 @@ class SparkEngine(RemoteEngine):
         super().__init__(local)
         self._frames: dict[str, DataFrame] = {}
         self._opened: dict[str, DataFrame] = {}
-        self._source_files: set[str] = set()
-        self._source_places: set[str] = set()
-        """The paths that were opened, and the folders of the tables whose files were read."""
-        self.source_paths: list[Path] = []
-        """The files and folders on this machine that have been opened for reading."""
         self._has_read = False
         self.session = Session(source)
 
@@ -153,14 +149,13 @@ class SparkEngine(RemoteEngine):
             if not is_path(name):
                 quoted = self.dialect.quoted(*split_name(name))
                 relation = self._open(spark.table(quoted))
-                self._source_places.update(self._location(quoted))
+                self.sources.update(self._location(quoted))
                 return relation
             if self.session.shares_files and Path(name).exists():
-                self.source_paths.append(path := Path(name).resolve())
-                self._source_places.add(str(path))
-                name = _literal(str(path))
+                self.sources.add(path := str(Path(name).resolve()))
+                name = _literal(path)
             else:
-                self._source_places.add(name)
+                self.sources.add(name)
             return self._open(spark.read.parquet(name))
 
     def _location(self, quoted: str) -> list[str]:
@@ -175,9 +170,7 @@ class SparkEngine(RemoteEngine):
     def _open(self, frame: DataFrame) -> Relation:
         view = self.scratch("opened")
         self._opened[view.sql.text] = frame
-        self._source_files.update(files := frame.inputFiles())
-        self._source_places.update(map(_table_folder, files))
-        self.source_paths += [Path(unquote(urlsplit(f).path)) for f in files if f[:5] == "file:"]
+        self.sources.update(map(_table_folder, frame.inputFiles()))
         columns = tuple(
             Column(field.name, _duckdb_type(field.dataType), _type_text(field.dataType))
             for field in frame.schema
@@ -237,10 +230,10 @@ class SparkEngine(RemoteEngine):
             if not spark.catalog.tableExists(quoted := self.dialect.quoted(*parts)):
                 return parts
             old, places = spark.table(quoted), self._location(quoted)
-            files = set(old.inputFiles())
-            is_source = bool(files & self._source_files) or any(map(self.overlaps_source, places))
+            files = set(map(_table_folder, old.inputFiles()))
+            is_source = any(map(self.overlaps_source, (*places, *files)))
             refuse_taken(f"The table {name}", is_source=is_source, force=force)
-            if not places or not ((files and self._source_files) or old.isEmpty()):
+            if not places or not ((files and self.sources) or old.isEmpty()):
                 raise InputError(
                     f"{name} is a view, or Spark cannot tell whether it holds the data that is "
                     "being read. Drop it yourself, or choose another name."
@@ -257,16 +250,24 @@ class SparkEngine(RemoteEngine):
             for last in (name[-1], *(f"ppdm_{n}_{secrets.token_hex(8)}" for n in ("new", "old")))
         )
 
+        def undone() -> bool:
+            with suppress(InputError):
+                if self._exists(staged):
+                    if self._exists(aside):
+                        self._run(f"ALTER TABLE {aside} RENAME TO {target}")
+                    return True
+            return False
+
         def rename() -> None:
-            with self.session.working() as spark:
-                if replaces := force and spark.catalog.tableExists(target):
-                    spark.sql(f"ALTER TABLE {target} RENAME TO {aside}")
-                try:
-                    spark.sql(f"ALTER TABLE {staged} RENAME TO {target}")
-                except BaseException:
-                    if replaces:
-                        spark.sql(f"ALTER TABLE {aside} RENAME TO {target}")
-                    raise
+            replaces = force and self._exists(target)
+            try:
+                if replaces:
+                    self._run(f"ALTER TABLE {target} RENAME TO {aside}")
+                self._run(f"ALTER TABLE {staged} RENAME TO {target}")
+            except BaseException:
+                if not undone():
+                    raise unknown_outcome(name) from None
+                raise
             self._drop_table(aside)
 
         try:
@@ -276,10 +277,17 @@ class SparkEngine(RemoteEngine):
         finally:
             self._drop_table(staged)
 
+    def _run(self, statement: str) -> None:
+        with self.session.working() as spark:
+            spark.sql(statement)
+
+    def _exists(self, quoted: str) -> bool:
+        with self.session.working() as spark:
+            return spark.catalog.tableExists(quoted)
+
     def _drop_table(self, quoted: str) -> None:
         try:
-            with self.session.working() as spark:
-                spark.sql(f"DROP TABLE IF EXISTS {quoted}")
+            self._run(f"DROP TABLE IF EXISTS {quoted}")
         except InputError as fault:
             notice(f"The table {quoted} may be left over. Drop it yourself. {fault}")
 
@@ -296,7 +304,7 @@ class SparkEngine(RemoteEngine):
 
     def overlaps_source(self, path: str) -> bool:
         """Whether a path is, holds or lies in a place that was read, as far as names show."""
-        return any(_holds(path, place) or _holds(place, path) for place in self._source_places)
+        return any(_holds(path, place) or _holds(place, path) for place in self.sources)
 
     def write_folder(self, table: Table, path: str) -> None:
         """Write a new folder of Parquet files, each by the executor that holds its rows."""

@@ -124,16 +124,34 @@ def _refuse_secrets(*names: str | None) -> None:
 
 
 def _own_types(server: "RemoteEngine", schema: SourceSchema) -> Mapping[str, str]:
-    return dict(schema.style.get(f"{server.dialect.name}_types", {}))
+    kinds = cast("Mapping[str, Mapping[str, str]]", schema.style)
+    return kinds.get(f"{server.dialect.name}_types", {})
 
 
-def reread(engine: Engine, table: str, schema: SourceSchema, extract: bool = False) -> Rows:
-    """A released table, read as `schema` describes it. An `extract` may have more columns."""
+def reread(
+    engine: Engine,
+    table: str,
+    schema: SourceSchema,
+    extract: bool = False,
+    *,
+    is_source: bool = True,
+) -> Rows:
+    """A released table, read as `schema` describes it. An `extract` may have more columns.
+
+    Unless it `is_source`, the command may go on to replace the table.
+    """
     server = cast("RemoteEngine", engine)
+    if not is_source:
+        before = set(server.sources)
+        try:
+            return reread(server, table, schema, extract)
+        finally:
+            server.sources = before
     if not schema.layout.row_is_line:
         raise InputError(
             f"The {schema.layout} layout does not work on {server.title}. {LOAD_LOCALLY}"
         )
+    _refuse_secrets(table)
     relation = server.open_table(table)
     found = _schema(server, relation)
     extra = found.narrowed(set(found.columns).difference(map(found.column, schema.columns)))
@@ -205,9 +223,9 @@ def destination(engine: Engine, delivery: Delivery, source_table: str | None) ->
 
 
 def _check_beside_source(spark: "SparkEngine", path: Path, force: bool) -> None:
-    check_writable(path, force, *spark.source_paths)
-    if spark.session.shares_files and spark.overlaps_source(str(path.resolve())):
-        raise InputError(f"{path} would become part of the source. Write it elsewhere.")
+    if spark.overlaps_source(f"file://localhost{path.resolve()}"):
+        raise InputError(f"{path} is or would become part of the source. Write it elsewhere.")
+    check_writable(path, force)
 
 
 def _folder(spark: "SparkEngine", name: str) -> Destination:

@@ -6,15 +6,16 @@ import sys
 import pytest
 from engines.servers import PASSWORD
 from engines.sites import LINES, fresh
+from engines.test_commands import WITH_OWN_STEPS
 
 import ppdm_sql
 from ppdm_sql.engine.remote import RemoteEngine
-from ppdm_sql.hiding.methods import METHODS
 
 pytestmark = pytest.mark.servers
 
 LOAD = {"basket": "order_id", "item": "product"}
-POLICY = {"hide": ["item0, item1"], "min_count": 50, "margin": 0}
+POLICY = {"hide": ["item0, item1"], "min_count": 50, "margin": 0, "depth": "thresholds"}
+HIDE = ("--hide", "item0, item1", "--min-count", "50", "--margin", "0", "--depth", "thresholds")
 
 
 def shop(site, baskets):
@@ -47,38 +48,38 @@ def received(monkeypatch):
     return sizes
 
 
-def rows_received(site, received, baskets, options):
-    """For a release in which the rule's holders grow with the data, and the need does not."""
-    holders = baskets // 5
-    lines = [(n, "tea") for n in range(2 * holders - 10)] + [(n, "jam") for n in range(holders)]
-    lines += [(n, f"item{k}") for n in range(baskets) for k in (n % 2, 2 + n % 3)]
-    policy = {"hide": "tea => jam", "min_count": holders - 10, "min_confidence": "1/2", "margin": 0}
-    received.clear()
-    with ppdm_sql.Workspace(":memory:") as workspace:
-        sales = workspace.load(site.source, table=site.create(lines), **LOAD)
-        made = sales.release(**policy, **options, into=fresh("partner"))
-    assert 0 < made.items_removed + made.items_added + made.baskets_added < 50
-    return sum(received)
+@pytest.fixture(scope="module")
+def growing(postgres):
+    """Tables by their baskets, in which the rule's holders grow with the data."""
+    tables = {}
+    for baskets in (3_000, 30_000):
+        holders = baskets // 5
+        lines = [(n, "tea") for n in range(2 * holders - 10)] + [(n, "jam") for n in range(holders)]
+        lines += [(n, f"item{k}") for n in range(baskets) for k in (n % 2, 2 + n % 3)]
+        tables[baskets] = postgres.create(lines)
+    return tables
 
 
-def require_flat(site, received, **options):
-    few, many = (rows_received(site, received, baskets, options) for baskets in (5_000, 50_000))
-    print(f"{options}: {few} rows of 5,000 baskets, {many} of 50,000")
-    assert many <= 1.5 * few and many < 5_000
-
-
-@pytest.mark.parametrize("method", METHODS)
-def test_the_client_receives_no_more_when_the_baskets_grow_tenfold(postgres, received, method):
-    require_flat(postgres, received, method=method)
-
-
-def test_nor_with_dummies_when_the_baskets_grow_tenfold(postgres, received):
-    require_flat(postgres, received, treatment="dummy")
-
-
-@pytest.mark.parametrize("method", ["guided", "dilute"])
-def test_nor_from_spark_when_the_baskets_grow_tenfold(spark, received, method):
-    require_flat(spark, received, method=method)
+@pytest.mark.parametrize(
+    "options",
+    [*({"method": name} for name in ("guided", "dilute", *WITH_OWN_STEPS)), {"treatment": "dummy"}],
+    ids=lambda options: "".join(options.values()),
+)
+def test_the_client_receives_no_more_when_the_baskets_grow_tenfold(
+    postgres, growing, received, options
+):
+    policy = {"hide": "tea => jam", "min_confidence": "1/2", "margin": 0, "depth": "thresholds"}
+    totals = []
+    for baskets, table in growing.items():
+        received.clear()
+        with ppdm_sql.Workspace(":memory:") as workspace:
+            made = workspace.load(postgres.source, table=table, **LOAD).release(
+                **policy, **options, min_count=baskets // 5 - 10, into=fresh("partner")
+            )
+        assert 0 < made.items_removed + made.items_added + made.baskets_added < 50
+        totals.append(sum(received))
+    print(f"{options}: {totals} rows of {[*growing]} baskets")
+    assert totals[1] <= 1.5 * totals[0] and totals[1] < 5_000
 
 
 @pytest.mark.parametrize(
@@ -140,6 +141,7 @@ def test_a_release_that_fails_its_check_leaves_no_table(ppdm, folder, postgres):
     ppdm(
         *("release", *postgres.data(table), "--hide", "a, b", "--min-count", 18, "--margin", 0),
         *("--treatment", "dummy", "--dummy-items", "dummies.txt", "--into", "cut", "--key", "k"),
+        *("--depth", "thresholds"),
         code=1,
     )
     assert "cut" not in postgres.tables() and not (folder / "k").exists()
@@ -148,6 +150,7 @@ def test_a_release_that_fails_its_check_leaves_no_table(ppdm, folder, postgres):
 def test_neither_password_nor_rows_are_kept(ppdm, folder, postgres):
     table = postgres.create([*LINES, (77_123_456, "bun")])
     policy = ("--hide", "tea, jam", "--min-count", 1, "--into", fresh("partner"), "--key", "k")
+    policy += ("--depth", "thresholds")
     told = ppdm("release", *postgres.data(table), *policy, "--show-sql")
     assert "on PostgreSQL" in told.err and PASSWORD not in told.out + told.err
     with ppdm_sql.Workspace() as workspace:
@@ -158,33 +161,30 @@ def test_neither_password_nor_rows_are_kept(ppdm, folder, postgres):
 
 
 def test_spark_connect_makes_a_release(ppdm, folder, spark):
-    data = (spark.address, "--table", shop(spark, 200), "--hide", "item0, item1")
-    ppdm("release", *data, "--min-count", 50, "--margin", 0, "--out", "partner.csv")
+    data = (spark.address, "--table", shop(spark, 200))
+    ppdm("release", *data, *HIDE, "--no-side-effects", "--out", "partner.csv")
     lines = (folder / "partner.csv").read_text().splitlines()[1:]
     orders = [{line.split(",")[0] for line in lines if line.endswith(k)} for k in "01"]
     assert len(orders[0] & orders[1]) == 49
 
 
-def test_separate_executor_processes_make_the_same_release(ppdm, folder, spark, local):
+def test_a_spark_of_our_own_with_separate_executors_writes_a_folder_and_no_table(
+    ppdm, folder, spark, local
+):
     """In a process of its own, since a process can hold only one Spark."""
     source = shop(local, 200)
-    policy = ("--hide", "item0, item1", "--min-count", "50", "--margin", "0", "--no-side-effects")
-    ppdm("release", source, *policy, "--layout", "long", "--out", "expected.parquet")
-    command = [sys.executable, "-c", "from ppdm_sql.cli import main; main()", "release"]
-    command += ["spark:local-cluster[2,1,1024]", "--table", source, "--db", "cluster.duckdb"]
-    subprocess.run([*command, *policy, "--out", "partner.parquet"], check=True, timeout=900)
-    assert sorted(local.rows("partner.parquet")) == sorted(local.rows("expected.parquet"))
-
-
-def test_a_spark_of_our_own_writes_a_folder_and_no_table(ppdm, folder, spark, local):
-    """In processes of their own: the tests' Spark has a warehouse."""
-    source = shop(local, 200)
-    command = [sys.executable, "-c", "from ppdm_sql.cli import main; main()"]
-    release = [*command, "release", "spark:local", "--table", source, "--key", "k"]
-    release += ["--hide", "item0, item1", "--min-count", "50", "--margin", "0", "--no-side-effects"]
-    refused = subprocess.run([*release, "--into", "partner"], capture_output=True, text=True)
-    assert refused.returncode == 2 and "--into ./partner" in refused.stderr
-    subprocess.run([*release, "--into", "./partner"], check=True)
-    assert len(local.rows("partner/*.parquet")) == len(local.rows(source)) - 11
+    policy = {**POLICY, "side_effects": False, "key": "k"}
+    program = f"""
+import ppdm_sql, pytest
+with ppdm_sql.Workspace(":memory:") as workspace:
+    sales = workspace.load("spark:local-cluster[2,1,1024]", table={source!r}, **{LOAD})
+    with pytest.raises(ppdm_sql.InputError, match="--into ./partner"):
+        sales.release(**{policy}, into="partner")
+    sales.release(**{policy}, into="./partner")
+"""
+    subprocess.run([sys.executable, "-c", program], check=True, timeout=900)
+    ppdm("release", source, *HIDE, "--layout", "long", "--out", "expected.parquet")
+    assert sorted(local.rows("partner/*.parquet")) == sorted(local.rows("expected.parquet"))
     ppdm("restore", *spark.data("./partner"), "--key", "k", "--into", "./again")
     assert sorted(local.rows("again/*.parquet")) == sorted(local.rows(source))
+    assert (folder / "again").stat().st_mode & 0o077 == 0

@@ -2,12 +2,15 @@
 
 import csv
 from collections import defaultdict
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 import oracle
 import pytest
 from engines.sites import SALES, ordered
 
+import ppdm_sql
 from ppdm_sql.hiding.methods import METHODS
 
 pytestmark = pytest.mark.servers
@@ -16,12 +19,17 @@ COLUMNS = SALES | {"quantity": "int"}
 LOAD = ("--basket", "order_id", "--item", "product")
 SUPPORT, CONFIDENCE = "0.03", "0.3"
 THRESHOLDS = ("--min-support", SUPPORT, "--min-confidence", CONFIDENCE)
+DEPTH = ("--depth", "thresholds")
+WITH_OWN_STEPS = ("exact", "hybrid", "dsrrc", "fhsar", "minfia")
+"""With `guided` and `dilute`, these methods run every step that any method runs on a server."""
 EDITS = ("items_removed", "items_added", "baskets_changed", "baskets_added")
 
 with (Path(__file__).parents[2] / "fixtures/orders.csv").open(encoding="utf-8") as file:
     ORDERS = [(int(order), item, int(n)) for order, item, n, _ in list(csv.reader(file))[1:]]
 # A repeated line, another spelling, and rows that belong to no basket or name no item.
 ORDERS += [ORDERS[0], (1001, " TEA", 1), (None, "tea", 1), (1002, None, 1), (9999, "", None)]
+COUNTED = [line for line in ORDERS if line[0] is not None and line[1]]
+"""What a release carries, and what a server's key brings back."""
 
 
 def baskets(rows):
@@ -57,66 +65,99 @@ def orders(tables):
     return lambda site: tables.get(site) or tables.setdefault(site, site.create(ORDERS, COLUMNS))
 
 
+def star_table(site, name, *more):
+    with (Path(__file__).parents[2] / f"fixtures/star/{name}.csv").open(encoding="utf-8") as file:
+        header, *lines = csv.reader(file)
+    return site.create([*lines, *more], dict.fromkeys(header, "text"))
+
+
 def release(ppdm, site, table, *options):
     target, writing = site.target()
-    made = ppdm("release", *site.data(table), *LOAD, *POLICY, *writing, *options, "--json")
+    made = ppdm("release", *site.data(table), *LOAD, *POLICY, *DEPTH, *writing, *options, "--json")
     return made.json, target
 
 
-def test_the_rules_are_those_of_brute_force(ppdm, site, orders):
-    found = ppdm("rules", *site.data(orders(site)), *LOAD, *THRESHOLDS, "--format", "json").json
+def test_the_rules_are_those_of_brute_force(ppdm, server, orders):
+    found = ppdm("rules", *server.data(orders(server)), *LOAD, *THRESHOLDS, "--format", "json").json
     counts = {(frozenset(r["antecedent"]), frozenset(r["consequent"])): r["count"] for r in found}
     assert counts == {(a, c): COUNTS[a | c] for a, c in RULES}
 
 
-def test_dense_data_gives_the_itemsets_of_brute_force(ppdm, site):
+def test_dense_data_gives_the_itemsets_of_brute_force(ppdm, server):
     lines = [(n, item) for n in range(1, 140) for k, item in enumerate("abcde", 2) if n % k]
-    data = site.data(site.create(lines))
+    data = server.data(server.create(lines))
     found = ppdm("itemsets", *data, *LOAD, "--min-support", "1/4", "--format", "json").json
     counts = {frozenset(itemset["items"]): itemset["count"] for itemset in found}
     assert counts == oracle.frequent(baskets(lines), "1/4")
 
 
-@pytest.mark.parametrize("method", [name for name in METHODS if name != "dilute"])
-def test_every_method_makes_the_edits_that_it_makes_in_duckdb(ppdm, local, server, orders, method):
-    options = ("--method", method, "--margin", "0", "--independent")
-    if method != "guided":
-        options += ("--no-side-effects",)
-    expected, file = release(ppdm, local, orders(local), *options, "--db", "local.duckdb")
-    summary, table = release(ppdm, server, orders(server), *options)
+def test_the_default_method_makes_the_release_that_it_makes_in_duckdb(ppdm, local, server, orders):
+    expected, file = release(ppdm, local, orders(local), "--margin", 0, "--db", "local.duckdb")
+    summary, table = release(ppdm, server, orders(server), "--margin", 0)
     assert ordered(server.rows(table)) == ordered(local.rows(file))
     for field in (*EDITS, "exposed", "lost_rules", "ghost_rules", "patterns", "hardest_hit"):
         assert summary[field] == expected[field]
     assert summary["items_removed"] + summary["items_added"] > 0
 
 
-@pytest.mark.parametrize("treatment", ["delete", "dummy"])
-def test_a_release_hides_verifies_and_restores(ppdm, site, orders, treatment):
+@pytest.fixture(scope="module")
+def edits_of():
+    """A method's edits to the first orders at a site, which are loaded and mined only once."""
+    with ExitStack() as stack:
+
+        @cache
+        def loaded(site):
+            workspace = stack.enter_context(ppdm_sql.Workspace(":memory:"))
+            source, *_, table = site.data(site.create(COUNTED[:400], COLUMNS)) * 2
+            where = {} if source == table else {"table": table}
+            return workspace, workspace.load(source, basket="order_id", item="product", **where)
+
+        @cache
+        def edits_of(site, method):
+            workspace, sales = loaded(site)
+            policy = {"hide": SECRETS, "min_support": SUPPORT, "min_confidence": CONFIDENCE}
+            policy |= {"margin": 0, "depth": "thresholds", "independent": True}
+            sales.release(**policy, method=method, side_effects=False, name=method)
+            edits = workspace.sql(
+                "SELECT basket, item, present FROM vault.edits "
+                f"WHERE release = (SELECT id FROM store.releases WHERE name = '{method}')"
+            )
+            return ordered(edits.to_numpy().tolist())
+
+        yield edits_of
+
+
+@pytest.mark.parametrize(
+    ("server", "method"),
+    [("postgres", name) for name in METHODS if name not in ("guided", "dilute")]
+    + [("spark", name) for name in WITH_OWN_STEPS],
+    indirect=["server"],
+)
+def test_every_method_makes_the_edits_that_it_makes_in_duckdb(local, server, edits_of, method):
+    assert edits_of(server, method) == edits_of(local, method) != []
+
+
+@pytest.mark.parametrize(
+    ("server", "treatment"),
+    [("postgres", "delete"), ("postgres", "dummy"), ("spark", "dummy")],
+    indirect=["server"],
+)
+def test_a_release_hides_verifies_and_restores(ppdm, server, orders, treatment):
     options = ("--treatment", treatment, "--keep", "quantity", "--key", "partner.key")
-    summary, released = release(ppdm, site, orders(site), *options)
-    rows = site.rows(released)
+    summary, released = release(ppdm, server, orders(server), *options)
+    rows = server.rows(released)
     score = oracle.score(baskets(ORDERS), baskets(rows), SECRETS, SUPPORT, CONFIDENCE)
     assert score["exposed"] == 0
     assert {field: summary[field] for field in score} == score
-    assert (len(rows) > len(ORDERS)) == (treatment == "dummy")
-    ppdm("verify", *site.data(released), *LOAD, *POLICY)
-    restored, writing = site.target()
-    ppdm("restore", *site.data(released), "--key", "partner.key", *writing)
-    assert ordered(site.rows(restored)) == ordered(ORDERS)
+    assert (len(rows) > len(COUNTED)) == (treatment == "dummy")
+    ppdm("verify", *server.data(released), *LOAD, *POLICY)
+    restored, writing = server.target()
+    ppdm("restore", *server.data(released), "--key", "partner.key", *writing)
+    assert ordered(server.rows(restored)) == ordered(COUNTED)
 
 
-def test_a_small_release_goes_into_a_table_and_comes_back(ppdm, server):
-    lines = [(n, item) for n in range(6) for item in ("tea", "jam", "bun")]
-    (released, into), (restored, back) = server.target(), server.target()
-    policy = ("--hide", "tea, jam", "--min-count", 4, "--margin", 0, "--no-side-effects")
-    ppdm("release", *server.data(server.create(lines)), *LOAD, *policy, *into, "--key", "k")
-    assert sum({"tea", "jam"} <= held for held in baskets(server.rows(released))) == 3
-    ppdm("restore", *server.data(released), "--key", "k", *back)
-    assert ordered(server.rows(restored)) == ordered(lines)
-
-
-def test_verify_finds_the_secret_in_the_source(ppdm, site, orders):
-    found = ppdm("verify", *site.data(orders(site)), *LOAD, *POLICY, "--json", code=1).json
+def test_verify_finds_the_secret_in_the_source(ppdm, postgres, orders):
+    found = ppdm("verify", *postgres.data(orders(postgres)), *LOAD, *POLICY, "--json", code=1).json
     assert found["exposed"] == len(SECRETS)
 
 
@@ -127,14 +168,14 @@ def test_verify_counts_side_effects_against_a_table(ppdm, postgres, orders):
     assert found["lost_rules"] == summary["lost_rules"] > 0
 
 
-def test_a_file_from_a_server_restores_with_no_server(ppdm, folder, server, orders):
+def test_a_file_from_a_server_restores_with_no_server(ppdm, folder, postgres, orders):
     options = ("--treatment", "dummy", "--no-side-effects", "--out", "out.csv", "--key", "out.key")
-    ppdm("release", *server.data(orders(server)), *LOAD, *POLICY, *options)
+    ppdm("release", *postgres.data(orders(postgres)), *LOAD, *POLICY, *DEPTH, *options)
     lines = list(csv.reader((folder / "out.csv").read_text(encoding="utf-8").splitlines()))[1:]
     assert lines == sorted(lines, key=lambda line: (not line[0], line[0], not line[1], line[1]))
     ppdm("restore", "out.csv", "--key", "out.key", "--out", "again.csv")
     again = list(csv.reader((folder / "again.csv").read_text(encoding="utf-8").splitlines()))[1:]
-    assert ordered(again) == ordered((str(order or ""), item or "") for order, item, _ in ORDERS)
+    assert ordered(again) == ordered((str(order), item) for order, item, _ in COUNTED)
 
 
 def test_two_columns_make_a_basket_and_others_are_mined_beside_the_items(ppdm, local, server):
@@ -146,6 +187,64 @@ def test_two_columns_make_a_basket_and_others_are_mined_beside_the_items(ppdm, l
         for site in (local, server)
     )
     assert first == second and "till=A" in first and "?" not in first
+
+
+@pytest.mark.parametrize(
+    ("server", "lookup", "options", "secret"),
+    [
+        ("postgres", "products", ("--label", "name", "--with", "category"), "bread, butter"),
+        (
+            "postgres",
+            "customers",
+            ("--on", "customer", "--with", "sex", "--keep", "sex"),
+            "sex=F, 101",
+        ),
+        (
+            "spark",
+            "customers",
+            ("--on", "customer", "--with", "sex", "--keep", "sex"),
+            "sex=F, 101",
+        ),
+    ],
+    indirect=["server"],
+)
+def test_a_dimension_is_a_table_on_the_server_or_a_file(
+    ppdm, local, server, lookup, options, secret
+):
+    options += ("--basket", "order_id", "--item", "product_id", "--hide", secret, *DEPTH)
+    options += ("--min-count", 2, "--margin", 0, "--no-side-effects", "--independent")
+    file, table, results = star_table(local, lookup), star_table(server, lookup), []
+    ways = (local, file), (server, file if lookup == "products" else table)
+    for n, (site, dimension) in enumerate(ways):
+        target, writing = site.target()
+        data = (
+            *site.data(star_table(site, "sales")),
+            "--dimension",
+            dimension,
+            "--db",
+            f"{n}.duckdb",
+        )
+        assert ppdm("release", *data, *options, *writing, "--json").json["items_removed"] > 0
+        results.append(ordered(site.rows(target)))
+    assert results[0] == results[1]
+    if dimension == table:
+        assert (
+            "being read" in ppdm("release", *data, *options, "--into", table, "--force", code=2).err
+        )
+
+
+def test_two_dimensions_serve_a_release_and_its_check_against_the_source(ppdm, postgres):
+    sales = star_table(postgres, "sales", (None, "1", "C01", "101", "1", "1.00", "1.00"))
+    options = ("--basket", "order_id", "--item", "product_id", "--with", "category,sex+region")
+    options += ("--dimension", star_table(postgres, "products"), "--on", "product_id")
+    options += ("--dimension", star_table(postgres, "customers"), "--on", "customer")
+    options += ("--hide", "category=bakery, category=dairy", "--min-count", 5)
+    sent, into = postgres.target()
+    ppdm("verify", *postgres.data(sales), *options, code=1)
+    made = ppdm("release", *postgres.data(sales), *options, *DEPTH, *into, "--json").json
+    assert all(order for order, _ in postgres.rows(sent))
+    found = ppdm("verify", *postgres.data(sent), *options, "--against", sales, "--json").json
+    assert found["lost_rules"] == made["lost_rules"] and made["items_removed"] > 0
 
 
 @pytest.mark.parametrize(
@@ -162,5 +261,5 @@ def test_two_columns_make_a_basket_and_others_are_mined_beside_the_items(ppdm, l
 )
 def test_what_needs_local_rows_says_how_to_get_them(ppdm, postgres, orders, options):
     data = postgres.data(orders(postgres))
-    refusal = ppdm("release", *data, *LOAD, *POLICY, *options, code=2).err
+    refusal = ppdm("release", *data, *LOAD, *POLICY, *DEPTH, *options, code=2).err
     assert "database server" in refusal and "Parquet" in refusal

@@ -137,6 +137,14 @@ def test_a_view_on_the_target_fails_the_command_and_changes_nothing(ppdm, folder
     assert state() == before
 
 
+def test_a_table_that_was_only_compared_with_may_be_replaced(postgres, connect):
+    table, sent = postgres.create(LINES), postgres.create([(7, "old")])
+    rows = read(engine := connect(postgres.source), table=table)
+    earlier = remote.reread(engine, sent, rows.schema, is_source=False)
+    write(engine, rows, table, into=sent, force=True)
+    assert cells(earlier) == [("7", "old")] and ordered(postgres.rows(sent)) == ordered(LINES)
+
+
 def test_a_view_that_comes_late_fails_before_anything_is_published(postgres, connect):
     table, name = postgres.create(LINES), postgres.create([(7, "old")])
     rows = read(engine := connect(postgres.source), table=table)

@@ -11,7 +11,7 @@ def test_baskets_on_a_server_keep_their_edits(ppdm, postgres):
         lines = {(n, item) for n in orders for item in ("tea", "jam", "bun")} | {(99, "tea")}
         target, writing = postgres.target()
         data = postgres.data(postgres.create(sorted(lines)))
-        options = "--series", "partner", "--method", method
+        options = "--series", "partner", "--method", method, "--depth", "thresholds"
         shown = ppdm("release", *data, *POLICY, *options, *writing).out
         lacking.append(lines - set(postgres.rows(target)))
     assert {line for line in lacking[0] if line[0] >= 2} <= lacking[1]

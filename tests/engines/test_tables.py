@@ -133,7 +133,7 @@ def test_spark_writes_one_parquet_file_and_keeps_every_type(spark, connect, tmp_
     (tmp_path / "made.parquet").rename(source)
     rows = read(engine := connect(spark.source), table=str(source))
     assert cells(rows)[0][-2:] == ("2024-03-31 02:30:00.5", "2024-03-31 00:30:00+00")
-    with pytest.raises(InputError, match="in use"):
+    with pytest.raises(InputError, match="part of the source"):
         write(engine, rows, out=source, force=True)
     write(engine, rows, out=out)
     assert set(tmp_path.iterdir()) == {source, out}

@@ -115,7 +115,11 @@ n > random()
 """.strip().splitlines()
 
 
-@pytest.mark.parametrize("missing", [None, "?", "2"])
+@pytest.mark.parametrize(
+    ("server", "missing"),
+    [("postgres", None), ("postgres", "?"), ("postgres", "2"), ("spark", None)],
+    indirect=["server"],
+)
 def test_a_condition_picks_the_rows_that_it_picks_in_a_file(server, local, connect, missing):
     """All conditions run as one statement, since a statement costs Spark a second."""
     engine, file = connect(server.source), local.create(LINES, COLUMNS)

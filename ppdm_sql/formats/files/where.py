@@ -8,6 +8,7 @@ import duckdb
 from ppdm_sql.engine import Sql, Table
 from ppdm_sql.engine.conditions import condition
 from ppdm_sql.formats.files.grid import step
+from ppdm_sql.formats.notation import standard_cell
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.labels import fold
 from ppdm_sql.model.schema import SourceSchema
@@ -36,7 +37,10 @@ def meeting(table: Table, schema: SourceSchema, where: str, items: str | None = 
             at=exp.convert(position),
             missing=exp.convert(schema.missing or ""),
         )
-        return as_used(cell, node, schema.types[position - 1] if schema.types else "VARCHAR")
+        kind = schema.types[position - 1] if schema.types else "VARCHAR"
+        if kind == "VARCHAR" and (needed := _needed_type(node)):
+            cell = standard_cell(table, schema, schema.columns[position - 1], cell, needed)
+        return as_used(cell, node, kind)
 
     tree = sqlglot.parse_one(condition(where, "--where").text, dialect="duckdb")
     try:
@@ -51,7 +55,8 @@ def refusal(where: str, fault: duckdb.Error) -> InputError:
     reason = str(fault).splitlines()[0].partition("Error: ")[2].rstrip(".")
     return InputError(
         f"Cannot apply --where {where!r}: {reason}. Text goes in single quotes; --missing "
-        "names the text for no value; TRY_CAST and strptime read other numbers and dates."
+        "names the text for no value; --decimal and --date-format say how numbers and dates are "
+        "written."
     )
 
 
