@@ -17,7 +17,13 @@ def find(workspace: OpenWorkspace, data: Any) -> Dataset | Release | None:
         return data
     if not isinstance(data, str) or remote.is_remote(data) or Path(data).is_file():
         return None
-    return None if Path(data).suffix and data not in _names(workspace) else named(workspace, data)
+    path = Path(data).expanduser()
+    if data not in _names(workspace) and (path.suffix or path.is_dir() or "*" in data):
+        return None
+    found = named(workspace, data)
+    # A folder gives its name to its data set, and may have gained parts since.
+    is_its_folder = isinstance(found, Dataset) and found.record.source == str(path.absolute())
+    return None if is_its_folder and path.is_dir() else found
 
 
 def named(workspace: OpenWorkspace, name: str) -> Dataset | Release:

@@ -59,7 +59,7 @@ class Source(ABC):
         """The name that a data set from here takes unless it is given one."""
         if loading.table and not (self.path and loading.table == star_file.FACTS):
             return Path(loading.table).name.removesuffix(".parquet")
-        return Path(self.path.name.removesuffix(".gz")).stem if self.path else None
+        return files.name_of(self.path) if self.path else None
 
     def takes(self, option: str) -> bool:
         """Whether a load option applies to this kind of source."""

@@ -47,7 +47,7 @@ def compare(
     options = {name: values or None for name, values in (lists | {"method": method}).items()}
     wanted = gather(call.of(COMPARE) | options, COMPARE)
     sweep(wanted)
-    printer = Printer.of(call, format, out, force, data)
+    printer = Printer.of(call, format, out, force)
     workspace = call.workspace()
     source = workspace.data(data, **call.of(LOAD))
     if not isinstance(source, Dataset):

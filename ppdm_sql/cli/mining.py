@@ -27,7 +27,7 @@ def itemsets(
     call: Call, data: DataArgument, format: Format = None, out: Out = None, force: Force = False
 ) -> None:
     """Mine the frequent itemsets."""
-    _mine(call, ITEMSETS, data, Printer.of(call, format, out, force, data))
+    _mine(call, ITEMSETS, data, Printer.of(call, format, out, force))
 
 
 @command(
@@ -38,7 +38,7 @@ def rules(
     call: Call, data: DataArgument, format: Format = None, out: Out = None, force: Force = False
 ) -> None:
     """Mine the association rules."""
-    _mine(call, RULES, data, Printer.of(call, format, out, force, data))
+    _mine(call, RULES, data, Printer.of(call, format, out, force))
 
 
 def _mine(call: Call, takes: Takes, data: str, printer: Printer) -> None:

@@ -58,9 +58,10 @@ class Printer:
         return cls(format, out)
 
     def spare_sources(self, workspace: "Workspace") -> None:
-        """No listing replaces a file that a data set was loaded from, even with --force."""
-        if self.out and self.out.exists():
-            check_writable(self.out, True, *workspace.source_files())
+        """No listing replaces or joins the files that a data set was loaded from."""
+        if out := self.out:
+            held = [f for f in workspace.source_files() if out.exists() or f != out.absolute()]
+            check_writable(out, True, *held)
 
     def print(self, table: "Table", *, private: bool = False) -> None:
         stop_progress()

@@ -114,3 +114,13 @@ def test_a_file_that_appears_meanwhile_is_left_alone(workspace, folder, monkeypa
     with pytest.raises(InputError, match="meanwhile"):
         workspace.load([["a", "b"]] * 4).release(**HIDE, out="out.csv")
     assert Path("out.csv").read_text() == "theirs"
+
+
+@pytest.mark.parametrize("source", ["parts", "parts/*"])
+def test_a_folder_is_read_afresh_and_gains_no_output(ppdm, source):
+    Path("parts").mkdir()
+    words = "itemsets", source, "--basket", "id", "--item", "item", "--min-count", 1
+    for part in 1, 2:
+        Path(f"parts/{part}.csv").write_text(f"id,item\n{part},tea\n")
+        assert ppdm(*words, "--format", "json").json[0]["count"] == part
+    assert "already in use" in ppdm(*words, "--out", "parts/3.csv", code=2).err

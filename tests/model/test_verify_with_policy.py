@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import duckdb
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -71,3 +72,12 @@ def test_the_policy_that_made_a_release_checks_it(workspace, folder, case):
     assert workspace.verify(out, policy="p.toml").passed
     assert workspace.verify(out, against=source, policy="p.toml").passed
     assert not workspace.verify(data, policy="p.toml").passed
+
+
+def test_a_secret_in_a_workbook_s_hidden_rows_is_found(workspace, folder):
+    write("in.xlsx")
+    book = openpyxl.load_workbook("in.xlsx")
+    book.active.row_dimensions.group(4, len(FRAME) + 1, hidden=True)
+    book.save("in.xlsx")
+    Path("p.toml").write_text(HIDE + LONG)
+    assert not workspace.verify("in.xlsx", policy="p.toml").passed
