@@ -3,19 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import compress
-from typing import Any, cast
 
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import counted, notice
 from ppdm_sql.model.labels import fold, fold_label
-from ppdm_sql.model.options import Loading
 from ppdm_sql.model.schema import Dimension, SourceSchema
 
 Entry = tuple[str | None, ...]
 
 
-def taken_from(
+def build(
     lookup: Rows, schema: SourceSchema, on: str | None, label: str | None, names: Sequence[str]
 ) -> Dimension:
     """Only the key, the label and the named attributes are taken, and each key once."""
@@ -36,7 +34,7 @@ def taken_from(
 
 def added_columns(schema: SourceSchema) -> list[str]:
     """The columns that loading looked up or combined. The source does not have them."""
-    return [name for name in schema.columns if name in cast(Any, schema.style).get("added", ())]
+    return [name for name in schema.columns if name in schema.style.get("added", ())]
 
 
 def by_key(
@@ -199,16 +197,3 @@ def _clash(
         if fold_label(left, schema.case_sensitive) != fold_label(right, schema.case_sensitive):
             return f"with {column} {left!r} and {right!r}"
     return None
-
-
-AS_TABLE = Loading(layout="table", header=True, skip_first=0, skip_last=0)
-
-
-def build(lookup: Rows, schema: SourceSchema, loading: Loading) -> Dimension:
-    names = [name for name in loading.with_ if fold(name) not in map(fold, schema.columns)]
-    return taken_from(lookup, schema, loading.on, loading.label, names)
-
-
-def is_joined(schema: SourceSchema, loading: Loading) -> bool:
-    own = set(map(fold, schema.columns))
-    return not loading.label and own >= set(map(fold, loading.with_))

@@ -6,7 +6,7 @@ columns of the rows, as does `--with a+b` over the data's own columns. Restore l
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 from ppdm_sql.formats import dimension, layouts
 from ppdm_sql.formats.rows import Rows
@@ -15,9 +15,8 @@ from ppdm_sql.model.feedback import counted, notice
 from ppdm_sql.model.labels import fold, fold_label
 from ppdm_sql.model.options import Loading
 from ppdm_sql.model.schema import Dimension, SourceSchema
-from ppdm_sql.model.style import Style
 
-AS_TABLE = Loading(layout="table", header=True, skip_first=0, skip_last=0)
+AS_TABLE = Loading(layout="table", header=True, skip_first=0, skip_last=0, include_hidden=True)
 """How a lookup table is read."""
 
 _AND = "+"
@@ -49,7 +48,7 @@ def attach(rows: Rows, lookups: Sequence[Rows], loading: Loading) -> Rows:
             label = None
         if names or label:
             wide = _combined(lookup, names)
-            dimensions.append(dimension.taken_from(wide, schema, on, label, names))
+            dimensions.append(dimension.build(wide, schema, on, label, names))
         elif not any(_has(lookup.schema, name) for name in loading.with_):
             # Otherwise the data has them itself, as a release does that kept them.
             raise InputError(
@@ -137,7 +136,7 @@ def _with_combination(rows: Rows, name: str) -> Rows:
 
 def _marked(rows: Rows, names: tuple[str, ...]) -> Rows:
     added = [*dimension.added_columns(rows.schema), *names]
-    style = cast(Style, {**rows.schema.style, "added": added})
+    style = rows.schema.style | {"added": added}
     return replace(rows, schema=replace(rows.schema, style=style))
 
 

@@ -15,6 +15,7 @@ from ppdm_sql.formats.destination import Destination, Outputs, Staged, publish, 
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import progress
+from ppdm_sql.release.item_order import with_order
 from ppdm_sql.release.keys import Key
 from ppdm_sql.release.pipeline import Candidate
 from ppdm_sql.release.recording import Recording, released_rows
@@ -122,6 +123,7 @@ def _publish(
                 recording.save()
             if new_key:
                 key = Key.of(engine, record, slim=outputs.slim_key)
+                key = with_order(key, outputs.destination, staged)
                 new_key.touch(mode=0o600)
                 new_key.write_bytes(key.to_bytes(outputs.passphrase))
             if outputs.destination:

@@ -16,6 +16,7 @@ from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.feedback import counted, notice
 from ppdm_sql.model.options import flag
 from ppdm_sql.model.schema import SourceSchema
+from ppdm_sql.model.style import without
 from ppdm_sql.store import datasets
 from ppdm_sql.store.releases import ReleaseRecord
 
@@ -80,6 +81,11 @@ class Remainder:
             except duckdb.Error as fault:
                 raise ValueError("no Parquet file of what stayed behind") from fault
         return Rows(self.sheet, table)
+
+    def without_cells(self, restored: Rows) -> Rows:
+        """If rows are lacking, what --fill-down filled stays so: it is recorded by row number."""
+        style = without(restored.schema.style, *["filled_down"] * bool(self.rows))
+        return replace(restored, schema=replace(restored.schema, style=style))
 
     def notice_lacking(self, restored: SourceSchema) -> None:
         """For a key without cells."""

@@ -129,19 +129,6 @@ def dimension_labels(dimension: Dimension, schema: SourceSchema) -> list[str]:
     return [label for entry in _entries(dimension, schema).values() for label, _ in entry]
 
 
-def unknown_to(
-    dimension: Dimension, schema: SourceSchema, spellings: Sequence[tuple[str, str, int]]
-) -> tuple[list[str], int]:
-    """The keys in the data that the dimension lacks, and how many it has."""
-    entries, wanted = _entries(dimension, schema), "key" if dimension.via else "item"
-    seen = {spelling.strip() for spelling, role, _ in spellings if role == wanted}
-    seen -= {"", schema.missing}
-    lacking = sorted(
-        text for text in seen if fold_label(text, schema.case_sensitive) not in entries
-    )
-    return [text.removeprefix(f"{dimension.via}=") for text in lacking], len(seen) - len(lacking)
-
-
 def _entries(dimension: Dimension, schema: SourceSchema) -> dict[str, Meaning]:
     """What each folded spelling stands for."""
     entries, by_name = {}, {}
