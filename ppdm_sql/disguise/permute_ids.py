@@ -33,7 +33,7 @@ def with_even_ids(source: Rows, changes: Table) -> Table:
     evened = local.view(
         "disguise/permute_ids:with_ids", rows=local.take(variants), positions=positions
     )
-    return overlay.stack(changes, local.view("editing/blanks:repeated", rows=evened))
+    return overlay.stack(changes, local.view("editing/nulls:repeated", rows=evened))
 
 
 def plan(rows: Rows, job: Job) -> Section | None:

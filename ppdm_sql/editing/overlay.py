@@ -6,7 +6,7 @@ with NULL cells removes it. A row with a new number is added after the row `anch
 
 from dataclasses import replace
 
-from ppdm_sql.editing import blanks
+from ppdm_sql.editing import nulls
 from ppdm_sql.engine import Table
 from ppdm_sql.formats.packed import moved
 from ppdm_sql.formats.rows import Rows
@@ -30,19 +30,19 @@ def stack(lower: Table, upper: Table) -> Table:
 def lay(rows: Rows, overlay: Table, *, renumber: bool = True) -> Rows:
     """The rows under the overlay. Unless told not to, ordered rows count from 1 again."""
     engine = rows.engine
-    moves = renumber and rows.ordered
-    moves = moves and engine.value(
-        "editing/overlay:moves_rows", overlay=overlay, last=rows.table.count()
+    shifts = renumber and rows.ordered
+    shifts = shifts and engine.value(
+        "editing/overlay:shifts_rows", overlay=overlay, last=rows.table.count()
     )
 
     def under(table: Table, top: Table) -> Table:
         laid = engine.view("editing/overlay:lay", rows=table, overlay=top)
-        if moves:
+        if shifts:
             return engine.make("editing/overlay:renumber", laid=laid)
         return engine.view("editing/overlay:unanchored", laid=laid)
 
     result = rows.holding(moved(under, rows.table, overlay))
-    if moves or not renumber:
+    if shifts or not renumber:
         return result
     replaced = engine.view("editing/overlay:replaced_rows", rows=rows.table, overlay=overlay)
     written = overlay.engine.view("editing/overlay:written_rows", overlay=overlay)
@@ -51,11 +51,11 @@ def lay(rows: Rows, overlay: Table, *, renumber: bool = True) -> Rows:
 
 def record(source: Rows, overlay: Table) -> Section:
     """The way back to a source, with its NULLs, which a text file does not keep."""
-    if not blanks.are_distinct(source):
+    if not nulls.are_distinct(source):
         return way_back(source, overlay)
-    nulls, unusual = blanks.survey(source)
+    positions, unusual = nulls.usual_positions(source)
     section = way_back(source, stack(unusual, overlay) if unusual else overlay)
-    return replace(section, settings={**section.settings, "nulls": nulls})
+    return replace(section, settings={**section.settings, "nulls": positions})
 
 
 def way_back(source: Rows, overlay: Table) -> Section:
@@ -78,7 +78,7 @@ def undo(section: Section, released: Rows) -> Rows:
     # Rows that are read from a server have kept their NULLs.
     if "nulls" in section.settings and not released.engine.keeps_nulls:
         for name in ("rows",) if released.ordered else ("rows", "additions"):
-            slots[name] = blanks.as_usual(slots[name], section.settings["nulls"])
+            slots[name] = nulls.as_usual(slots[name], section.settings["nulls"])
     if not released.ordered:
         return released.holding(released.engine.make("editing/overlay:undo_unordered", **slots))
     engine, last, additions = released.engine, int(section.settings["rows"]), slots["additions"]

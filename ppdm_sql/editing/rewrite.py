@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from ppdm_sql.editing import fake_ids
+from ppdm_sql.editing.attributes import start_rows
 from ppdm_sql.editing.draft import FIRST_FAKE, Draft
 from ppdm_sql.editing.moves import MovedLines
 from ppdm_sql.editing.overlay import lay, stack
@@ -26,12 +27,9 @@ def rows_of(draft: Draft, baskets: Table) -> Table:
     """(row, basket, cells), local: the rows of these baskets, and of all fake ones."""
     local, base = draft.local, draft.base
     sources = local.make("editing/draft:basket_sources", edits=baskets, copies=draft.copies)
-    found = local.take(
-        base.engine.make("editing/attributes:start_rows", located=base.located, of=sources)
-    )
     return local.make(
         "editing/rewrite:number_copies",
-        rows=found,
+        rows=start_rows(base, sources),
         first_fake=FIRST_FAKE,
         fake_ids=draft.copy_ids,
         id_position=fake_ids.position(base.rows) if draft.tally["baskets_added"] else 0,

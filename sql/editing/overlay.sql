@@ -11,9 +11,9 @@ SELECT row, anchor, cells FROM $lower AS lower ANTI JOIN $upper AS upper USING (
 UNION ALL
 SELECT row, anchor, cells FROM $upper AS upper
 
--- name: moves_rows
+-- name: shifts_rows
 -- Whether an overlay adds or removes any row.
-SELECT count(*) > 0 AS moves FROM $overlay AS overlay WHERE cells IS NULL OR row > $last
+SELECT count(*) > 0 AS shifts FROM $overlay AS overlay WHERE cells IS NULL OR row > $last
 
 -- name: lay (portable)
 -- The rows that an overlay leaves alone, and those that it writes.

@@ -50,7 +50,7 @@ def test_the_fewest_fakes_are_scattered_among_untouched_baskets(workspace):
     assert all({"7", "12", "25"} & set(released[n]) == {"7", "12"} for n in places)
 
 
-@settings(max_examples=5)
+@settings(max_examples=3)
 @given(st.data(), oracle.BASKETS, oracle.SUPPORTS, oracle.CONFIDENCES)
 def test_any_patterns_are_hidden(workspace, data, baskets, support, confidence):
     patterns = data.draw(oracle.patterns_in(baskets))

@@ -28,7 +28,7 @@ from ppdm_sql import InputError, PolicyError
 pytestmark = pytest.mark.usefixtures("folder")
 
 DUMMY = {**TEA, "treatment": "dummy"}
-RULE = {"min_support": "1%", "min_confidence": "30%", "treatment": "dummy"}
+RULE = {"min_support": "1%", "min_confidence": "30%", "treatment": "dummy", "depth": "thresholds"}
 
 
 def dummies(workspace):
@@ -146,7 +146,15 @@ def test_a_dummy_line_has_nothing_of_its_victims_row(workspace):
 
 def test_a_basket_that_lost_its_only_item_stays(workspace):
     source = write("in.csv", [["tea"]] * 6 + [["jam", "milk"], ["milk"]] * 12)
-    round_trip(workspace, source, hide=["tea"], min_count=5, margin=0, treatment="dummy")
+    round_trip(
+        workspace,
+        source,
+        hide=["tea"],
+        min_count=5,
+        margin=0,
+        treatment="dummy",
+        depth="thresholds",
+    )
     assert len(read("out.csv")) == 30
 
 
@@ -189,7 +197,9 @@ def test_what_cannot_be_done_is_refused(workspace):
     with pytest.raises(InputError, match="Use --treatment move, block or delete"):
         workspace.load(FLAGS, layout="flags").release(**DUMMY)
     with pytest.raises(PolicyError, match="any dummy would be"):
-        workspace.load(SHOP).release(hide=["tea, jam"], min_count=1, treatment="dummy")
+        workspace.load(SHOP).release(
+            hide=["tea, jam"], min_count=1, treatment="dummy", depth="thresholds"
+        )
     with pytest.raises(InputError, match="--dummy-items"):
         workspace.load(SHOP).release(**TEA, dummy_items=SHOP)
 

@@ -10,6 +10,7 @@ def test_new_lines_have_the_width_of_the_others(ppdm, folder, way, align):
     lines = [f"{item:{align}12},{n}" for n, items in enumerate(baskets) for item in items]
     (folder / "s.csv").write_text(text := "\n".join(["item,id", *lines, ""]))
     words = f"--basket id --item item --min-count 6 --min-confidence 70% {way} --key o.key"
+    words += " --depth thresholds"
     ppdm("release", "s.csv", "--hide", "Jam => Green Tea", *words.split(), "--out", "o.csv")
     new = set((folder / "o.csv").read_text().splitlines()[1:]) - set(lines)
     labels = [line.partition(",")[0] for line in new]

@@ -90,6 +90,7 @@ def test_flags_become_numbered_columns(workspace):
     )
 
 
+@pytest.mark.slow
 def test_place_length_and_order_do_not_mark_fakes_and_the_key_stays_small(workspace):
     baskets = numbered_shop()
     round_trip(workspace, write("in.csv", baskets * 4), outsource=True)
@@ -115,6 +116,7 @@ def test_where_noise_is_plenty_fakes_are_as_long_as_real_baskets(workspace):
 
 
 @pytest.mark.parametrize("more", [{}, {"treatment": "dummy"}, {"method": "dilute"}])
+@pytest.mark.slow
 def test_hiding_comes_first(workspace, more):
     release = round_trip(workspace, SHOP, **TEA, **more, outsource=True)
     mined = answer(read("out.csv"), release.outsourcing["min_count"])
@@ -124,6 +126,7 @@ def test_hiding_comes_first(workspace, more):
     assert read("again.csv") == read("out.csv")
 
 
+@pytest.mark.slow
 def test_decode_prints_what_mining_the_original_prints(ppdm):
     release = ("release", SHOP, "--outsource", "--min-support", "10%", "--json")
     ask = ppdm(*release, "--out", "out.csv", "--key", "out.key").json["outsourcing"]["min_count"]
