@@ -91,6 +91,17 @@ class Occurrence(LinearBound):
         return Linear(1, 0, 1)
 
 
+@dataclass(frozen=True)
+class Evidence(Bound):
+    """Reached if the pattern's sides meet this many deviations more often than chance."""
+
+    most: float
+    symptom = "is evident"
+
+    def is_reached(self, counted: "Counted") -> bool:
+        return any((strata.evidence >= self.most).any() for strata in counted.strata)
+
+
 def threshold_bounds(
     thresholds: Thresholds, *, is_rule: bool, hide_by: str | None = None
 ) -> tuple[LinearBound, ...]:

@@ -1,13 +1,15 @@
 """What must hold of one pattern in one population, and how the pattern stands in some data."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from ppdm_sql.hiding.bounds import Bound, Linear, LinearBound, threshold_bounds
 from ppdm_sql.hiding.labels import keys_of
 from ppdm_sql.mining.counts import Keys, count_itemsets
+from ppdm_sql.mining.evidence import Contrast, Sizes, Strata, contrasts_of
+from ppdm_sql.model.layouts import Layout
 from ppdm_sql.model.patterns import Pattern
 from ppdm_sql.model.thresholds import Thresholds
 from ppdm_sql.store.star import Facts
@@ -84,8 +86,11 @@ class Counted:
     antecedent_count: int
     consequent_count: int
     facts: Facts = field(repr=False, compare=False)
-    """For a bound that needs more than these counts."""
     vocabulary: Vocabulary = field(repr=False, compare=False)
+    all_strata: Callable[["Population"], Mapping[Contrast, Strata]] = field(
+        repr=False, compare=False
+    )
+    """Counts the strata of all the patterns that were counted together, on first use."""
 
     @property
     def pattern(self) -> Pattern:
@@ -98,6 +103,15 @@ class Counted:
     @property
     def baskets(self) -> int:
         return self.facts.baskets
+
+    @property
+    def contrasts(self) -> list[Contrast]:
+        return contrasts_of(self.antecedent, self.items)
+
+    @property
+    def strata(self) -> list[Strata]:
+        """Of each contrast, in the constraint's population."""
+        return [self.all_strata(self.constraint.population)[one] for one in self.contrasts]
 
     @cached_property
     def holds(self) -> bool:
@@ -141,14 +155,27 @@ def count_all(
     facts: Facts,
     vocabulary: Vocabulary,
     locked: frozenset[int] = frozenset(),
+    layout: Layout | None = None,
 ) -> list[Counted]:
-    """Count the patterns in one pass over the facts. `locked` items are no victims."""
+    """Count the patterns in one pass over the facts. `locked` items are no victims.
+
+    Evidence can be asked for only if the `layout` is given.
+    """
     constraints = list(constraints)
     keyed = [
         [keys_of(side, vocabulary) for side in (p.items, p.antecedent, p.consequent)]
         for p in (one.pattern for one in constraints)
     ]
     counts = count_itemsets(facts, (keys for sides in keyed for keys in sides))
+
+    @cache
+    def all_strata(population: "Population") -> dict[Contrast, Strata]:
+        assert layout
+        wanted = sorted({one for items, left, _ in keyed for one in contrasts_of(left, items)})
+        return dict(
+            zip(wanted, population.strata(wanted, facts, Sizes.of(vocabulary, layout)), strict=True)
+        )
+
     return [
         Counted(
             constraint,
@@ -160,6 +187,7 @@ def count_all(
             counts[right],
             facts,
             vocabulary,
+            all_strata,
         )
         for constraint, (items, left, right) in zip(constraints, keyed, strict=True)
     ]

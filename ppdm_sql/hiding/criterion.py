@@ -7,23 +7,29 @@ from dataclasses import replace
 
 from ppdm_sql.editing.draft import Draft
 from ppdm_sql.engine import Table
+from ppdm_sql.hiding.bounds import Evidence
 from ppdm_sql.hiding.constraints import Constraint, Counted, count_all
+from ppdm_sql.hiding.erasing.task import Means, Task
 from ppdm_sql.hiding.labels import identity, keys_of
 from ppdm_sql.hiding.methods import find_method
 from ppdm_sql.hiding.populations import WHOLE_FILE, Population, Supplier
 from ppdm_sql.hiding.problem.task import Problem
-from ppdm_sql.hiding.report import pattern_entries
+from ppdm_sql.hiding.report import pattern_entries, view_entries
 from ppdm_sql.hiding.request import Request
 from ppdm_sql.mining.counts import Keys
-from ppdm_sql.model.errors import PolicyError
+from ppdm_sql.mining.evidence import EVIDENT, Sizes
+from ppdm_sql.model.errors import InputError, PolicyError
 from ppdm_sql.model.feedback import progress
 from ppdm_sql.model.findings import Finding
-from ppdm_sql.model.options.hiding import DEFAULT_METHOD
+from ppdm_sql.model.layouts import Layout
+from ppdm_sql.model.options.hiding import DEFAULT_METHOD, THRESHOLDS
 from ppdm_sql.model.patterns import Pattern, join_labels
 from ppdm_sql.store.star import Facts, Star
 from ppdm_sql.store.vocabulary import Vocabulary
 
 _MOST_PASSES = 200
+_MOST_ERASURES = 20
+_MOST_ERASED = 2_000
 
 
 class Hiding:
@@ -38,6 +44,9 @@ class Hiding:
         self.method = find_method(request.planning.method)
         self.suppliers: list[Supplier] = []
         """Whoever knows of more populations than the whole file adds a supplier here."""
+        self.views: Supplier | None = None
+        """Asked only if a secret is to be erased."""
+        self.means = Means()
         self.notes: list[str] = []
         self._in_series = inherited is not None
         self._inherited = [request.adopted(one) for one in inherited or ()]
@@ -59,17 +68,94 @@ class Hiding:
         return list(dict.fromkeys(one.pattern for one in self.secrets))
 
     def sensitive(self, vocabulary: Vocabulary) -> list[tuple[Keys, Keys]]:
-        """(antecedent, all items) of each pattern."""
-        patterns = self.patterns
-        return [(keys_of(p.antecedent, vocabulary), keys_of(p.items, vocabulary)) for p in patterns]
+        """(antecedent, all items) of each pattern. An erased rule counts as its itemset, since a
+        longer rule that holds its items tells the same story."""
+        erased = {one.pattern for one in self.secrets if not one.is_linear}
+        return [
+            (() if p in erased else keys_of(p.antecedent, vocabulary), keys_of(p.items, vocabulary))
+            for p in self.patterns
+        ]
 
     def pick(self, star: Star) -> None:
         """Add the patterns that `--hide-item` and the like pick in this data."""
-        self._add(self.whole, self.request.select(star.facts, star.vocabulary))
+        self._add(
+            self.whole, self.request.select(star.facts, star.vocabulary, star.rows.schema.layout)
+        )
 
     def plan(self, draft: Draft) -> Draft:
+        """The method plans for the thresholds, and the eraser for the rest, until all hold."""
+        for _ in range(_MOST_ERASURES):
+            if self.request.depth != THRESHOLDS:
+                self.pick(replace(draft.base, facts=draft.facts))
+            populations = self._populations(draft.base)
+            settled = self._settle_all(draft, populations)
+            if (draft := self._erase(settled, populations)) is settled:
+                self._planned = draft
+                return draft
+        raise PolicyError(
+            "Erasing the secrets keeps exposing others. Name fewer, or use --depth thresholds."
+        )
+
+    def _erase(self, draft: Draft, populations: Sequence[Population]) -> Draft:
+        """Plan all populations together. Without edits, the very same draft."""
+        if not (erased := self._erased()):
+            return draft
+        if len(erased) > _MOST_ERASED:
+            raise InputError(
+                f"{len(erased):,} patterns are sensitive, and at most {_MOST_ERASED:,} can be erased "
+                "at once. Raise the thresholds, or use --depth thresholds."
+            )
+        layout, vocabulary = draft.base.rows.schema.layout, draft.base.vocabulary
+        locked = self.request.locked(vocabulary)
+        secrets = [
+            one
+            for p in populations
+            for one in self._count(p, p.facts(draft), p.vocabulary(vocabulary), layout, locked)
+            if min(one.items) > 0 and max(one.items) <= len(vocabulary.labels)
+        ]
+        protected = count_all(self._protected, draft.facts, vocabulary, layout=layout)
+        self._refuse_lost(protected, draft)
+        if not (exposed := [one for one in secrets if not one.holds]):
+            return draft
+        for one in exposed:
+            if not one.victims:
+                raise self._stuck(one)
+            if not (one.items[1:] or self.means.deletes):
+                raise PolicyError(
+                    f"Moving lines cannot make {one.pattern} infrequent, as its total stays the "
+                    "same. Leave out --treatment move and --totals-by."
+                )
+        from ppdm_sql.hiding.erasing.plan import erase
+
+        secrets.sort(key=lambda one: (one.items, one.antecedent))
+        sizes, request = Sizes.of(vocabulary, layout), self.request
+        frozen = next(
+            filter(None, (p.spared(draft) for p in populations)), None
+        ) or self.whole.frozen(draft, ())
+        task = Task(
+            draft,
+            sizes,
+            secrets + protected,
+            locked,
+            frozen,
+            request.frequency,
+            self.means,
+            self.notes,
+        )
+        return draft.edited(erase(task))
+
+    def _erased(self) -> set[Pattern]:
+        """The patterns that the eraser plans for: those with evidence to lose, or lines to move."""
+        secrets = [one for found in list(self._found) for one in self._own(found)] + self._inherited
+        return {
+            one.pattern
+            for one in secrets
+            if not one.is_linear or (self.means.moves and not self.means.deletes)
+        }
+
+    def _settle_all(self, draft: Draft, populations: Sequence[Population]) -> Draft:
         """Edits for one population may undo another's, so each change starts the round again."""
-        populations = self._populations(draft.base)
+        populations = [one for one in populations if not (one.slices or one.customers)]
         waiting, changes = list(populations), 0
         while waiting:
             population = waiting.pop(0)
@@ -82,7 +168,6 @@ class Hiding:
                     f"Hiding the patterns{population.where} keeps undoing other edits. Lift "
                     f"--never-edit or --protect if you gave them{self._other_method()}."
                 )
-        self._planned = draft
         return draft
 
     def check(self, released: Star, original: Star | None) -> Finding:
@@ -93,22 +178,33 @@ class Hiding:
                 population,
                 population.read_back(released, self._planned),
                 population.vocabulary(released.vocabulary),
+                released.rows.schema.layout,
             )
             for population in self._populations(released)
         }
-        broken = [one.constraint for group in counted.values() for one in group if not one.holds]
+        broken = [one.constraint for group in counted.values() for one in group if self._fails(one)]
         exposed = {one.pattern for one in broken}
         protected = count_all(self._protected, released.facts, released.vocabulary)
         broken += [one.constraint for one in protected if not one.holds]
-        entries = pattern_entries(counted[self.whole], exposed, original, self._in_series)
+        layout = released.rows.schema.layout
+        entries = pattern_entries(counted[self.whole], exposed, original, layout, self._in_series)
         notes = [*dict.fromkeys(self.notes)]
         if not entries:
             notes.append("No pattern that can be mined is picked as sensitive.")
         faults = tuple(dict.fromkeys(one.fault for one in broken))
-        return Finding(faults, {"exposed": len(exposed), "patterns": entries}, tuple(notes))
+        fields = {"exposed": len(exposed), "depth": self.request.depth, "patterns": entries}
+        return Finding(faults, fields | {"views": view_entries(counted)}, tuple(notes))
+
+    def _fails(self, one: Counted) -> bool:
+        """Dummies change the sizes of baskets, so a file that has them is only not evident."""
+        if self.means.adds_dummies and not one.constraint.is_linear:
+            return Evidence(EVIDENT).is_reached(one)
+        return not one.holds
 
     def _populations(self, star: Star) -> list[Population]:
         others = [population for supplier in self.suppliers for population in supplier(star)]
+        if self.views and any(not one.is_linear for one in self.secrets):
+            others += self.views(star)
         return sorted([self.whole, *others], key=lambda population: not population.goes_first)
 
     def _add(self, population: Population, patterns: Iterable[Pattern]) -> None:
@@ -135,11 +231,12 @@ class Hiding:
         population: Population,
         facts: Facts,
         vocabulary: Vocabulary,
+        layout: Layout,
         locked: frozenset[int] = frozenset(),
     ) -> list[Counted]:
         if population.is_mined:
-            self._add(population, self.request.select(facts, vocabulary))
-        return count_all(self._constraints(population), facts, vocabulary, locked)
+            self._add(population, self.request.select(facts, vocabulary, layout))
+        return count_all(self._constraints(population), facts, vocabulary, locked, layout)
 
     def _settle_sparingly(
         self, draft: Draft, population: Population, populations: Sequence[Population]
@@ -168,8 +265,11 @@ class Hiding:
         locked = request.locked(vocabulary)
         for passes in range(_MOST_PASSES):
             facts = population.facts(draft)
-            counted = self._count(population, facts, vocabulary, locked)
-            secrets = [one for one in counted if 0 not in one.items]
+            counted = self._count(
+                population, facts, vocabulary, draft.base.rows.schema.layout, locked
+            )
+            erased = self._erased()
+            secrets = [one for one in counted if 0 not in one.items and one.pattern not in erased]
             protected = count_all(self._protected, draft.facts, vocabulary)
             self._refuse_lost(protected, draft)
             if not (exposed := [one for one in secrets if not one.holds]):
@@ -180,13 +280,11 @@ class Hiding:
                 raise self._stuck(hopeless[0])
             progress("Choosing victims")
             victims = sorted({item for one in counted for item in one.victims})
-            linear = (one for one in secrets if one.constraint.is_linear)
             problem = Problem(
                 draft,
                 facts,
-                sorted(linear, key=lambda one: (one.items, one.antecedent)),
+                sorted(secrets, key=lambda one: (one.items, one.antecedent)),
                 protected,
-                [one for other in populations for one in self._constraints(other)],
                 locked,
                 spared or population.frozen(draft, victims),
                 frozenset(keys_of(request.items, vocabulary)),
@@ -195,7 +293,7 @@ class Hiding:
                 self.notes,
             )
             edits = population.effective(self.method.load()(problem), draft, victims)
-            if edits.items.is_empty() and (edits.copies is None or edits.copies.is_empty()):
+            if edits.is_empty:
                 break
             draft = draft.edited(edits)
             if request.everything and not draft.facts.baskets:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from ppdm_sql.editing.draft import Draft, Edits
 from ppdm_sql.engine import Table
 from ppdm_sql.hiding.constraints import Constraint
+from ppdm_sql.mining.evidence import Contrast, Counter, Sizes, Strata
 from ppdm_sql.store.star import Facts, Star
 from ppdm_sql.store.vocabulary import Vocabulary
 
@@ -21,6 +22,13 @@ class Population(ABC):
     is_mined = False
     """Whether `--hide-item`, `--hide-where` and `--hide-all` pick further patterns in it."""
 
+    name = ""
+    """Set if the summary lists it among the views that were checked."""
+    slices: Table | None = None
+    """(basket, value), if evidence is judged in each slice by itself."""
+    customers: Table | None = None
+    """(basket, customer), if evidence is judged with each customer's baskets as one."""
+
     @abstractmethod
     def facts(self, draft: Draft) -> Facts:
         """Its lines with the draft's edits made, under the draft's basket keys."""
@@ -28,6 +36,13 @@ class Population(ABC):
     def read_back(self, released: Star, planned: Draft | None) -> Facts:
         """Its lines in a file. `planned` is the draft that the file was written from, if any."""
         return self.facts(Draft.of(released))
+
+    def counter(self, facts: Facts, sizes: Sizes) -> Counter:
+        return Counter.of(facts, sizes)
+
+    def strata(self, contrasts: Sequence[Contrast], facts: Facts, sizes: Sizes) -> list[Strata]:
+        counter = self.counter(facts, sizes)
+        return counter.slices(contrasts, self.slices) if self.slices else counter.whole(contrasts)
 
     def vocabulary(self, own: Vocabulary) -> Vocabulary:
         """The data's items, and after them any that only this population has."""

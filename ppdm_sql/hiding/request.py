@@ -1,6 +1,7 @@
 """What must be hidden, read from the options and checked against the data's items."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -8,10 +9,12 @@ import duckdb
 
 from ppdm_sql.engine.conditions import condition
 from ppdm_sql.formats.files import read_patterns
+from ppdm_sql.hiding.bounds import Evidence
 from ppdm_sql.hiding.constraints import Constraint
 from ppdm_sql.hiding.labels import identity, keys_of, resolve, resolve_item, with_known_labels
 from ppdm_sql.hiding.methods import METHODS, Method, find_method
 from ppdm_sql.hiding.populations import WHOLE_FILE
+from ppdm_sql.mining.evidence import ERASED, Sizes, with_evidence
 from ppdm_sql.mining.itemsets import mine
 from ppdm_sql.mining.listing import Listing
 from ppdm_sql.mining.rules import derive_rules
@@ -19,7 +22,9 @@ from ppdm_sql.model.draws import draw
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import notice
 from ppdm_sql.model.labels import fold
+from ppdm_sql.model.layouts import BASKETS, Layout
 from ppdm_sql.model.options import Frequency, Planning, Secrets
+from ppdm_sql.model.options.hiding import ASSOCIATION, FULL, THRESHOLDS
 from ppdm_sql.model.patterns import Pattern
 from ppdm_sql.model.thresholds import Thresholds
 from ppdm_sql.store.star import Facts
@@ -41,6 +46,8 @@ class Request:
     margin: Fraction = Fraction(0)
     secret: bytes | None = None
     """Draws each pattern's margin from [M, 1.5 M]. Without it the margin is M."""
+    depth: str = THRESHOLDS
+    most_evidence: float = ERASED
 
     @classmethod
     def read(
@@ -55,8 +62,15 @@ class Request:
         named = {identity(p): p for p in (resolve(pattern, known) for pattern in written)}
         protected = tuple(resolve(pattern, known) for pattern in planning.protect)
         has_rules = any(pattern.is_rule for pattern in (*written, *protected))
-        frequency.thresholds(for_rules=bool(has_rules or secrets.hide_item or secrets.hide_where))
         method = find_method(planning.method)
+        depth = secrets.depth or (THRESHOLDS if frequency.is_set else ASSOCIATION)
+        if frequency.is_set or depth == THRESHOLDS:
+            hides_rules = has_rules if depth != ASSOCIATION else any(p.is_rule for p in protected)
+            frequency.thresholds(
+                for_rules=bool(hides_rules or secrets.hide_item or secrets.hide_where)
+            )
+        else:
+            _refuse_without_thresholds(secrets, frequency, planning, named.values())
         if planning.time_limit and not method.takes_time_limit:
             raise _not_for(method, "--time-limit", lambda other: other.takes_time_limit)
         if secrets.depth and secrets.depth not in method.depths:
@@ -77,6 +91,7 @@ class Request:
             secrets.hide_all,
             secrets.margin or Fraction(0),
             secret,
+            depth if frequency.is_set else ASSOCIATION,
         )
 
     @property
@@ -85,8 +100,12 @@ class Request:
 
     def constraints(self, pattern: Pattern) -> list[Constraint]:
         """All that must hold of a sensitive pattern in the whole file."""
+        erased = [Constraint(WHOLE_FILE, pattern, True, (Evidence(self.most_evidence),))]
+        if self.depth == ASSOCIATION and pattern.items[1:]:
+            return erased
         lowered, hide_by = self.lowered(pattern), self.planning.hide_by
-        return [Constraint.below(WHOLE_FILE, pattern, self.thresholds, lowered, hide_by)]
+        below = Constraint.below(WHOLE_FILE, pattern, self.thresholds, lowered, hide_by)
+        return [below, *erased] if self.depth == FULL and pattern.items[1:] else [below]
 
     def adopted(self, earlier: Constraint) -> Constraint:
         """An earlier release's constraint, at its own thresholds and this request's `--hide-by`."""
@@ -120,7 +139,9 @@ class Request:
             margin *= 1 + Fraction(step, 2 * _MARGIN_STEPS)
         return self.thresholds.lowered(margin)
 
-    def select(self, facts: Facts, vocabulary: Vocabulary) -> list[Pattern]:
+    def select(
+        self, facts: Facts, vocabulary: Vocabulary, layout: Layout = BASKETS
+    ) -> list[Pattern]:
         """The patterns that `--hide-item`, `--hide-where` and `--hide-all` pick in this data."""
         if not (self.items or self.where or self.everything):
             return []
@@ -134,10 +155,13 @@ class Request:
             singles = local.view("mining/itemsets:level", itemsets=itemsets.table, size=1).rows()
             return [Pattern((), (vocabulary.label(item),)) for *_, item in sorted(singles)]
         rules = derive_rules(itemsets, thresholds, self.frequency.max_rules)
+        measured = listing.measured(rules)
+        if self.where and re.search(r"(?i)\bevidence\b", self.where):
+            measured = with_evidence(facts, Sizes.of(vocabulary, layout), measured)
         try:
             picked = local.rows(
                 "hiding/request:select_rules",
-                rules=listing.measured(rules),
+                rules=measured,
                 everything=self.everything,
                 items=list(keys_of(self.items, vocabulary)),
                 condition=condition(self.where, "--hide-where") if self.where else False,
@@ -155,3 +179,20 @@ def _not_for(method: Method, option: str, takes: Callable[[Method], bool]) -> In
     return InputError(
         f"--method {method.name} does not take {option}. Leave that out, or use --method {others}."
     )
+
+
+def _refuse_without_thresholds(
+    secrets: Secrets, frequency: Frequency, planning: Planning, named: Iterable[Pattern]
+) -> None:
+    reasons = {
+        "--hide-item, --hide-where and --hide-all pick from what is frequent": secrets.selects,
+        "--protect keeps a pattern frequent": planning.protect,
+        "--min-confidence goes with a support": frequency.min_confidence is not None,
+    }
+    reasons |= {
+        f"{p} is one item, which can only be made infrequent": not p.items[1:] for p in named
+    }
+    for reason in (reason for reason, applies in reasons.items() if applies):
+        raise InputError(
+            f"{reason}. Say what is frequent: --min-support 1% or --min-count 50, say."
+        )

@@ -1,16 +1,28 @@
 """The criteria that a policy sets, for planning a release and for checking any file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from ppdm_sql.disguise.treatments import find_treatment
 from ppdm_sql.editing.draft import Criterion
 from ppdm_sql.hiding.criterion import Hiding
 from ppdm_sql.hiding.request import Request
+from ppdm_sql.hiding.views import View, Views
+from ppdm_sql.mining.evidence import EVIDENT
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.findings import Finding
 from ppdm_sql.model.options import Policy, flag
 from ppdm_sql.store.star import Star
 from ppdm_sql.store.vocabulary import Vocabulary
 from ppdm_sql.tables import stages as tables
+
+
+def read_request(policy: Policy, known: Vocabulary, owner: bytes | None = None) -> Request | None:
+    """The owner's secret draws the margins, so that a pattern keeps its own in each release."""
+    if policy.secrets.is_set:
+        return Request.read(policy.secrets, policy.frequency, policy.planning, known, owner)
+    if idle := policy.planning.given():
+        raise InputError(f"{flag(min(idle))} needs something to hide: add --hide.")
+    return None
 
 
 @dataclass(frozen=True)
@@ -21,19 +33,27 @@ class Criteria:
 
     @classmethod
     def of(
-        cls, policy: Policy, known: Vocabulary, secret: bytes = b"", owner: bytes | None = None
+        cls, policy: Policy, request: Request | Vocabulary | None, secret: bytes = b""
     ) -> "Criteria":
-        """The owner's secret draws the margins, so that a pattern keeps its own in each release."""
-        hiding = None
-        if policy.secrets.is_set:
-            request = Request.read(policy.secrets, policy.frequency, policy.planning, known, owner)
-            hiding = Hiding(request)
-        elif idle := policy.planning.given():
-            raise InputError(f"{flag(min(idle))} needs something to hide: add --hide.")
-        return cls(
-            tuple(tables.criteria(policy.anonymity, secret, policy.disguise.treatment or "delete")),
-            hiding,
-        )
+        if isinstance(request, Vocabulary):
+            return cls.for_checking(policy, request)
+        treatment = find_treatment(policy.disguise.treatment).name
+        people = tuple(tables.criteria(policy.anonymity, secret, treatment))
+        return cls(people, Hiding(request) if request else None)
+
+    @classmethod
+    def for_checking(cls, policy: Policy, known: Vocabulary) -> "Criteria":
+        """For a file that anyone made. Only evidence that is plain to see fails it."""
+        request, planning = read_request(policy, known), policy.planning
+        criteria = cls.of(policy, request and replace(request, most_evidence=EVIDENT))
+
+        def views(star: Star) -> list[View]:
+            columns = star.rows.schema.columns
+            return Views.of(star, columns, planning.per, planning.totals_by).populations(star)
+
+        if criteria.hiding:
+            criteria.hiding.views = views
+        return criteria
 
     @property
     def all(self) -> list[Criterion]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 from ppdm_sql.disguise import stages as disguise
 from ppdm_sql.disguise.plain import DELETE
-from ppdm_sql.disguise.treatments import find_treatment
 from ppdm_sql.editing import fake_ids, overlay
 from ppdm_sql.editing.draft import Criterion, Draft
 from ppdm_sql.engine import Table
@@ -15,11 +14,13 @@ from ppdm_sql.hiding.criterion import Hiding
 from ppdm_sql.hiding.labels import identity
 from ppdm_sql.hiding.methods import find_method
 from ppdm_sql.model.draws import derive
-from ppdm_sql.model.errors import InputError, PolicyError
+from ppdm_sql.model.errors import PolicyError
 from ppdm_sql.model.feedback import notice, progress
-from ppdm_sql.model.options import DEFAULT_MARGIN, Policy, flag
-from ppdm_sql.release.carry import Carried, carry
-from ppdm_sql.release.criteria import Criteria
+from ppdm_sql.model.options import Policy
+from ppdm_sql.model.options.hiding import THRESHOLDS
+from ppdm_sql.release.carry import Carried
+from ppdm_sql.release.criteria import Criteria, read_request
+from ppdm_sql.release.terms import Terms, settle
 from ppdm_sql.series.sent import Recorded, all_sent, in_series, is_open
 from ppdm_sql.store.database import workspace_secret
 from ppdm_sql.store.datasets import Content, DatasetRecord, known_items
@@ -36,7 +37,7 @@ class Candidate:
     dataset: DatasetRecord
     content: Content
     policy: Policy
-    carried: Carried
+    terms: Terms
     criteria: Criteria
     draft: Draft
     overlay: Table
@@ -47,22 +48,34 @@ class Candidate:
     sections: tuple[Section, ...]
 
     @property
+    def carried(self) -> Carried:
+        return self.terms.carried
+
+    @property
     def hiding(self) -> Hiding | None:
         return self.criteria.hiding
 
 
-def plan(dataset: DatasetRecord, content: Content, policy: Policy) -> Candidate:
-    policy = _completed(policy)
+def plan(dataset: DatasetRecord, content: Content, asked: Policy) -> Candidate:
+    terms = settle(content, asked)
+    policy, carried = terms.policy, terms.carried
     owner = workspace_secret(content.star.engine.local)
     secret = _request_secret(owner, dataset, policy)
-    carried = carry(content, policy)
     disguise.refuse_unsuitable(policy, carried.star.rows)
     if find_method(policy.planning.method).adds_baskets:
         fake_ids.position(carried.star.rows)
-    criteria = Criteria.of(policy, known_items(content.star, dataset.name), secret, owner)
+    request = read_request(policy, known_items(content.star, dataset.name), owner)
+    if request and not policy.frequency.is_set:
+        from ppdm_sql.hiding.erasing.watching import choose_thresholds
+
+        policy = replace(policy, frequency=choose_thresholds(carried.star.facts, policy.frequency))
+        request = replace(request, frequency=policy.frequency)
+    criteria = Criteria.of(policy, request, secret)
     sent = [_as_it_will_be(one, dataset, policy) for one in all_sent(content.star.engine.local)]
     if series := in_series(sent, dataset, policy.given()):
         criteria = _with_series(criteria, dataset, content, carried, policy, series)
+    if hiding := criteria.hiding:
+        hiding.views, hiding.means = terms.views.populations, replace(terms.means, secret=secret)
     draft = satisfy(Draft.of(carried.star), [*criteria.all, *disguise.criteria(policy, secret)])
     if sent and criteria.hiding and is_open(policy.given()):
         _point_out_others(criteria.hiding, [one for one in sent if one not in series])
@@ -75,7 +88,7 @@ def plan(dataset: DatasetRecord, content: Content, policy: Policy) -> Candidate:
     released, encodings = disguise.encode(carried.leaving(edited), draft, policy, secret)
     sections = (carried.way_back(changed), *treated.sections, *encodings)
     return Candidate(
-        dataset, content, policy, carried, criteria, draft, changed, edited, released, sections
+        dataset, content, policy, terms, criteria, draft, changed, edited, released, sections
     )
 
 
@@ -136,26 +149,11 @@ def _point_out_others(hiding: Hiding, others: Sequence[Recorded]) -> None:
         )
 
 
-def _completed(policy: Policy) -> Policy:
-    if not (policy.secrets.is_set or policy.anonymity.given() or policy.disguise.outsource):
-        raise InputError(
-            "Say what to keep secret: --hide 'a, b => c', --hide-file, --hide-item, --hide-where, "
-            "--hide-all, --quasi with --k, --noise or --outsource."
-        )
-    for name in () if policy.secrets.is_set else policy.secrets.given():
-        notice(f"{flag(name)} has no effect, since this release names no pattern to hide.")
-    treatment = find_treatment(policy.disguise.treatment).name
-    policy = replace(policy, disguise=replace(policy.disguise, treatment=treatment))
-    if policy.secrets.margin is None:
-        return replace(policy, secrets=replace(policy.secrets, margin=DEFAULT_MARGIN))
-    return policy
-
-
 def _request_secret(owner: bytes, dataset: DatasetRecord, policy: Policy) -> bytes:
     """The same for the same request, so that asking twice gives the same release."""
     incidental = ("name", "dry_run", "side_effects", "hide_file", "series", "independent")
     # What an option left out meant when it was introduced draws the same, spelled out or not.
-    implied = ("treatment", DELETE.name), ("depth", "thresholds")
+    implied = ("treatment", DELETE.name), ("depth", THRESHOLDS)
     given = policy.given().items()
     asked = {n: value for n, value in given if n not in incidental and (n, value) not in implied}
     return derive(owner, "release", dataset.fingerprint, json.dumps(asked, default=str))

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from ppdm_sql.mining.evidence import EVIDENT, LEAST_IN_SLICE
 from ppdm_sql.model.feedback import counted
 from ppdm_sql.model.layouts import LAYOUTS
+from ppdm_sql.model.options.hiding import ASSOCIATION, FULL, THRESHOLDS
 
 Summary = Mapping[str, Any]
 
@@ -13,7 +15,7 @@ _MOST_PATTERNS = 50
 
 def describe(summary: Summary) -> list[str]:
     """Lines of text. Labels in them are as the data has them, control characters included."""
-    parts = [part(summary) for part in (_verdict, _patterns, _cost, _edits, _contents)]
+    parts = [part(summary) for part in (_verdict, _patterns, _views, _cost, _edits, _contents)]
     parts.append(iter(summary["notes"]))
     paragraphs = [lines for part in parts if (lines := list(part))]
     return [line for paragraph in paragraphs for line in ("", *paragraph)][1:]
@@ -30,7 +32,11 @@ def percent(share: float) -> str:
 def why_unchanged(summary: Summary) -> str:
     """The sentences for a request to hide that needed no edit."""
     data = counted(summary["baskets"], _units(summary)[0])
-    if patterns := summary["patterns"]:
+    if (patterns := summary["patterns"]) and summary["depth"] == ASSOCIATION:
+        subject = "the pattern's items" if len(patterns) == 1 else "the items of each pattern"
+        most = max(pattern["after"]["evidence"] or 0 for pattern in patterns)
+        reason = f"{subject} meet no more than by chance in the {data} (evidence {most:z.1f})"
+    elif patterns:
         commonest = max(patterns, key=lambda pattern: pattern["after"]["count"])
         after, name = commonest["after"], commonest["pattern"]
         subject = "the pattern is" if len(patterns) == 1 else f"all {len(patterns):,} patterns are"
@@ -62,7 +68,8 @@ def _terms(summary: Summary) -> str:
     terms = [f"support {support}"]
     if summary["min_confidence"] is not None:
         terms.append(f"confidence {percent(summary['min_confidence'])}")
-    terms.append(f"margin {percent(summary['margin'])}" if summary["margin"] else "no margin")
+    if summary.get("depth") != ASSOCIATION:
+        terms.append(f"margin {percent(summary['margin'])}" if summary["margin"] else "no margin")
     return f" at {', '.join(terms)}"
 
 
@@ -77,7 +84,12 @@ def _verdict(summary: Summary) -> Iterator[str]:
         yield f"{summary['name']}: {'passed' if summary['passed'] else 'FAILED'}."
     if patterns := summary["patterns"]:
         total = counted(len(patterns), "sensitive pattern")
-        yield f"{summary['exposed']:,} of {total} can be mined{_terms(summary)}."
+        exposed, depth = f"{summary['exposed']:,} of {total}", summary.get("depth")
+        if depth == ASSOCIATION:
+            yield f"{exposed} can be told from chance."
+        else:
+            told = "can be told from chance, or mined" if depth == FULL else "can be mined"
+            yield f"{exposed} {told}{_terms(summary)}."
     yield from summary["faults"][:_MOST_PATTERNS]
     if summary.get("out"):
         yield f"Written to {summary['out']}."
@@ -96,20 +108,56 @@ def _patterns(summary: Summary) -> Iterator[str]:
             yield f"    can still be mined: {'; '.join(pattern['relatives'])}"
     if len(patterns) > _MOST_PATTERNS:
         yield f"... and {len(patterns) - _MOST_PATTERNS:,} more, which --json lists."
-    if any(not pattern["exposed"] and pattern["after"]["count"] for pattern in patterns):
+    hidden = [pattern for pattern in patterns if not pattern["exposed"]]
+    if any(p.get("depth", THRESHOLDS) == THRESHOLDS and p["after"]["count"] for p in hidden):
         yield "A pattern comes back for anyone who mines as low as its 'after' figures."
+    if any(pattern["after"].get("evidence") is not None for pattern in patterns):
+        yield f"Evidence is in standard deviations above chance. From {EVIDENT:g} it is plain to see."
+    yield from _gaps(hidden)
     if any(pattern["relatives"] for pattern in patterns):
         yield "To hide a rule's relatives too, hide its items with no arrow: --hide 'a, b'."
 
 
+def _gaps(patterns: list[Summary]) -> Iterator[str]:
+    """A pattern that is now far rarer than chance points at itself too."""
+
+    def is_gap(measures: Summary | None) -> bool:
+        return bool(measures and (measures.get("evidence") or 0) <= -EVIDENT)
+
+    gaps = [p for p in patterns if is_gap(p["after"]) and p["before"] and not is_gap(p["before"])]
+    if gaps:
+        names = "; ".join(pattern["pattern"] for pattern in gaps[:_MOST_PATTERNS])
+        yield f"Now rarer than chance, a gap that a recipient can notice: {names}."
+    if any(pattern["depth"] != ASSOCIATION for pattern in gaps):
+        yield "Chance alone would pass the thresholds. --depth association avoids such a gap."
+
+
 def _measures(measures: Summary) -> str:
     text = f"count {measures['count']:,}, support {percent(measures['support'])}"
-    if measures["confidence"] is None:
-        return text
-    return f"{text}, confidence {percent(measures['confidence'])}, lift {measures['lift']:.2f}"
+    if measures["confidence"] is not None:
+        text += f", confidence {percent(measures['confidence'])}, lift {measures['lift']:.2f}"
+    if measures.get("lift_by_size") is not None:
+        text += f" ({measures['lift_by_size']:.2f} by size alone)"
+    if measures.get("evidence") is not None:
+        text += f", evidence {measures['evidence']:z.1f}"
+    return text
+
+
+def _views(summary: Summary) -> Iterator[str]:
+    if views := summary.get("views"):
+        yield "Also checked in these views, with the worst evidence in each:"
+    for view in views or ():
+        if view["evidence"] is None:
+            yield f"    {view['view']}: no slice holds a secret {LEAST_IN_SLICE} times"
+        else:
+            where = "" if view["slice"] is None else f", in {view['slice'] or '(no value)'}"
+            yield f"    {view['view']}: {view['evidence']:z.1f} for {view['pattern']}{where}"
 
 
 def _cost(summary: Summary) -> Iterator[str]:
+    if summary.get("depth") == ASSOCIATION and summary["itemsets_before"] is not None:
+        chosen = ", which were chosen to suit the data" if summary.get("thresholds_chosen") else ""
+        yield f"Other patterns were watched{_terms(summary)}{chosen}."
     for kind in "rules", "itemsets":
         if (before := summary[f"{kind}_before"]) is not None:
             lost, ghost = summary[f"lost_{kind}"], summary[f"ghost_{kind}"]
@@ -134,8 +182,16 @@ def _edits(summary: Summary) -> Iterator[str]:
             done.append(f"added {summary['items_added']:,}")
         changed = f"{summary['baskets_changed']:,} of {counted(summary['baskets_before'], basket)}"
         yield f"{' and '.join(done).capitalize()}, in {changed}."
+    if summary.get("lines_moved") and not summary["items_removed"]:
+        yield "Every item keeps its total."
+    for column, customers in summary.get("customers_affected", {}).items():
+        yield f"A line left or entered a basket of {counted(customers, 'customer')}, by {column}."
     # One line may stand on several rows of a long table.
-    if (rows := summary.get("rows_removed")) and rows != summary["items_removed"]:
+    if (
+        (rows := summary.get("rows_removed"))
+        and not summary.get("lines_moved")
+        and rows != summary["items_removed"]
+    ):
         yield f"Removed {rows:,} of the source's {counted(summary['rows'], 'row')}."
     if summary.get("baskets_added"):
         yield f"Added {counted(summary['baskets_added'], f'fake {basket}')}."

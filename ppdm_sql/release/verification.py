@@ -17,7 +17,7 @@ from ppdm_sql.model.options import Policy
 from ppdm_sql.release.criteria import Criteria
 from ppdm_sql.release.pipeline import Candidate
 from ppdm_sql.release.summary import why_unchanged
-from ppdm_sql.store.star import Star, build_star, uncounted_items
+from ppdm_sql.store.star import Star, uncounted_items
 
 _EXAMPLES = 5
 _COSTS = ("lost_rules", "ghost_rules", "rules_before", "lost_itemsets", "ghost_itemsets")
@@ -43,16 +43,14 @@ def verify_release(candidate: Candidate, written: Rows) -> Verdict:
     changed = None
     if candidate.released is candidate.edited or written is candidate.edited:
         changed = draft.local.view("editing/overlay:written_rows", overlay=candidate.overlay)
-    as_read = in_clear = build_star(
-        written.looked_up_in(dimension), known, store=False, changed=changed
-    )
+    as_read = in_clear = known.viewed_over(written.looked_up_in(dimension), changed)
     original = candidate.carried.star
     only_ciphered = policy.disguise.outsource and not candidate.criteria.all
     if only_ciphered:
         in_clear = original
     elif policy.disguise.outsource:
         decoded = disguise.decode(candidate.sections, written)
-        in_clear = build_star(decoded.looked_up_in(dimension), known, store=False)
+        in_clear = known.viewed_over(decoded.looked_up_in(dimension))
     finding = candidate.criteria.check(in_clear, original)
     patterns = hiding.patterns if hiding else []
     finding = Finding.merged(
@@ -60,6 +58,11 @@ def verify_release(candidate: Candidate, written: Rows) -> Verdict:
     )
     if hiding and patterns:
         finding = Finding.merged([finding, _idle_items(hiding)])
+    if totals := candidate.terms.means.totals:
+        # An encoding may give the baskets other ids.
+        is_plain = written is candidate.edited or candidate.released is candidate.edited
+        edited = in_clear if is_plain else known.viewed_over(candidate.edited)
+        finding = Finding.merged([finding, totals.check(edited, original)])
     if finding.faults:
         raise PolicyError(f"The release failed its check: {' '.join(finding.faults[:_EXAMPLES])}")
     # Outsourcing is for data that the owner does not want to mine, and changes no true count.
@@ -79,6 +82,10 @@ def verify_release(candidate: Candidate, written: Rows) -> Verdict:
         "hardest_hit": _hardest_hit(draft),
         **candidate.carried.summary(candidate.overlay),
     }
+    summary["notes"] += candidate.terms.notes if draft.is_edited else ()
+    summary["thresholds_chosen"] = policy.frequency != candidate.terms.policy.frequency
+    moved = draft.tally["lines_moved"]
+    summary["customers_affected"] = candidate.terms.views.customers_affected(draft) if moved else {}
     is_idle = policy.secrets.is_set and not draft.is_edited
     summary["unchanged"] = why_unchanged(summary) if is_idle else None
     return Verdict(summary, effects)
@@ -90,7 +97,7 @@ def verify_rows(
     """The summary of any data, whoever made it. `passed` says whether the policy holds."""
     progress("Verifying")
     finding = criteria.check(released, original)
-    if criteria.hiding:
+    if criteria.hiding and released.strays:
         finding = Finding.merged([finding, _uncounted(criteria.hiding, released)])
     effects = _side_effects(policy, criteria, original, released) if original else None
     return _summary(policy, finding, effects, released)
@@ -171,7 +178,9 @@ def _summary(
         "min_count": frequency.thresholds().min_count(baskets) if frequency.is_set else None,
         "min_confidence": _decimal(frequency.min_confidence),
         "margin": _decimal(policy.secrets.margin or 0),
+        "depth": None,
         "patterns": [],
+        "views": [],
         **finding.fields,
         "faults": list(finding.faults),
         "notes": list(finding.notes),

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ppdm_sql.editing.draft import Draft
 from ppdm_sql.engine import Engine, LocalEngine, Sql, Table
-from ppdm_sql.hiding.constraints import Constraint, Counted
+from ppdm_sql.hiding.constraints import Counted
 from ppdm_sql.mining.counting import bit_numbers
 from ppdm_sql.mining.counts import Keys, holders
 from ppdm_sql.mining.itemsets import Itemsets, mine
@@ -31,8 +31,6 @@ class Problem:
     """Its constraints with linear bounds, met or not. A secret's number is its index, and their
     order does not depend on the engine."""
     protected: Sequence[Counted]
-    constraints: Sequence[Constraint]
-    """Everything to hide, in every population, for a method that plans them together."""
     locked: frozenset[int]
     """Items that may be neither removed nor added."""
     frozen: Table

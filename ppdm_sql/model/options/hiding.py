@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ppdm_sql.model.options.group import Group, option
 from ppdm_sql.model.options.kinds import (
+    COLUMNS,
     FILE,
     PATTERN,
     SWITCH,
@@ -19,7 +20,7 @@ from ppdm_sql.model.patterns import Pattern
 
 DEFAULT_MARGIN = Fraction(1, 5)
 DEFAULT_METHOD = "guided"
-DEPTHS = "full", "association", "thresholds"
+DEPTHS = FULL, ASSOCIATION, THRESHOLDS = "full", "association", "thresholds"
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,11 @@ class Secrets(Group):
         repeated(text("ITEM")), "Hide every rule that holds this item.", ()
     )
     hide_where: str | None = option(text("SQL"), "Hide the rules that meet this condition.")
-    depth: str | None = option(choice(*DEPTHS), "How far a secret is hidden.")
     hide_all: bool = option(SWITCH, "Hide everything above the thresholds.", False)
+    depth: str | None = option(
+        choice(*DEPTHS),
+        "Erase the association, hide under the thresholds, or both (full, a release's default).",
+    )
     margin: Fraction | None = option(
         share(zero=True, most=Fraction(3, 5)),
         "How far below the thresholds to hide. A release takes 20% unless told.",
@@ -43,6 +47,10 @@ class Secrets(Group):
     def selects(self) -> bool:
         """Whether patterns are picked by mining, beside those that are named."""
         return bool(self.hide_item or self.hide_where or self.hide_all)
+
+    @property
+    def erases(self) -> bool:
+        return self.is_set and self.depth in (FULL, ASSOCIATION)
 
     @property
     def is_set(self) -> bool:
@@ -60,3 +68,9 @@ class Planning(Group):
         repeated(text("ITEM")), "An item that is never removed or added.", ()
     )
     time_limit: Fraction | None = option(positive("SECONDS"), "How long `exact` may search.")
+    totals_by: tuple[str, ...] = option(
+        COLUMNS, "Move lines only among baskets that agree in these columns.", ()
+    )
+    per: tuple[str, ...] = option(
+        COLUMNS, "The kept columns that identify a customer, whose baskets can be merged.", ()
+    )

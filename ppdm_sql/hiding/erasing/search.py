@@ -1,0 +1,165 @@
+"""The search for a plan: edit the victims in turn, wherever that lowers a smooth cost.
+
+The cost is the smoothed harm, a fee for each edited line, and a penalty for each limit that is
+over. Penalties start low, so the cheapest edits come first, and rise until the limits hold: it is
+an augmented Lagrangian. An edit that has become dear or needless is undone by the same rule.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from ppdm_sql.hiding.erasing.harm import Watched
+from ppdm_sql.hiding.erasing.limits import Limit, Reading
+from ppdm_sql.hiding.erasing.lines import Flags, Lines
+from ppdm_sql.hiding.erasing.picking import Model, pick
+from ppdm_sql.hiding.erasing.transfers import Move
+from ppdm_sql.mining.evidence import Floats, Ints
+from ppdm_sql.model.feedback import progress
+
+_FEE = 0.04
+"""What an edited line costs, in broken patterns."""
+_ROUNDS = 12
+_SPARE_ROUNDS = 30
+_FIRST_SMOOTHING, _LAST_SMOOTHING = 1.0, 0.05
+_FIRST_PRICE = 0.1
+_STIFFENING = 1.6
+_LEAST_OFFERS = 1500
+_STEPS = 3
+_DEAREST = 1e6
+
+
+@dataclass(frozen=True, order=True)
+class Score:
+    """Less is better, and each field outweighs the later ones."""
+
+    missing: float
+    """The baskets by which the broken musts are over."""
+    cost: float
+
+
+class Search:
+    def __init__(
+        self, lines: Lines, watched: Watched, limits: Sequence[Limit], random: np.random.Generator
+    ) -> None:
+        self.lines, self.watched, self.limits, self.random = lines, watched, limits, random
+        self._readings: list[Reading] = [limit.read() for limit in limits]
+        sizes = [len(reading.over) for reading in self._readings]
+        self._first_row = np.cumsum([0, *sizes])
+        # One more row, which is never over, stands for the baskets outside a limit's slices.
+        self._worth = np.repeat([min(limit.worth, _DEAREST) for limit in limits] + [0], [*sizes, 1])
+
+    def run(self, transfers: Sequence[Move]) -> list[Limit]:
+        """Leave the lines in the best state found, and return the musts that it still breaks."""
+        self._recount(range(len(self.limits)))
+        over = self._over()
+        self._price = np.zeros_like(over)
+        self._stiffness = _FIRST_PRICE / np.maximum(np.abs(over) / 4, 2)
+        self._most = _LEAST_OFFERS + int(2 * over.max())
+        best, kept = self._score(), self._snapshot()
+        for turn in range(_ROUNDS + _SPARE_ROUNDS):
+            progress("Erasing", min(turn, _ROUNDS), _ROUNDS)
+            done = min(1, turn / (_ROUNDS - 1))
+            smoothing = _FIRST_SMOOTHING * (_LAST_SMOOTHING / _FIRST_SMOOTHING) ** done
+            for transfer in transfers:
+                self._visit(transfer, smoothing)
+            self._recount(range(len(self.limits)))
+            if (score := self._score()) < best:
+                best, kept = score, self._snapshot()
+            if done == 1 and not best.missing:
+                break
+            before, over = over, self._over()
+            self._price = self._prices(over)
+            is_slow = (over > 0.5) & ((over > before / 3) | (done == 1))
+            self._stiffness *= np.where(is_slow, _STIFFENING ** (1 + (done == 1)), 1)
+        self.lines.return_to(kept[0])
+        self.watched.counts[:] = kept[1]
+        self._recount(range(len(self.limits)))
+        pairs = zip(self.limits, self._readings, strict=True)
+        return [x for x, read in pairs if x.worth == np.inf and read.is_broken.any()]
+
+    def _visit(self, transfer: Move, smoothing: float) -> None:
+        numbers = [
+            n for n, x in enumerate(self.limits) if transfer.changing[list(x.tracker.items)].any()
+        ]
+        self._recount(numbers)
+        over = self._over()
+        urgency = partial(self._urgency, transfer, numbers, self._prices(over))
+        offers = transfer.offers(urgency, self._most, self.random)
+        if not len(offers.baskets):
+            return
+        tracked = len(self.lines.tracked)
+        rows, slopes = self._slopes(
+            numbers, offers.baskets, offers.before[:tracked], offers.after[:tracked]
+        )
+        effects = transfer.affected.effects(offers.before, offers.after)
+        counts, is_free = self.watched.counts.copy(), np.ones(len(offers.baskets), bool)
+        picked = []
+        for step in range(50 * _STEPS):
+            model = Model(
+                effects,
+                *transfer.affected.prices(counts, smoothing),
+                _FEE * offers.edits,
+                rows,
+                slopes,
+                self._price + self._stiffness * over,
+                self._stiffness,
+                self._worth,
+            )
+            chosen, is_full = pick(model, offers, is_free, paired=transfer.is_paired)
+            picked.append(chosen)
+            is_free[chosen.ravel()] = False
+            counts[transfer.affected.numbers] += effects[chosen.ravel()].sum(axis=0).astype(int)
+            over = over + np.bincount(rows[chosen].ravel(), slopes[chosen].ravel(), len(over))
+            if chosen.size < 8 or (step + 1 >= _STEPS and not is_full):
+                break
+        if (chosen := np.concatenate(picked).ravel()).size:
+            is_donor = chosen < offers.donors
+            transfer.apply(offers.baskets[chosen[is_donor]], offers.baskets[chosen[~is_donor]])
+
+    def _urgency(self, transfer: Move, numbers: list[int], prices: Floats, donors: Ints) -> Floats:
+        """What the limits would gain if each of these gave up the victim."""
+        before = self.lines.held[:, donors] > 0
+        after = before & (self.lines.tracked != transfer.victim)[:, None]
+        rows, slopes = self._slopes(numbers, donors, before, after)
+        gains: Floats = -(prices[rows] * slopes).sum(axis=1)
+        return gains
+
+    def _slopes(
+        self, numbers: list[int], baskets: Ints, before: Flags, after: Flags
+    ) -> tuple[Ints, Floats]:
+        """By [basket, limit]: the row that editing the basket changes, and by how much."""
+        trackers = dict.fromkeys(self.limits[n].tracker for n in numbers)
+        changes = {tracker: tracker.changes(baskets, before, after) for tracker in trackers}
+        rows = np.empty((len(baskets), len(numbers)), np.int64)
+        slopes = np.empty(rows.shape)
+        for column, n in enumerate(numbers):
+            change = changes[self.limits[n].tracker]
+            rows[:, column] = np.where(change.slice >= 0, self._first_row[n] + change.slice, -1)
+            by_count = self._readings[n].slopes[change.slice, change.band]
+            slopes[:, column] = np.einsum("bc,bc->b", by_count, change.counts) * (change.slice >= 0)
+        return rows % len(self._worth), slopes
+
+    def _recount(self, numbers: Sequence[int]) -> None:
+        for tracker in dict.fromkeys(self.limits[n].tracker for n in numbers):
+            tracker.recount()
+        for n in numbers:
+            self._readings[n] = self.limits[n].read()
+
+    def _over(self) -> Floats:
+        return np.concatenate([*(reading.over for reading in self._readings), [0]])
+
+    def _prices(self, over: Floats) -> Floats:
+        return np.clip(self._price + self._stiffness * over, 0, self._worth)
+
+    def _score(self) -> Score:
+        is_broken = np.concatenate([*(reading.is_broken for reading in self._readings), [False]])
+        over, is_must = np.maximum(self._over(), 1) * is_broken, self._worth == _DEAREST
+        wishes = (over * self._worth)[~is_must].sum()
+        edited = self.lines.edited()
+        return Score(float(over[is_must].sum()), self.watched.harm() + wishes + _FEE * edited)
+
+    def _snapshot(self) -> tuple[tuple[Ints, Ints], Ints]:
+        return self.lines.snapshot(), self.watched.counts.copy()
