@@ -7,12 +7,13 @@ from itertools import product
 from time import perf_counter
 from typing import Any
 
-from ppdm_sql.hiding.methods import METHODS, find_method, method_name
+from ppdm_sql.hiding.methods import METHODS, Method, find_method
 from ppdm_sql.hiding.request import Request
 from ppdm_sql.mining.itemsets import mine
 from ppdm_sql.model.errors import InputError, PpdmError
 from ppdm_sql.model.feedback import progress
 from ppdm_sql.model.options import Policy, flag
+from ppdm_sql.model.options.hiding import THRESHOLDS
 from ppdm_sql.release import delivery, pipeline
 from ppdm_sql.store.datasets import Content, DatasetRecord, known_items
 
@@ -38,9 +39,9 @@ _UNRECORDED = {"name": None, "series": None, "independent": True, "dry_run": Tru
 Record = dict[str, Any]
 
 
-def sweep(given: Mapping[str, Any]) -> tuple[list[Policy], list[str]]:
+def sweep(given: Mapping[str, Any]) -> tuple[list[Policy], list[Method]]:
     """A policy for each combination of the listed thresholds, and the methods that are named."""
-    fixed = {"margin": 0, **given, **_UNRECORDED, "method": None}
+    fixed = {"margin": 0, "depth": THRESHOLDS, **given, **_UNRECORDED, "method": None}
     lists = [_listed(given, name) or [None] for name in _SWEPT]
     policies = [Policy.parse(fixed | dict(zip(_SWEPT, v, strict=True))) for v in product(*lists)]
     if not policies[0].secrets.is_set:
@@ -49,7 +50,10 @@ def sweep(given: Mapping[str, Any]) -> tuple[list[Policy], list[str]]:
             "--hide-where or --hide-all."
         )
     policies[0].frequency.thresholds()
-    methods = dict.fromkeys(method_name(str(name)) for name in _listed(given, "method"))
+    methods = dict.fromkeys(find_method(str(name)) for name in _listed(given, "method"))
+    if policies[0].planning.time_limit and not any(method.takes_time_limit for method in methods):
+        timed = " or ".join(name for name, method in METHODS.items() if method.takes_time_limit)
+        raise InputError(f"--time-limit limits {timed}. Add that to --method, or leave it out.")
     return list({policy.frequency: policy for policy in policies}.values()), list(methods)
 
 
@@ -59,7 +63,9 @@ def compare(dataset: DatasetRecord, content: Content, given: Mapping[str, Any]) 
     known = known_items(content.star, dataset.name)
     records = []
     for policy in policies:
-        request = Request.read(policy.secrets, policy.frequency, policy.planning, known)
+        request = Request.read(
+            policy.secrets, policy.frequency, replace(policy.planning, time_limit=None), known
+        )
         methods = named or _suitable(request, content)
         records += _contest(dataset, content, policy, request, methods)
     return records
@@ -76,28 +82,34 @@ def _listed(given: Mapping[str, Any], name: str) -> list[Any]:
     return values
 
 
-def _suitable(request: Request, content: Content) -> list[str]:
-    """All but `exact`, which is slow, and `isl` where adding items cannot help."""
+def _suitable(request: Request, content: Content) -> list[Method]:
+    """All but the slow ones, and those that only add items where that cannot help."""
     can_add = (
         request.thresholds.confidence is not None
         and all(pattern.is_rule for pattern in request.named)
         and request.planning.hide_by != "support"
-        and content.source.schema.layout != "table"
+        and content.source.schema.layout.can_add_items
     )
-    return [name for name in METHODS if name != "exact" and (can_add or name != "isl")]
+    return [
+        m for m in METHODS.values() if not m.takes_time_limit and (can_add or not m.only_adds_items)
+    ]
 
 
 def _contest(
-    dataset: DatasetRecord, content: Content, policy: Policy, request: Request, methods: list[str]
+    dataset: DatasetRecord,
+    content: Content,
+    policy: Policy,
+    request: Request,
+    methods: list[Method],
 ) -> list[Record]:
     """The records for one setting of the thresholds."""
     facts, frequency = content.star.facts, policy.frequency
     # Mining that every method needs is done before any clock runs. What one method mines beyond
     # it is forgotten, so that the next pays for its own.
-    request.select(facts, content.star.vocabulary)
+    request.select(facts, content.star.vocabulary, content.star.rows.schema.layout)
     if policy.scope.side_effects:
         min_count = request.thresholds.min_count(facts.baskets)
-        _ = mine(facts, min_count, frequency.max_itemsets).subsets
+        _ = mine(facts, min_count, frequency.max_itemsets, frequency.max_length).subsets
     shared = dict(facts.mined)
     stated = {name: getattr(frequency, name) for name in _SWEPT}
     blank = dict.fromkeys(COLUMNS) | {
@@ -106,14 +118,15 @@ def _contest(
     }
     records, faults = [], []
     for done, method in enumerate(methods):
-        progress(f"Trying {method}", done, len(methods))
+        progress(f"Trying {method.name}", done, len(methods))
         try:
-            planning = replace(policy.planning, method=method)
+            limit = policy.planning.time_limit if method.takes_time_limit else None
+            planning = replace(policy.planning, method=method.name, time_limit=limit)
             figures = _try(dataset, content, replace(policy, planning=planning))
         except PpdmError as fault:
             faults.append(fault)
             figures = {"reason": str(fault)}
-        records.append(blank | {"method": method} | figures)
+        records.append(blank | {"method": method.name} | figures)
         facts.mined.clear()
         facts.mined.update(shared)
     # Input that no method can use is at fault itself.
@@ -124,7 +137,7 @@ def _contest(
 
 def _try(dataset: DatasetRecord, content: Content, policy: Policy) -> Record:
     """The clock covers planning and editing: not imports, nor the check that all methods get."""
-    find_method(policy.planning.method)
+    find_method(policy.planning.method).load()
     start = perf_counter()
     candidate = pipeline.plan(dataset, content, policy)
     seconds = perf_counter() - start
@@ -138,7 +151,7 @@ def _try(dataset: DatasetRecord, content: Content, policy: Policy) -> Record:
         "lost_percent": _percent(lost, before),
         "ghost": ghost,
         "ghost_percent": _percent(ghost, before),
-        "items_changed": summary["items_removed"] + summary["items_added"],
+        "items_changed": sum(summary[n] for n in ("items_removed", "items_added", "lines_moved")),
         "baskets_added": summary["baskets_added"],
         "seconds": round(seconds, 2),
     }

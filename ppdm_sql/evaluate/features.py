@@ -2,49 +2,35 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
-from ppdm_sql.tables.arrays import Floats, Ints
-from ppdm_sql.tables.census import Census
-from ppdm_sql.tables.domains import Domain, Value
-from ppdm_sql.tables.hierarchies import ANY, set_members
+from ppdm_sql.tables.arrays import Floats
+from ppdm_sql.tables.automatic import middle, set_members
+from ppdm_sql.tables.census import Column
+from ppdm_sql.tables.domains import Domain
+from ppdm_sql.tables.hierarchies import ANY
 
 _NUMBER = r"[-+]?\d+(?:\.\d+)?"
-_RANGE = re.compile(rf"({_NUMBER})(?:\.\.|-)({_NUMBER})")
 _BIN = re.compile(rf"\((-inf|{_NUMBER})\.\.(inf|{_NUMBER})[\])]")
+_MONTH = re.compile(r"(\d{4})-(\d\d)(?:\.\.\d{4}-\d\d)?")
 
 
-@dataclass(frozen=True)
-class Column:
-    domain: Domain
-    codes: Ints
-    """Each row's place in `domain.values`. One past the last means missing."""
-
-    def only(self, rows: Any) -> "Column":
-        return Column(self.domain, self.codes[rows])
-
-
-def read_columns(rows: Rows, names: Sequence[str]) -> list[Column]:
-    census = Census(rows, names, by_row=True)
-    return [
-        Column(domain, np.repeat(np.array(domain.codes, int)[spelled], census.weights))
-        for domain, spelled in zip(census.quasi, census.spelled, strict=True)
-    ]
-
-
-def _middle(value: Value) -> float | None:
-    """A number, the middle of a range, NaN for `*`, and None for any other text."""
-    if value.number is not None:
-        return value.number
-    if ends := _RANGE.fullmatch(value.text):
-        return (float(ends[1]) + float(ends[2])) / 2
-    return np.nan if value.text == ANY else None
+def _number(domain: Domain, code: int) -> float | None:
+    """A number, a date as a year, the middle of a range, NaN for `*`, and None for other text."""
+    text, number = domain.values[code], float(domain.numbers[code])
+    if not np.isnan(number):
+        return 1970 + number / 365.25 if domain.notation.formats else number
+    if month := _MONTH.fullmatch(text):
+        return int(month[1]) + (int(month[2]) - 0.5) / 12
+    return (
+        np.nan
+        if text == ANY
+        else middle(text if ".." in text or "-" in text else f"{text}..{text}")
+    )
 
 
 class Numeric:
@@ -54,28 +40,35 @@ class Numeric:
         numbers = self.numbers(column)
         self.low, self.mean = np.nanmin(numbers), np.nanmean(numbers)
         self.span = np.nanmax(numbers) - self.low or 1.0
+        self.names = [column.name]
 
     @staticmethod
     def suits(column: Column) -> bool:
         domain = column.domain
-        if None in map(_middle, domain.values) or (domain.is_numeric and domain.is_codes):
+        if any(_number(domain, code) is None for code in range(domain.size)):
             return False
-        return not np.isnan(Numeric.numbers(column)).all()
+        is_postcode = (
+            domain.is_codes and domain.notation.mark and not any(".." in v for v in domain.values)
+        )
+        return not (is_postcode or np.isnan(Numeric.numbers(column)).all())
 
     @staticmethod
     def numbers(column: Column) -> Floats:
         domain = column.domain
-        middles = list(map(_middle, domain.values))
-        if None in middles:
+        numbers = [_number(domain, code) for code in range(domain.size)]
+        if None in numbers:
             raise InputError(
                 f"Column {domain.name!r} is numeric, but the test file has "
-                f"{domain.values[middles.index(None)].text!r} in it. Correct that value."
+                f"{domain.values[numbers.index(None)]!r} in it. Correct that value."
             )
-        return np.array([*middles, np.nan], float)[column.codes]
+        return np.array([*numbers, np.nan], float)[column.codes]
 
     def encode(self, column: Column) -> Any:
         numbers = np.nan_to_num(self.numbers(column), nan=float(self.mean))
         return sparse.csr_matrix((numbers[:, None] - self.low) / self.span)
+
+    def typical(self, centre: Floats) -> float:
+        return round(float(self.low + centre[0] * self.span), 6)
 
 
 class Nominal:
@@ -83,25 +76,27 @@ class Nominal:
 
     def __init__(self, column: Column) -> None:
         self.fold = column.domain.fold
-        texts = [value.text for value in column.domain.values]
-        members = sorted({self.fold(member) for text in texts for member in set_members(text)})
-        self.features = {member: n for n, member in enumerate(members)}
-        self.bins = [found for found in map(_BIN.fullmatch, members) if found]
+        spelled = {self.fold(m): m for text in column.domain.values for m in set_members(text)}
+        self.features = {member: n for n, member in enumerate(sorted(spelled))}
+        self.bins = [found for found in map(_BIN.fullmatch, self.features) if found]
+        self.members = [spelled[member] for member in self.features] or [""]
+        self.names = [f"{column.name}={member}" for member in self.members]
 
     def encode(self, column: Column) -> Any:
-        values = column.domain.values
-        shares = sparse.lil_matrix((len(values) + 1, max(1, len(self.features))))
-        for code, value in enumerate(values):
-            found = self._features_of(value)
+        domain = column.domain
+        shares = sparse.lil_matrix((domain.size + 1, len(self.members)))
+        for code, text in enumerate(domain.values):
+            members = list(map(self.fold, set_members(text)))
+            members += [
+                b[0] for b in self.bins if float(b[1]) < domain.numbers[code] <= float(b[2])
+            ]
+            found = [self.features[member] for member in members if member in self.features]
             for feature in found:
                 shares[code, feature] = 1 / len(found)
         return shares.tocsr()[column.codes]
 
-    def _features_of(self, value: Value) -> list[int]:
-        members = list(map(self.fold, set_members(value.text)))
-        if value.number is not None:
-            members += [b[0] for b in self.bins if float(b[1]) < value.number <= float(b[2])]
-        return [self.features[member] for member in members if member in self.features]
+    def typical(self, centre: Floats) -> str:
+        return self.members[int(centre.argmax())]
 
 
 def encoder(column: Column) -> Numeric | Nominal:

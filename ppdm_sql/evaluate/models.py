@@ -8,16 +8,17 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.metrics import confusion_matrix
+from sklearn.metrics import cohen_kappa_score, confusion_matrix, precision_recall_fscore_support
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.svm import LinearSVC
 
-from ppdm_sql.evaluate.features import Column, Numeric, encoder, matrix, read_columns
+from ppdm_sql.evaluate.features import Nominal, Numeric, encoder, matrix
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import counted, notice, progress
 from ppdm_sql.tables import mdl, people
-from ppdm_sql.tables.arrays import Ints, crosstab, distinct
+from ppdm_sql.tables.arrays import Floats, Ints, crosstab, distinct
+from ppdm_sql.tables.census import Census, Column
 from ppdm_sql.tables.domains import Domain
 
 _FOLDS = 10
@@ -31,7 +32,7 @@ def explore(
     """The figures of `original` and, over the same columns, those of `release`."""
     schema = (release or original).schema
     people.require_local(original, "explore")
-    if schema.layout not in ("table", "flags"):
+    if not (schema.layout.has_columns and schema.layout.row_is_basket):
         raise InputError(
             f"explore needs one row for each case, not the {schema.layout} layout. "
             "Read the data with --layout table or --layout flags."
@@ -40,42 +41,41 @@ def explore(
     if target not in schema.columns:
         raise InputError(f"The release lacks {target!r}. Release it with --keep or --sensitive.")
     names = [name for name in schema.columns if name != target and name not in schema.basket]
-    label, *columns = read_columns(original, [target, *names])
-    if ids := [column.domain.name for column in columns if _is_id(column)]:
+    label, *columns = Census(original, [target, *names]).columns
+    if ids := [column.name for column in columns if _is_id(column)]:
         notice(f"Left out, because each row has a text of its own: {', '.join(ids)}.")
-    columns = [column for column in columns if column.domain.name not in ids]
+    columns = [column for column in columns if column.name not in ids]
     if not columns:
         raise InputError(f"explore needs another column to predict {target!r} from.")
-    names = [target, *(column.domain.name for column in columns)]
+    names = [target, *(column.name for column in columns)]
     held_out = _held_out(test, names) if test else None
     return {
         "target": target,
         "original": _measure([label, *columns], held_out),
-        "release": _measure(read_columns(release, names), held_out) if release else None,
+        "release": _measure(Census(release, names).columns, held_out) if release else None,
     }
 
 
 def _is_id(column: Column) -> bool:
-    return len(column.domain.values) == len(column.codes) > 2 and not Numeric.suits(column)
+    return column.domain.size == len(column.codes) > 2 and not Numeric.suits(column)
 
 
 def _held_out(test: Rows, names: Sequence[str]) -> list[Column]:
     try:
-        return read_columns(test, list(map(test.schema.column, names)))
+        return Census(test, list(map(test.schema.column, names))).columns
     except InputError as fault:
         raise InputError(f"The --test file does not fit the data. {fault}") from None
 
 
 def _classes(domain: Domain) -> list[str]:
-    is_quantity = domain.is_numeric and not domain.is_codes
-    if len(domain.values) > (limit := _MOST_NUMBERS if is_quantity else _MOST_CLASSES):
+    if domain.size > (limit := _MOST_NUMBERS if domain.is_ordered else _MOST_CLASSES):
         raise InputError(
-            f"--target {domain.name} has {len(domain.values):,} values; the limit is "
+            f"--target {domain.name} has {domain.size:,} values; the limit is "
             f"{limit}. Cut numbers into classes with --bins {domain.name}=5."
         )
-    if sum(value.count > 1 for value in domain.values) < 2:
+    if (domain.counts[:-1] > 1).sum() < 2:
         raise InputError(f"--target {domain.name} needs two values that each occur at least twice.")
-    return sorted(value.text for value in domain.values)
+    return sorted(domain.values)
 
 
 def _labelled(table: Sequence[Column], classes: Sequence[str]) -> tuple[Ints, list[Column]]:
@@ -83,7 +83,7 @@ def _labelled(table: Sequence[Column], classes: Sequence[str]) -> tuple[Ints, li
     target, *columns = table
     domain = target.domain
     known = {domain.fold(name): n for n, name in enumerate(classes)}
-    folded = [domain.fold(value.text) for value in domain.values]
+    folded = list(map(domain.fold, domain.values))
     # C4.5's format, which the UCI test files keep, ends each line with a full stop.
     codes = [known.get(text, known.get(text.removesuffix("."), -1)) for text in folded]
     truth = np.array([*codes, -1])[target.codes]
@@ -94,7 +94,7 @@ def _labelled(table: Sequence[Column], classes: Sequence[str]) -> tuple[Ints, li
         )
     if left_out := int((~usable).sum()):
         notice(f"Left out {counted(left_out, 'row')} with no known value of {domain.name!r}.")
-    return truth[usable], [column.only(usable) for column in columns]
+    return truth[usable], [column.at(np.flatnonzero(usable)) for column in columns]
 
 
 def _measure(table: Sequence[Column], held_out: Sequence[Column] | None) -> dict[str, Any]:
@@ -110,10 +110,11 @@ def _measure(table: Sequence[Column], held_out: Sequence[Column] | None) -> dict
         warnings.filterwarnings("ignore", "The number of unique classes")
         warnings.filterwarnings("ignore", "Number of distinct clusters", ConvergenceWarning)
         means = KMeans(len(classes), n_init=3, random_state=0).fit(features)
+        svm.fit(features, labels)
         if held_out:
             truth, test_columns = _labelled(held_out, classes)
             tests = matrix(encoders, test_columns)
-            predicted, clusters = svm.fit(features, labels).predict(tests), means.predict(tests)
+            predicted, clusters = svm.predict(tests), means.predict(tests)
         else:
             folds = min(_FOLDS, int(np.bincount(labels).max()))
             splits = StratifiedKFold(folds, shuffle=True, random_state=0)
@@ -122,17 +123,57 @@ def _measure(table: Sequence[Column], held_out: Sequence[Column] | None) -> dict
     every = np.arange(len(classes))
     overlap = confusion_matrix(means.labels_, labels, labels=every)
     class_of_cluster = linear_sum_assignment(overlap, maximize=True)[1]
-    gains = {column.domain.name: _information_gain(column, labels) for column in columns}
+    gains = {column.name: _information_gain(column, labels) for column in columns}
+    precision, recall, _, _ = precision_recall_fscore_support(
+        truth, predicted, labels=every, zero_division=0
+    )
+    names = [name for one in encoders for name in one.names]
+    # Two classes have one set of weights, which speak for the second.
+    weights = zip(svm.classes_[-len(svm.coef_) :], svm.coef_, strict=True)
     return {
         "rows": len(labels),
         "folds": folds,
         "tested": len(truth),
         "classes": classes,
         "accuracy": float((predicted == truth).mean()),
+        "kappa": _kappa(truth, predicted),
+        "precision": dict(zip(classes, precision.tolist(), strict=True)),
+        "recall": dict(zip(classes, recall.tolist(), strict=True)),
+        "weights": {
+            classes[n]: _largest_first(dict(zip(names, row.round(6).tolist(), strict=True)))
+            for n, row in weights
+        },
         "baseline": float((truth == np.bincount(labels).argmax()).mean()),
         "confusion": confusion_matrix(truth, predicted, labels=every).tolist(),
         "cluster_error": float((class_of_cluster[clusters] != truth).mean()),
-        "information_gain": dict(sorted(gains.items(), key=lambda entry: -entry[1])),
+        "centroids": [
+            {
+                "class": classes[class_of_cluster[n]],
+                "rows": int((means.labels_ == n).sum()),
+                "centre": _typical(encoders, columns, centre),
+            }
+            for n, centre in enumerate(means.cluster_centers_)
+        ],
+        "information_gain": _largest_first(gains),
+    }
+
+
+def _kappa(truth: Ints, predicted: Ints) -> float | None:
+    """It is undefined where only one class occurs."""
+    return float(cohen_kappa_score(truth, predicted)) if len({*truth, *predicted}) > 1 else None
+
+
+def _largest_first(figures: dict[str, float]) -> dict[str, float]:
+    return dict(sorted(figures.items(), key=lambda entry: -abs(entry[1])))
+
+
+def _typical(
+    encoders: Sequence[Numeric | Nominal], columns: Sequence[Column], centre: Floats
+) -> dict[str, float | str]:
+    """A cluster's centre in the columns' own terms: a mean, or the commonest value."""
+    parts = np.split(centre, np.cumsum([len(one.names) for one in encoders])[:-1])
+    return {
+        c.name: one.typical(part) for c, one, part in zip(columns, encoders, parts, strict=True)
     }
 
 

@@ -1,111 +1,192 @@
 """The criterion that every person hides in a class: k-anonymity, l-diversity and t-closeness."""
 
 from contextlib import suppress
-from math import floor
 
 import numpy as np
 
+from ppdm_sql.disguise.treatments import find_treatment
 from ppdm_sql.editing.draft import Draft
 from ppdm_sql.editing.rewrite import current_rows
+from ppdm_sql.engine import Table
 from ppdm_sql.formats.rows import Rows
+from ppdm_sql.model.draws import derive
 from ppdm_sql.model.errors import InputError, PolicyError
 from ppdm_sql.model.feedback import counted, progress
 from ppdm_sql.model.findings import Finding
 from ppdm_sql.model.options import Anonymity
 from ppdm_sql.store.star import Star
-from ppdm_sql.tables import audit, full_domain, local, people
-from ppdm_sql.tables.census import Census
-from ppdm_sql.tables.demands import Demands
+from ppdm_sql.tables import people, risk
+from ppdm_sql.tables.accuracy import Basis
+from ppdm_sql.tables.audit import audit
+from ppdm_sql.tables.census import Column, Labels
+from ppdm_sql.tables.cohorts import History
+from ppdm_sql.tables.earlier import Background
 from ppdm_sql.tables.hierarchies import ANY, Hierarchy
 from ppdm_sql.tables.hierarchy_choice import Choices, withholding
-from ppdm_sql.tables.lattice import Problem
+from ppdm_sql.tables.padding import padded
+from ppdm_sql.tables.population import Population
+from ppdm_sql.tables.recoding import Recoder
 from ppdm_sql.tables.request import Request
 
-_MOST_FAKES = 20_000_000
+_MOST_WITHHELD = 0.2
+_OPT_OUT = "If the recipients never meet, add --independent."
 
 
 class Anonymous:
     """The first plan generalises. If hiding then breaks a class, later plans only withhold whole
     cells. That gives no row an item back, so the two cannot undo each other for ever."""
 
-    def __init__(self, options: Anonymity, secret: bytes, treatment: str) -> None:
-        self.options, self.secret, self.treatment = options, secret, treatment
+    def __init__(
+        self,
+        options: Anonymity,
+        secret: bytes,
+        treatment: str | None,
+        background: Background | None,
+    ) -> None:
+        self.options, self.secret, self.background = options, secret, background
+        self._marks_cells = find_treatment(treatment).marks_cells
         self._choices: Choices | None = None
         self._settled: Draft | None = None
         """The draft that the last plan gave."""
-        self._source: tuple[Census, list[Hierarchy]] | None = None
-        """What the first plan started from, if that was the original as it is."""
-        self._real_rows = self._fakes = 0
-        self._smallest_real: int | None = None
+        self._first: Population | None = None
+        """What the first plan started from."""
+        self._bases: dict[str, Basis] = {}
+        self._fakes = self._withheld = 0
 
     def plan(self, draft: Draft) -> Draft:
         if draft is not self._settled:
-            self._settled = self._plan(draft, is_first=self._settled is None)
+            self._settled = self._plan(draft)
         return self._settled
 
-    def _plan(self, draft: Draft, is_first: bool) -> Draft:
+    def _plan(self, draft: Draft) -> Draft:
         progress("Counting classes")
-        if self.treatment != "delete" and draft.base.rows.schema.layout == "table":
+        if self._marks_cells and draft.base.rows.schema.layout.one_value_per_column:
             draft = self._with_plain_blanks(draft)
-        base, census = draft.base.rows, self._census(current_rows(draft))
-        demands = self._demands(census)
-        self._refuse_unreachable(census, demands, is_first)
+        draft, now, history = self._without_unprotectable(draft)
+        base, is_first = draft.base.rows, self._first is None
+        self._refuse_unreachable(now, is_first)
         if is_first:
-            hierarchies = self._hierarchies(census)
-            people.notice_unique(base.schema, census.members, [one.name for one in census.quasi])
-            self._real_rows = base.table.count()
-            if not (self.options.noise or draft.is_edited):
-                self._source = census, hierarchies
-        else:
-            hierarchies = [
-                withholding(domain, _blank(base, domain.name)) for domain in census.quasi
-            ]
-        if padding := self.options.anonymize == "pad":
-            self._count_real(census)
-        if demands.met(census.classes, np.arange(len(census.weights)), census.weights).all():
+            self._first, self._bases = now, self._bases_of(now)
+        if self.options.anonymize == "pad":
+            return draft if now.meets_demands else draft.with_rows(self._padded(base, now))
+        if now.meets_demands and not (history and any(history.exposed(now.classes))):
             return draft
-        if padding:
-            return draft.with_rows(self._padded(base, census, demands.k))
-        leaves = [h.leaves[own] for h, own in zip(hierarchies, census.spelled, strict=True)]
-        problem = Problem(hierarchies, np.array(leaves), census.weights, demands)
-        if is_first and self.options.anonymize == "global":
-            allowed = floor((self.options.max_suppressed or 0) * census.size)
-            classes, labels = full_domain.recode(problem, allowed)
+        trees = {name: basis.hierarchy for name, basis in self._bases.items()}
+        if not is_first:
+            trees = {c.name: withholding(c.domain, _blank(base, c.name, ANY)) for c in now.quasi}
+        recoder = Recoder(now, trees)
+        if history:
+            guides = {c.name: trees.get(c.name) or self._hierarchy(now, c) for c in now.quasi}
+            classes, labels = recoder.after(history, guides)
+        elif is_first and self.options.anonymize == "global":
+            classes, labels = recoder.by_level()
         else:
-            classes, labels = local.recode(problem)
-        types = {domain.name: "VARCHAR" for domain in census.quasi}
-        members, labelled = census.members, census.labelled(classes, labels)
-        if base.schema.layout == "long" and draft.is_edited:
-            # A victim's row may stay in the release as a dummy, so it follows its basket.
-            members = people.members(base)
-            labelled = base.engine.view(
-                "tables/anonymity:regroup", labels=labelled, members=members
+            classes, labels = recoder.by_class()
+        rows = now.census.relabelled(base, labels, classes[now.census.owners])
+        if base.schema.layout.row_is_line and draft.is_edited:
+            # A victim's row may stay in the release as a dummy, so it follows its person.
+            members = people.members(rows, now.request.ids)
+            stand_ins = base.engine.view(
+                "tables/anonymity:stand_ins", members=members, counted=now.rows.table
             )
-        return draft.with_rows(people.relabel(base, members, labelled, types))
+            rows = _with_cells_of(rows, stand_ins, now.request.quasi)
+        return draft.with_rows(rows)
 
     def check(self, released: Star, original: Star | None) -> Finding:
-        census = self._census(released.rows)
-        choices = self._hierarchy_choices(released.rows)
-        hierarchies = [choices.of_file(domain) for domain in census.quasi]
-        before = None
-        if original and self._source:
-            before, planned = self._source
-            hierarchies = list(planned) or hierarchies
-        elif original:
-            before = self._census(original.rows, sensitive=False)
-            for n, domain in enumerate(before.quasi if before.size else ()):
-                # Without a hierarchy only the loss is unknown, and that is no reason to stop.
-                with suppress(InputError):
-                    hierarchies[n] = hierarchies[n] or choices.of(domain)
-        found = audit.audit(census, before, self._demands(census), hierarchies)
-        fields, notes = dict(found.fields), found.notes
+        now, bases = Population(released.rows, self.options), self._bases
+        before = self._first
+        if original and not (before and before.rows is original.rows):
+            before = Population(original.rows, self.options)
+        if not self._first:
+            bases = self._bases_to_verify(now, before)
+        found = audit(now, before, bases)
+        parts = [found, *self._about_the_plan(now, before)]
+        whole = Finding.merged(parts)
+        return Finding(whole.faults, {"anonymity": dict(whole.fields)}, whole.notes)
+
+    def faults(self, rows: Rows) -> tuple[str, ...]:
+        """Of anonymous rows that are numbered as the data set's: what earlier releases undo."""
+        planned = Population(rows, self.options)
+        history = self._history(planned)
+        return self._beside_earlier(planned, history).faults if history else ()
+
+    def _about_the_plan(self, now: Population, before: Population | None) -> list[Finding]:
+        """The file is shuffled, so what needs its rows' origin is counted on the planned rows. The
+        file is known to hold the same."""
+        found, planned, source = [], now, self.background.source if self.background else None
+        if self._settled and (self.options.weight or self._fakes or self._has_earlier):
+            planned = Population(current_rows(self._settled), self.options)
+        if self.options.weight:
+            found.append(risk.in_population(planned, before, self.options.weight, source))
         if self.options.anonymize == "pad" and before:
-            real = self._smallest_real or audit.smallest_class(before)
-            fakes = self._fakes if self._settled else census.size - before.size
-            fields |= {"fakes": fakes, "smallest_real_class": real}
-            added = counted(fakes, f"fake {audit.unit(census)}")
-            notes += (f"Padding added {added}. For a reader who recognises them, k is {real}.",)
-        return Finding(found.faults, {"anonymity": fields}, notes)
+            real = before
+            if self._fakes:
+                last = before.rows.table.count()
+                rows = planned.rows.engine.view(
+                    "tables/anonymity:first_rows", rows=planned.rows.table, last=last
+                )
+                real = Population(planned.rows.holding(rows), self.options)
+            fakes = self._fakes if self._settled else now.size - before.size
+            note = (
+                f"Padding added {now.counted(fakes, 'fake ')}. For a reader who recognises them, "
+                f"k is {real.smallest_class}."
+            )
+            fields = {"fakes": fakes, "smallest_real_class": real.smallest_class}
+            found.append(Finding((), fields, (note,)))
+        if history := self._history(planned):
+            found.append(self._beside_earlier(planned, history))
+        return found
+
+    def _beside_earlier(self, planned: Population, history: History) -> Finding:
+        names, returning = ", ".join(history.names), int((history.cohorts >= 0).sum())
+        parted, narrowed = history.exposed(planned.classes)
+        faults = tuple(
+            f"Intersected with {names}, the file {harm}. {_OPT_OUT}"
+            for count, harm in (
+                (parted, f"leaves {planned.counted(parted)} among fewer than k"),
+                (narrowed, f"narrows down the sensitive values of {planned.counted(narrowed)}"),
+            )
+            if count
+        )
+        note = (
+            f"Found {planned.counted(returning)} in {names}, sent before. They keep the company "
+            "that they had there, and k and l are verified on the intersected classes."
+        )
+        if self._withheld:
+            note += f" That took withholding {counted(self._withheld, 'sensitive value')}."
+        fields = {"checked_with": history.names, "returning": returning, "withheld": self._withheld}
+        return Finding(faults, fields, (note,))
+
+    @property
+    def _has_earlier(self) -> bool:
+        return bool(self.background and self.background.overlaps)
+
+    def _history(self, now: Population) -> History | None:
+        overlaps = self.background.overlaps if self.background else []
+        overlaps = [overlap for overlap in overlaps if overlap.sent.options.k]
+        return History(now.census, now.demands, overlaps) if overlaps and now.size else None
+
+    def _without_unprotectable(self, draft: Draft) -> tuple[Draft, Population, History | None]:
+        """Blanks the sensitive values that comparing the files would reveal in any class."""
+        while True:
+            now = Population(current_rows(draft), self.options)
+            if not (history := self._history(now)) or not (cells := history.to_withhold()).any():
+                return draft, now, history
+            self._withheld += int(cells.sum())
+            if self._withheld > max(_MOST_WITHHELD * now.size, 2 * now.demands.k):
+                raise PolicyError(
+                    f"Beside {', '.join(history.names)}, sent before, {self._withheld:,} sensitive "
+                    "values would stand out in any class: too few other people have the values "
+                    f"of those who left or joined. Release again with more data. {_OPT_OUT}"
+                )
+            base = draft.base.rows
+            labels = {
+                name: Labels(
+                    [_blank(base, name, None)], np.where(own, 0, -1), now.census[name].domain.type
+                )
+                for name, own in zip(now.request.sensitive, cells, strict=True)
+            }
+            draft = draft.with_rows(now.census.relabelled(base, labels, now.census.owners))
 
     def _with_plain_blanks(self, draft: Draft) -> Draft:
         """Hiding's edits to quasi cells become part of the base, where no treatment sees them:
@@ -114,81 +195,96 @@ class Anonymous:
             return draft
         base = draft.base.rows
         quasi = Request.of(self.options, base.schema).quasi
-        labels = base.engine.view(
-            "tables/anonymity:own_labels",
-            rows=current_rows(draft).table,
-            positions=list(map(base.schema.position, quasi)),
-        )
-        rows = people.relabel(base, people.lone_rows(base), labels, dict.fromkeys(quasi, "VARCHAR"))
+        rows = _with_cells_of(base, current_rows(draft).table, quasi)
         return draft if rows.digest == base.digest else draft.with_rows(rows)
 
-    def _census(self, rows: Rows, sensitive: bool = True) -> Census:
-        people.require_local(rows, "--k")
-        request = Request.of(self.options, rows.schema)
-        return Census(rows, request.quasi, request.sensitive if sensitive else ())
+    def _hierarchy(self, population: Population, column: Column) -> Hierarchy:
+        return self._choices_for(population).of(column.domain)
 
-    def _demands(self, census: Census) -> Demands:
-        options = self.options
-        return Demands(options.k or 1, options.l_diversity, options.t_closeness, census.sensitive)
-
-    def _hierarchy_choices(self, rows: Rows) -> Choices:
+    def _choices_for(self, population: Population) -> Choices:
         if self._choices is None:
-            given = Request.of(self.options, rows.schema).hierarchies
-            self._choices = Choices(rows.engine.local, given)
+            self._choices = Choices(
+                population.census.local, population.request, self.options.k or 1
+            )
         return self._choices
 
-    def _hierarchies(self, census: Census) -> list[Hierarchy]:
-        if self.options.anonymize == "pad":
-            return []
-        return list(map(self._hierarchy_choices(census.rows).of, census.quasi))
+    def _is_averaged(self, population: Population, column: Column) -> bool:
+        is_free = column.name not in population.request.hierarchies
+        return (
+            self.options.anonymize == "microaggregate"
+            and is_free
+            and column.domain.is_mostly_ordered
+        )
 
-    def _refuse_unreachable(self, census: Census, demands: Demands, is_first: bool) -> None:
-        error, when = (InputError, "") if is_first else (PolicyError, " once the rules are hidden")
-        if demands.k > census.size:
-            raise error(
-                f"--k {demands.k} cannot be met: the data has only "
-                f"{counted(census.size, audit.unit(census))}{when}. Use a smaller --k."
+    def _bases_of(self, now: Population) -> dict[str, Basis]:
+        if self.options.anonymize == "pad":
+            return {}
+        averaged = [column for column in now.quasi if self._is_averaged(now, column)]
+        for column in averaged:
+            column.domain.require_numbers("--anonymize microaggregate")
+        if self.options.anonymize == "microaggregate" and not averaged:
+            raise InputError(
+                "--anonymize microaggregate needs a --quasi column of numbers or dates that has "
+                "no --hierarchy. Use --anonymize local."
             )
-        for column in demands.sensitive:
-            values = int(np.count_nonzero(column.counts[1:]))
-            if (demands.l_diversity or 0) > values:
+        names = {column.name for column in averaged}
+        return {
+            c.name: Basis(self._hierarchy(now, c), c.domain)
+            for c in now.quasi
+            if c.name not in names
+        }
+
+    def _bases_to_verify(self, now: Population, before: Population | None) -> dict[str, Basis]:
+        """Without a hierarchy only the loss is unknown, and that is no reason to stop."""
+        bases = {}
+        for n, column in enumerate(now.quasi):
+            if hierarchy := self._choices_for(now).of_file(column.domain):
+                bases[column.name] = Basis(hierarchy, None)
+            if before and before.size and not self._is_averaged(before, old := before.quasi[n]):
+                with suppress(InputError):
+                    bases[column.name] = Basis(self._hierarchy(before, old), old.domain)
+        return bases
+
+    def _refuse_unreachable(self, now: Population, is_first: bool) -> None:
+        error, when = (InputError, "") if is_first else (PolicyError, " once the rules are hidden")
+        demands = now.demands
+        if demands.k > now.size:
+            raise error(
+                f"--k {demands.k} cannot be met: the data has only {now.counted(now.size)}{when}. "
+                "Use a smaller --k."
+            )
+        for column in demands.sensitive if demands.l_diversity > 1 else ():
+            if demands.l_diversity > (values := int(np.count_nonzero(np.unique(column.codes)))):
                 raise error(
                     f"--l-diversity {demands.l_diversity} cannot be met: column {column.name!r} "
                     f"has only {counted(values, 'distinct value')}{when}. Use a smaller one."
                 )
 
-    def _count_real(self, census: Census) -> None:
-        rows = census.rows
-        real = rows.engine.view(
-            "tables/anonymity:first_rows", rows=rows.table, last=self._real_rows
-        )
-        self._smallest_real = audit.smallest_class(self._census(rows.holding(real), False))
-
-    def _padded(self, base: Rows, census: Census, k: int) -> Rows:
-        fakes = int(np.maximum(k - np.bincount(census.classes, census.weights), 0).sum())
-        if fakes > _MOST_FAKES:
-            raise PolicyError(
-                f"--anonymize pad would add {fakes:,} fakes. Use a smaller --k, fewer "
-                "--quasi columns, --bins, or --anonymize local."
+    def _padded(self, base: Rows, now: Population) -> Rows:
+        request, secret = now.request, derive(self.secret, str(self._fakes))
+        if len(now.census.owners) > now.size and _varies(now):
+            raise InputError(
+                "--anonymize pad cannot copy a person whose rows differ in a --quasi column. Use "
+                "--anonymize local."
             )
+        rows, fakes = padded(base, now.census, request.quasi, request.ids, now.demands, secret)
         self._fakes += fakes
-        quasi = [domain.name for domain in census.quasi]
-        table = base.engine.make(
-            "tables/anonymity:pad",
-            rows=base.table,
-            members=census.members,
-            people=census.size,
-            id_position=base.schema.position(base.schema.basket[0]) if base.schema.basket else 0,
-            positions=list(map(base.schema.position, quasi)),
-            places=people.places(base.schema, quasi),
-            k=k,
-            last=base.table.count(),
-            secret=self.secret.hex(),
-        )
-        return base.holding(table)
+        return rows
 
 
-def _blank(rows: Rows, column: str) -> str | None:
+def _varies(now: Population) -> bool:
+    leaders = now.census.leaders[now.census.owners]
+    return any((column.spelled != column.spelled[leaders]).any() for column in now.quasi)
+
+
+def _with_cells_of(rows: Rows, others: Table, columns: list[str]) -> Rows:
+    places = people.places(rows.schema, columns)
+    table = rows.engine.make(
+        "tables/anonymity:with_cells_of", rows=rows.table, others=others, places=places
+    )
+    return people.retyped(rows, table, dict.fromkeys(columns, "VARCHAR"))
+
+
+def _blank(rows: Rows, column: str, otherwise: str | None) -> str | None:
     """How a withheld cell is written: as hiding writes it, in the columns that hiding edits."""
-    schema = rows.schema
-    return schema.missing if schema.layout == "table" and column in schema.items else ANY
+    return rows.schema.missing if column in rows.schema.value_columns else otherwise

@@ -10,7 +10,7 @@ Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
 
 
-def distinct(keys: Ints) -> Ints:
+def distinct(keys: NDArray[Any]) -> Ints:
     """The group of each key, in the order of the keys' values."""
     return np.unique(keys, return_inverse=True)[1]
 
@@ -46,8 +46,46 @@ def pairs(groups: Ints, codes: Ints) -> tuple[Ints, Ints, Ints]:
     return keys // radix, keys % radix, pair
 
 
-def crosstab(groups: Ints, codes: Ints, weights: Ints | int = 1) -> Floats:
-    """(group, code): the weight of each combination."""
+def crosstab(groups: Ints, codes: Ints) -> Floats:
+    """(group, code): the count of each combination."""
     table = np.zeros((int(groups.max(initial=-1)) + 1, int(codes.max(initial=-1)) + 1))
-    np.add.at(table, (groups, codes), weights)
+    np.add.at(table, (groups, codes), 1)
     return table
+
+
+def runs(groups: Ints) -> list[Ints]:
+    """The places of each group's elements."""
+    return list(np.split(np.argsort(groups, kind="stable"), np.cumsum(np.bincount(groups))[:-1]))
+
+
+def firsts(groups: Ints) -> Ints:
+    """The place of each group's first element."""
+    return np.unique(groups, return_index=True)[1]
+
+
+def spread(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """All places of some runs, and the run of each.
+
+    >>> [part.tolist() for part in spread(np.array([5, 2]), np.array([2, 1]))]
+    [[5, 6, 2], [0, 0, 1]]
+    """
+    owners = np.repeat(np.arange(len(starts)), lengths)
+    return np.arange(len(owners)) + (starts + lengths - np.cumsum(lengths))[owners], owners
+
+
+def signatures(owners: Ints, codes: Ints) -> Ints:
+    """The group of each owner, by the set of its codes. Owners come in order."""
+    if not len(owners) or owners[-1] + 1 == len(owners):
+        return distinct(codes)
+    owner, code, _ = pairs(owners, codes)
+    marks = np.random.default_rng(0).integers(2**63, size=int(code.max()) + 1)
+    # Two sets have the same sum of marks, modulo 2^64, only by a chance that can be ignored.
+    return distinct(np.add.reduceat(marks[code], firsts(owner)))
+
+
+def ranks_within(groups: Ints) -> Ints:
+    """How many earlier elements each element's group has."""
+    order, sizes = np.argsort(groups, kind="stable"), np.bincount(groups)
+    ranks = np.empty(len(groups), np.int64)
+    ranks[order] = np.arange(len(groups)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    return ranks

@@ -3,9 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from decimal import Decimal
 from itertools import accumulate, pairwise
 
+from ppdm_sql.formats.notation import EPOCH
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.schema import SourceSchema
@@ -38,7 +40,8 @@ class Binning:
 
     def cuts(self, rows: Rows, domain: Domain) -> list[Decimal]:
         """The upper end of every bin but the last, in rising order."""
-        numbers = domain.numbers("--bins", f", or leave it out with --ignore {domain.name}")
+        otherwise = f", or leave it out with --ignore {domain.name}"
+        numbers = domain.require_numbers("--bins", otherwise)[:-1].tolist()
         if self.method == "mdl":
             from ppdm_sql.tables.mdl import boundaries
 
@@ -51,7 +54,7 @@ class Binning:
             steps = ((low + n * width).scaleb(scale) for n in range(1, self.count))
             cuts = {step.to_integral_value().scaleb(-scale) for step in steps}
         else:
-            ordered = sorted(zip(numbers, (value.count for value in domain.values), strict=True))
+            ordered = sorted(zip(numbers, domain.counts[:-1].tolist(), strict=True))
             running = list(accumulate(count * self.count for _, count in ordered))
             goals = (n * running[-1] // self.count for n in range(1, self.count))
             cuts = {_exact(ordered[bisect_left(running, goal)][0]) for goal in goals}
@@ -62,10 +65,13 @@ def _exact(number: float) -> Decimal:
     return Decimal(repr(number))
 
 
-def labels(cuts: Sequence[Decimal]) -> list[str]:
+def labels(cuts: Sequence[Decimal], are_dates: bool = False) -> list[str]:
     """
     >>> labels([Decimal("24.30"), Decimal("100")])
     ['(-inf..24.3]', '(24.3..100]', '(100..inf)']
+    >>> labels([Decimal(31)], are_dates=True)
+    ['(-inf..1970-02-01]', '(1970-02-01..inf)']
     """
-    ends = ["-inf", *(f"{cut.normalize():zf}" for cut in cuts), "inf"]
+    days = (str(EPOCH.date() + timedelta(int(cut))) for cut in cuts)
+    ends = ["-inf", *(days if are_dates else (f"{cut.normalize():zf}" for cut in cuts)), "inf"]
     return [f"({low}..{high}{')' if high == 'inf' else ']'}" for low, high in pairwise(ends)]

@@ -7,7 +7,7 @@ import numpy as np
 
 from ppdm_sql.tables.arrays import Bools, Floats, Ints
 from ppdm_sql.tables.hierarchies import Hierarchy
-from ppdm_sql.tables.lattice import Problem
+from ppdm_sql.tables.lattice import Problem, price
 
 # Between cuts that lose the same, the more even one wins.
 _BALANCE = 1e-4
@@ -44,7 +44,7 @@ def _halve(
     best_order = np.arange(len(owner))
     best_sizes = np.column_stack([sizes, np.zeros_like(sizes)])
     best_prices = np.column_stack([prices, np.zeros_like(prices)])
-    # A cut that gains nothing yet, as between the many children of one node, opens the way to more.
+    # Even a cut that gains nothing is taken: among many siblings, only later cuts gain.
     to_beat = np.full(len(sizes), np.inf)
     for hierarchy, column in zip(problem.hierarchies, leaves, strict=True):
         order = _stable_order(owner * hierarchy.size + column)
@@ -57,7 +57,7 @@ def _halve(
         better = (boundary > 0) & (merit < to_beat)
         if not demands.size_suffices:
             groups = np.repeat(np.arange(halves.size), halves.ravel())
-            met = demands.met(groups, profiles[order], np.ones_like(groups))
+            met = demands.met(groups, profiles[order])
             better &= met.reshape(-1, 2).all(axis=1)
         best_sizes[better], best_prices[better] = halves[better], offers[better]
         to_beat[better] = merit[better]
@@ -90,5 +90,5 @@ def _boundary(hierarchy: Hierarchy, leaves: Ints, sizes: Ints) -> Ints:
 
 def _price(problem: Problem, leaves: Ints, sizes: Ints) -> Floats:
     starts = np.cumsum(sizes) - sizes
-    lows = [np.minimum.reduceat(column, starts) for column in leaves]
-    return problem.price(lows, [np.maximum.reduceat(column, starts) for column in leaves], sizes)
+    lows, highs = (end.reduceat(leaves, starts, axis=1) for end in (np.minimum, np.maximum))
+    return price(problem.hierarchies, lows, highs, sizes)

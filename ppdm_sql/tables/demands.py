@@ -1,45 +1,67 @@
 """What every class must offer: k people, l sensitive values, and a distribution within t."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
 
-from ppdm_sql.tables.arrays import Bools, Floats, Ints, distinct, pairs, totals
-from ppdm_sql.tables.domains import Domain
+from ppdm_sql.model.options import Anonymity
+from ppdm_sql.tables.arrays import Bools, Floats, Ints, distinct, firsts, pairs, spread, totals
+from ppdm_sql.tables.census import Census, Column
 
 
 @dataclass(frozen=True)
 class Sensitive:
-    """A sensitive column. Code 0 is a missing value; numbers are coded in rising order."""
+    """A sensitive column. Code 0 is no value; numbers and dates are coded in rising order."""
 
     name: str
-    codes: Ints
-    """By profile."""
-    counts: Ints
-    """By code, over the whole table."""
     ordered: bool
+    counts: Ints
+    """By code: how many people in the whole table have it."""
+    codes: Ints
+    """By person: the one value that they count with for l, so that l values take l people."""
+    held: Ints
+    """All values of all people. A person's are `lengths` many, from `starts` on."""
+    starts: Ints
+    lengths: Ints
+    coding: Ints
+    """The code of each spelling in the column's domain."""
 
     @classmethod
-    def of(cls, domain: Domain, spelled: Ints, weights: Ints) -> "Sensitive":
-        ranks: Ints = np.arange(len(domain.values))
-        if domain.is_quantity:
-            ranks = distinct(np.array([value.number for value in domain.values]))
-        codes = np.append(ranks + 1, 0)[np.array(domain.codes, int)][spelled]
-        return cls(domain.name, codes, totals(codes, weights, 1), domain.is_quantity)
+    def of(cls, column: Column, owners: Ints) -> "Sensitive":
+        domain = column.domain
+        ranks = domain.codes
+        if not domain.is_ordered:
+            # The order must not depend on counts, which differ between a draft and its file.
+            ranks = distinct(np.array([*map(domain.fold, domain.values), ""], object))[ranks]
+        coding = distinct(np.append(np.where(domain.marked, -1, ranks), -1))[:-1]
+        person, held, _ = pairs(owners, coding[column.spelled])
+        starts, counts = firsts(person), np.bincount(held, minlength=1)
+        # Of several values the table's commonest counts: that one adds least to a class.
+        commonest = np.lexsort((-counts[held], held == 0, person))[starts]
+        lengths = np.bincount(person)
+        return cls(
+            column.name, domain.is_ordered, counts, held[commonest], held, starts, lengths, coding
+        )
 
-    def diversity(self, groups: Ints, profiles: Ints) -> Ints:
+    def among(self, people: Ints) -> "Sensitive":
+        codes, starts, lengths = self.codes[people], self.starts[people], self.lengths[people]
+        return replace(self, codes=codes, starts=starts, lengths=lengths)
+
+    def diversity(self, groups: Ints, people: Ints) -> Ints:
         """The distinct values in each group. A missing value adds none: it misleads nobody."""
-        group, code, _ = pairs(groups, self.codes[profiles])
+        group, code, _ = pairs(groups, self.codes[people])
         return totals(group, code > 0)
 
-    def distance(self, groups: Ints, profiles: Ints, weights: Ints) -> Floats:
+    def distance(self, groups: Ints, people: Ints, weights: Ints) -> Floats:
         """The earth mover's distance from each group's distribution to the table's.
 
         Whole numbers are divided only once, so a distance equal to a threshold compares equal.
         """
-        group, code, pair = pairs(groups, self.codes[profiles])
+        places, owners = spread(self.starts[people], self.lengths[people])
+        groups, weights = groups[owners], weights[owners]
+        group, code, pair = pairs(groups, self.held[places])
         held, sizes, everyone = totals(pair, weights), totals(groups, weights), self.counts.sum()
         if not self.ordered:
             excess = np.maximum(held * everyone - self.counts[code] * sizes[group], 0)
@@ -61,37 +83,48 @@ class Sensitive:
 
 @dataclass(frozen=True)
 class Demands:
-    """In each method `groups`, `profiles` and `weights` run side by side."""
+    """In each method `groups`, `people` and `weights` run side by side. A person with a weight
+    stands for so many who are alike."""
 
     k: int
-    l_diversity: int | None
-    t_closeness: Fraction | None
-    sensitive: Sequence[Sensitive]
+    l_diversity: int = 1
+    t_closeness: Fraction | None = None
+    sensitive: Sequence[Sensitive] = ()
+
+    @classmethod
+    def of(cls, options: Anonymity, census: Census, sensitive: Sequence[str]) -> "Demands":
+        columns = [Sensitive.of(census[name], census.owners) for name in sensitive]
+        return cls(options.k or 1, options.least_values, options.t_closeness, columns)
 
     @property
     def size_suffices(self) -> bool:
-        return self.l_diversity is None and self.t_closeness is None
+        return self.l_diversity == 1 and self.t_closeness is None
 
-    def met(self, groups: Ints, profiles: Ints, weights: Ints) -> Bools:
+    def among(self, people: Ints) -> "Demands":
+        """The same demands, for these people numbered from 0. t still refers to the whole table."""
+        return replace(self, sensitive=[column.among(people) for column in self.sensitive])
+
+    def met(self, groups: Ints, people: Ints, weights: Ints | None = None) -> Bools:
+        weights = np.ones(len(groups), int) if weights is None else weights
         met = totals(groups, weights) >= self.k
         if self.size_suffices or not met.any():
             return met
         large = np.flatnonzero(met)
         among = met[groups]
         groups = (np.cumsum(met) - 1)[groups[among]]
-        profiles, weights = profiles[among], weights[among]
+        people, weights = people[among], weights[among]
         for column in self.sensitive:
-            if self.l_diversity is not None:
-                met[large] &= column.diversity(groups, profiles) >= self.l_diversity
+            if self.l_diversity > 1:
+                met[large] &= column.diversity(groups, people) >= self.l_diversity
             if self.t_closeness is not None:
-                met[large] &= column.distance(groups, profiles, weights) <= float(self.t_closeness)
+                met[large] &= column.distance(groups, people, weights) <= float(self.t_closeness)
         return met
 
-    def met_together(self, profiles: Ints, weights: Ints) -> bool:
-        return bool(self.met(np.zeros_like(profiles), profiles, weights).all())
+    def met_together(self, people: Ints, weights: Ints | None = None) -> bool:
+        return bool(self.met(np.zeros_like(people), people, weights).all())
 
     def complete(self, pool: Bools, classes: Ints, order: Ints, weights: Ints) -> Bools:
-        """The pool of profiles with enough classes, taken in `order`, to meet the demands.
+        """The pool of people with enough classes, taken in `order`, to meet the demands.
 
         `order` lists all classes outside the pool, and the whole table meets the demands.
         """

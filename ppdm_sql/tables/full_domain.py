@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from ppdm_sql.model.feedback import notice, progress
-from ppdm_sql.tables.arrays import Bools, Ints, totals
+from ppdm_sql.tables.arrays import Bools, Ints, distinct, firsts, totals
 from ppdm_sql.tables.census import Labels
 from ppdm_sql.tables.hierarchies import ANY
 from ppdm_sql.tables.lattice import Lattice, Problem
@@ -19,21 +19,18 @@ _VISITS = 200_000_000
 
 
 def recode(problem: Problem, most_suppressed: int) -> tuple[Ints, list[Labels]]:
-    """The class of each person, in the order of the profiles, and each column's labels."""
-    lattice = Lattice(problem, [h.under for h in problem.hierarchies], _MOST_CHOICES)
+    """The class of each person, and each column's labels by class."""
+    lattice = Lattice(problem, _MOST_CHOICES)
     choice, suppressed = _search(problem, lattice, most_suppressed)
-    classes = lattice.cells(choice, problem.leaves)
-    models = np.unique(classes, return_index=True)[1]
-    labels = []
+    classes = distinct(np.where(suppressed, -1, lattice.cells(choice, problem.leaves)))
+    models, labels = firsts(classes), []
     for hierarchy, leaves, level in zip(
         problem.hierarchies, problem.leaves, lattice.levels[choice], strict=True
     ):
-        named = hierarchy.level_labels(int(level))
-        own = named.choice[hierarchy.nodes[level, leaves[models]]]
-        labels.append(
-            Labels([*named.texts, ANY], np.where(suppressed[models], len(named.texts), own))
-        )
-    return np.repeat(classes, problem.weights), labels
+        named = hierarchy.labels_at(int(level), leaves[models])
+        own = np.where(suppressed[models], len(named.texts), named.choice)
+        labels.append(Labels([*named.texts, ANY], own))
+    return classes[problem.profiles], labels
 
 
 def _search(problem: Problem, lattice: Lattice, most_suppressed: int) -> tuple[int, Bools]:
@@ -80,6 +77,6 @@ def _loss_of_suppressing(problem: Problem, lattice: Lattice, choice: int, who: B
     for hierarchy, leaves, level in zip(
         problem.hierarchies, problem.leaves, lattice.levels[choice], strict=True
     ):
-        kept = 1 - hierarchy.loss(hierarchy.under[level, leaves[who]])
+        kept = hierarchy.importance - hierarchy.cost(hierarchy.under[level, leaves[who]])
         added += float((kept * problem.weights[who]).sum())
     return added / int(problem.weights.sum())

@@ -1,64 +1,58 @@
 """Each quasi-identifier's hierarchy: from the owner's file, or made to suit its values."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import dropwhile
 from pathlib import Path as FilePath
+
+import numpy as np
 
 from ppdm_sql.engine import LocalEngine
 from ppdm_sql.formats import files
 from ppdm_sql.model.errors import InputError
-from ppdm_sql.model.options import Loading
 from ppdm_sql.model.options.tables import HIERARCHY_KINDS, FrameHierarchy
+from ppdm_sql.tables.automatic import automatic, prefixes, ranges, sets
 from ppdm_sql.tables.domains import Domain
-from ppdm_sql.tables.hierarchies import ANY, Hierarchy, Path, Ranges, Sets, Tree
+from ppdm_sql.tables.hierarchies import Hierarchy, Path
+from ppdm_sql.tables.request import Request
 
 Lines = list[tuple[str, ...]]
-_LONGEST_PREFIX = 16
+KINDS = dict(zip(HIERARCHY_KINDS, (ranges, prefixes, sets), strict=True))
 
 
-def ranges(domain: Domain) -> Hierarchy:
-    if domain.is_dates:
-        return Ranges(domain, [value.moment or 0.0 for value in domain.values])
-    otherwise = f"; to treat the column as text, add --hierarchy {domain.name}=sets"
-    return Ranges(domain, domain.numbers("A range", otherwise))
+class Choices:
+    """What `--hierarchy` and `--importance` say about each column."""
 
+    def __init__(self, engine: LocalEngine, request: Request, k: int) -> None:
+        self.given, self.importance, self.k = request.hierarchies, request.importance, k
+        self.lines = {c: read_lines(engine, p) for c, p in self.given.items() if p not in KINDS}
 
-def prefixes(domain: Domain) -> Hierarchy:
-    texts = [value.text for value in domain.values]
-    longest = min(max(map(len, texts), default=1), _LONGEST_PREFIX + 1)
-    lengths = range(longest - 1, 0, -1)
-    paths: list[Path] = [
-        (value.spelling, *(text[:n].ljust(longest, ANY) for n in lengths), ANY)
-        for value, text in zip(domain.values, texts, strict=True)
-    ]
-    if domain.missing:
-        paths.append((*[domain.missing.spelling] * longest, ANY))
-    return Tree(paths, domain.codes, domain)
+    def of(self, domain: Domain) -> Hierarchy:
+        """The hierarchy over a column's original values."""
+        if (name := domain.name) in self.lines:
+            found = from_lines(domain, self.lines[name], self.given[name])
+        else:
+            found = KINDS.get(self.given.get(name, ""), automatic)(domain, self.k)
+        return replace(found, importance=self.importance.get(name, 1))
 
-
-KINDS: dict[str, Callable[[Domain], Hierarchy]] = dict(
-    zip(HIERARCHY_KINDS, (ranges, prefixes, Sets), strict=True)
-)
-
-
-def automatic(domain: Domain) -> Hierarchy:
-    if domain.is_codes:
-        return prefixes(domain)
-    return ranges(domain) if domain.is_dates or domain.is_mostly_numeric else Sets(domain)
+    def of_file(self, domain: Domain) -> Hierarchy | None:
+        """The file's hierarchy, for a column that is already generalised."""
+        if domain.name not in self.lines:
+            return None
+        return from_lines(domain, self.lines[domain.name], self.given[domain.name], complete=False)
 
 
 def withholding(domain: Domain, blank: str | None) -> Hierarchy:
-    """Each spelling either stays or becomes `blank`."""
-    paths = [(spelling, blank) for spelling in domain.spellings]
-    return Tree(paths, range(len(paths)), domain)
+    """Each value either stays or becomes `blank`."""
+    codes = np.arange(domain.size + domain.has_missing)
+    keys = np.array([codes, np.zeros_like(codes)])
+    return Hierarchy.of(keys, lambda level, code: blank if level else domain.spelling(code), codes)
 
 
 def _cells(engine: LocalEngine, path: str) -> Sequence[Sequence[str | None]]:
     if isinstance(path, FrameHierarchy):
         return path.lines
-    loading = Loading(layout="table", header=False, skip_last=0)
-    rows = files.read(engine, FilePath(path).expanduser(), loading)
-    return [cells for _, cells in sorted(rows.table.rows())]
+    return files.read_table(engine, FilePath(path).expanduser(), False).rows()
 
 
 def read_lines(engine: LocalEngine, path: str) -> Lines:
@@ -98,46 +92,25 @@ def from_lines(domain: Domain, lines: Lines, path: str, *, complete: bool = True
     paths: list[Path] = []
     found: dict[str | None, int] = {}
     for line in lines:
-        key = None if domain.is_missing(line[0]) else domain.identity(line[0])
+        key = None if domain.is_missing(line[0]) else domain.fold(line[0])
         if (at := found.setdefault(key, len(paths))) == len(paths):
             paths.append(line)
         elif paths[at][1:] != line[1:]:
             raise InputError(f"The hierarchy {path} has two different lines for {line[0]!r}.")
     if not complete:
-        return Tree(paths, [], domain)
-    if lacking := [v.text for v in domain.values if domain.identity(v.text) not in found]:
+        return Hierarchy.of_paths(paths, np.arange(0))
+    if lacking := [text for text in domain.values if domain.fold(text) not in found]:
         more = f" and {len(lacking) - 1:,} more" if lacking[1:] else ""
         raise InputError(
             f"The hierarchy {path} lacks the value {lacking[0]!r}{more} of column "
             f"{domain.name!r}. Add a line for each, or use --missing if it means no value."
         )
-    own = [found[domain.identity(value.text)] for value in domain.values]
-    values = list(domain.values)
-    if domain.missing:
-        values.append(domain.missing)
-        own.append(found.get(None, len(paths)))
-        if None not in found:
-            paths.append((*[domain.missing.spelling] * (len(lines[0]) - 1), lines[0][-1]))
-    for value, at in zip(values, own, strict=True):
-        paths[at] = (value.spelling, *paths[at][1:])
-    return Tree(paths, [own[code] for code in domain.codes], domain)
-
-
-class Choices:
-    """What `--hierarchy` says about each column."""
-
-    def __init__(self, engine: LocalEngine, given: Sequence[tuple[str, str]]) -> None:
-        self.given = dict(given)
-        self.lines = {c: read_lines(engine, path) for c, path in given if path not in KINDS}
-
-    def of(self, domain: Domain) -> Hierarchy:
-        """The hierarchy over a column's original values."""
-        if domain.name in self.lines:
-            return from_lines(domain, self.lines[domain.name], self.given[domain.name])
-        return KINDS.get(self.given.get(domain.name, ""), automatic)(domain)
-
-    def of_file(self, domain: Domain) -> Hierarchy | None:
-        """The file's hierarchy, for a column that is already generalised."""
-        if domain.name not in self.lines:
-            return None
-        return from_lines(domain, self.lines[domain.name], self.given[domain.name], complete=False)
+    own = [found[domain.fold(text)] for text in domain.values]
+    if domain.has_missing:
+        blank = domain.spelling(domain.size)
+        own.append(found.get(None, found.get(domain.fold(blank or ""), len(paths))))
+        if own[-1] == len(paths):
+            paths.append((*[blank] * (len(lines[0]) - 1), lines[0][-1]))
+    for code, at in enumerate(own):
+        paths[at] = (domain.spelling(code), *paths[at][1:])
+    return Hierarchy.of_paths(paths, np.array(own, int))

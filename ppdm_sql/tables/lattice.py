@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from ppdm_sql.tables.arrays import Floats, Ints, distinct, totals
+from ppdm_sql.tables.arrays import Floats, Ints, distinct, distinct_columns, firsts, totals
 from ppdm_sql.tables.demands import Demands
 from ppdm_sql.tables.hierarchies import Hierarchy
 
@@ -15,18 +15,35 @@ BANDS = 64
 
 @dataclass(frozen=True)
 class Problem:
+    """People who agree in all leaves and sensitive values share a profile."""
+
     hierarchies: Sequence[Hierarchy]
     leaves: Ints
     """(column, profile)"""
     weights: Ints
     demands: Demands
+    profiles: Ints
+    """By person."""
 
-    def price(self, lows: Sequence[Ints], highs: Sequence[Ints], people: Ints) -> Floats:
-        """The loss of whole classes, from their lowest and highest leaf in each column."""
-        loss = np.zeros(np.shape(people))
-        for hierarchy, low, high in zip(self.hierarchies, lows, highs, strict=True):
-            loss += hierarchy.loss(hierarchy.cover(low, high, people))
-        return loss * people
+    @classmethod
+    def of(cls, hierarchies: Sequence[Hierarchy], leaves: Ints, demands: Demands) -> "Problem":
+        """From `leaves` (column, person)."""
+        values = [c.codes for c in demands.sensitive]
+        # Someone with several sensitive values is like nobody else.
+        values += [np.where(c.lengths > 1, c.starts + 1, 0) for c in demands.sensitive]
+        alike = distinct_columns(np.vstack([leaves, *values]))
+        profiles = distinct(firsts(alike)[alike])
+        models = firsts(profiles)
+        weights = np.bincount(profiles)
+        return cls(hierarchies, leaves[:, models], weights, demands.among(models), profiles)
+
+
+def price(hierarchies: Sequence[Hierarchy], lows: Ints, highs: Ints, people: Ints) -> Floats:
+    """The loss of whole classes, from their lowest and highest leaf in each column."""
+    loss = np.zeros(np.shape(people))
+    for hierarchy, low, high in zip(hierarchies, lows, highs, strict=True):
+        loss += hierarchy.cost(hierarchy.cover(low, high))
+    return loss * people
 
 
 class Lattice:
@@ -36,26 +53,25 @@ class Lattice:
     they leave the fewest and fullest cells.
     """
 
-    def __init__(self, problem: Problem, covers: Sequence[Ints], most: int) -> None:
+    def __init__(self, problem: Problem, most: int) -> None:
         self.levels: Ints = np.zeros((1, 0), np.int8)
         self.loss, self.entropy = np.zeros(1), np.zeros(1)
         self.complete = True
-        for hierarchy, leaves, cover in zip(
-            problem.hierarchies, problem.leaves, covers, strict=True
-        ):
+        for hierarchy, leaves in zip(problem.hierarchies, problem.leaves, strict=True):
             shares = totals(leaves, problem.weights, hierarchy.size) / problem.weights.sum()
             entropy = [
                 _entropy(np.bincount(nodes, shares).astype(float)) for nodes in hierarchy.nodes
             ]
             # Rounding keeps the order of choices the same on every platform.
             self._extend(
-                (hierarchy.loss(cover) * shares).sum(axis=1).round(9), np.round(entropy, 9)
+                (hierarchy.cost(hierarchy.under) * shares).sum(axis=1).round(9),
+                np.round(entropy, 9),
             )
             if len(self.loss) > most:
                 self.complete = False
                 self._keep(np.concatenate([band[: most // BANDS] for band in self.bands()]))
         self._keep(np.lexsort((self.entropy, self.loss)))
-        # A cell is known by a sum of its nodes under random odd weights, modulo 2^64.
+        # A cell's key is a hash: the sum of its nodes under random odd weights, modulo 2^64.
         draws = Random(0)
         weighted = [
             hierarchy.nodes.astype(np.uint64) * np.uint64(draws.getrandbits(64) | 1)

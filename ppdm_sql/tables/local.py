@@ -1,8 +1,8 @@
 """Local recoding: each class is generalised only as far as its own people need.
 
-Peeling goes through the lattice from the least loss up, and takes out every cell that is full
-enough among those still waiting. It finds the dense corners of nominal data. Cutting from the top
-does better on continuous numbers and under tight demands. The smaller loss wins.
+Two searches compete, and the smaller loss wins. Bottom-up ("peeling") tries combinations of levels
+from the least loss up, and makes a class of every group of the remaining people that meets the
+demands. Top-down (`cutting`) does better on continuous numbers and under a tight l or t.
 """
 
 from dataclasses import replace
@@ -11,10 +11,8 @@ import numpy as np
 
 from ppdm_sql.model.feedback import progress
 from ppdm_sql.tables.arrays import Ints, bounds, distinct, distinct_columns, totals
-from ppdm_sql.tables.census import Labels
 from ppdm_sql.tables.cutting import cut
-from ppdm_sql.tables.hierarchies import Tree
-from ppdm_sql.tables.lattice import BANDS, Lattice, Problem
+from ppdm_sql.tables.lattice import BANDS, Lattice, Problem, price
 
 _MOST_CHOICES = 20_000
 # Work is limited by counting it, never by the clock, so the result does not depend on the machine.
@@ -25,28 +23,20 @@ _FEW_PEOPLE = 10_000
 _COMPARISONS = 2_000_000
 
 
-def recode(problem: Problem) -> tuple[Ints, list[Labels]]:
-    """The class of each person, in the order of the profiles, and each column's labels."""
-    profiles = np.repeat(np.arange(len(problem.weights)), problem.weights)
-    peeled = _absorb(problem, _peel(problem))[profiles]
+def recode(problem: Problem) -> Ints:
+    """The class of each person."""
+    lattice, profiles = Lattice(problem, _MOST_CHOICES), problem.profiles
+    peeled = _absorb(problem, _peel(problem, lattice))[profiles]
     progress("Splitting classes")
-    # Over trees peeling misses no label, so it only falls behind by its leftovers.
-    trees = all(isinstance(hierarchy, Tree) for hierarchy in problem.hierarchies)
-    settled = trees and problem.demands.size_suffices and len(profiles) > _FEW_PEOPLE
+    # In a complete lattice peeling misses no label, so it only falls behind by its leftovers.
+    settled = lattice.complete and problem.demands.size_suffices and len(profiles) > _FEW_PEOPLE
     starts = [peeled] if settled else [peeled, np.zeros_like(peeled)]
-    plans = [cut(problem, profiles, start) for start in starts]
-    classes = min(plans, key=lambda plan: plan[1])[0]
-    return classes, [
-        hierarchy.labels(classes, leaves[profiles])
-        for hierarchy, leaves in zip(problem.hierarchies, problem.leaves, strict=True)
-    ]
+    return min((cut(problem, profiles, start) for start in starts), key=lambda plan: plan[1])[0]
 
 
-def _peel(problem: Problem) -> Ints:
+def _peel(problem: Problem, lattice: Lattice) -> Ints:
     """Each profile's class, or -1 for those left over."""
     demands, leaves, weights = problem.demands, problem.leaves, problem.weights
-    covers = [hierarchy.likely_cover(demands.k) for hierarchy in problem.hierarchies]
-    lattice = Lattice(problem, covers, _MOST_CHOICES)
     classes, waiting, opened = np.full(len(weights), -1), np.arange(len(weights)), 0
     for done, band in enumerate(bands := lattice.bands()):
         progress("Forming classes", done, len(bands))
@@ -81,12 +71,13 @@ def _absorb(problem: Problem, classes: Ints) -> Ints:
     sizes = totals(classes[placed], weights[placed])
     spans = [bounds(classes[placed], leaves[placed]) for leaves in problem.leaves]
     lows, highs = (np.array(ends) for ends in zip(*spans, strict=True))
-    prices = problem.price(list(lows), list(highs), sizes)
+    prices = price(problem.hierarchies, lows, highs, sizes)
     near = _nearby(lows, problem.leaves[:, left])
     own = problem.leaves[:, left, None]
-    widened = problem.price(
-        list(np.minimum(lows[:, near], own)),
-        list(np.maximum(highs[:, near], own)),
+    widened = price(
+        problem.hierarchies,
+        np.minimum(lows[:, near], own),
+        np.maximum(highs[:, near], own),
         sizes[near] + weights[left, None],
     )
     classes[left] = near[np.arange(len(left)), (widened - prices[near]).argmin(axis=1)]

@@ -16,14 +16,13 @@ def boundaries(rows: Rows, column: str, target: str) -> list[tuple[float, float]
     """The two neighbouring numbers on either side of each cut."""
     if column == target:
         raise InputError(f"--bins cannot cut {column!r} against itself. Name another class.")
-    census = Census(rows, [column], [target], by_row=True)
-    domain, classes = census.quasi[0], census.sensitive[0].codes
-    numbers = np.array([*domain.numbers("--bins"), np.nan])[domain.codes][census.spelled[0]]
-    known = ~np.isnan(numbers) & (classes > 0)
+    numeric, labels = Census(rows, [column, target]).columns
+    numbers, classes = numeric.numbers, labels.codes
+    known = ~np.isnan(numbers) & (classes < labels.domain.size)
     numbers, ranks = np.unique(numbers[known], return_inverse=True)
     if len(numbers) * int(classes.max()) > _LARGEST_TABLE:
         raise InputError(f"--bins needs a class with few values, but {target!r} has too many.")
-    counts = crosstab(ranks, classes[known], census.weights[known])
+    counts = crosstab(ranks, classes[known])
     return [(float(numbers[at - 1]), float(numbers[at])) for at in cuts(counts)]
 
 

@@ -1,6 +1,9 @@
-"""Keyed noise: other values in a nominal column, or correlated Gaussian noise on numbers."""
+"""Keyed noise: other values in a nominal column, or correlated Gaussian noise on numbers.
 
-from collections.abc import Sequence
+Whoever was in an earlier release keeps the noise that they had there, so none can be averaged away.
+"""
+
+from collections.abc import Iterator
 from fractions import Fraction
 from math import floor
 from typing import Any
@@ -8,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from ppdm_sql.editing.draft import Draft
-from ppdm_sql.engine import Table
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.draws import derive
 from ppdm_sql.model.errors import InputError
@@ -17,124 +19,198 @@ from ppdm_sql.model.findings import Finding
 from ppdm_sql.model.options import Anonymity
 from ppdm_sql.store.star import Star
 from ppdm_sql.tables import people
-from ppdm_sql.tables.arrays import Floats
-from ppdm_sql.tables.domains import Domain, weighted_domains
-from ppdm_sql.tables.request import Perturbation, perturbations
+from ppdm_sql.tables.arrays import Floats, Ints
+from ppdm_sql.tables.automatic import middle
+from ppdm_sql.tables.census import Census, Column, Labels
+from ppdm_sql.tables.draws import normals, uniforms
+from ppdm_sql.tables.earlier import Background, column_in
+from ppdm_sql.tables.request import Perturbation, Request
 
 
 class Noise:
-    def __init__(self, options: Anonymity, secret: bytes) -> None:
-        self.options, self.secret = options, secret
+    def __init__(self, options: Anonymity, secret: bytes, background: Background | None) -> None:
+        self.options, self.secret, self.background = options, secret, background
         self._applied: list[tuple[dict[str, Any], str]] = []
         """What was done for each `--noise`: its JSON and its sentence."""
+        self._settled: Rows | None = None
 
     def plan(self, draft: Draft) -> Draft:
-        if self._applied:
-            return draft
         rows = draft.base.rows
-        people.require_local(rows, "--noise")
-        progress("Adding noise")
-        for one in perturbations(self.options, rows.schema):
-            rows = self._perturbed(rows, one)
-        return draft.with_rows(rows)
+        if not self._applied:
+            people.require_local(rows, "--noise")
+            progress("Adding noise")
+            for one in Request.of(self.options, rows.schema).noise:
+                rows = self._perturbed(rows, one)
+            draft = draft.with_rows(rows)
+        self._settled = rows
+        return draft
 
     def check(self, released: Star, original: Star | None) -> Finding:
-        perturbations(self.options, released.rows.schema)
-        if not self._applied:
+        Request.of(self.options, released.rows.schema)
+        if not self._settled:
             note = "A file does not show whether it has noise, so --noise was not checked."
             return Finding(fields={"noise": None}, notes=(note,))
         fields, notes = zip(*self._applied, strict=True)
-        return Finding(fields={"noise": list(fields)}, notes=notes)
+        return Finding(self.faults(self._settled), {"noise": list(fields)}, notes)
+
+    def faults(self, rows: Rows) -> tuple[str, ...]:
+        """Of noisy rows that are numbered as the data set's: where someone has two noises."""
+        request, faults = Request.of(self.options, rows.schema), []
+        for one in request.noise if self.background and self.background.overlaps else ():
+            census = Census(rows, one.columns)
+            for column in (c for c in census.columns if c.name not in request.quasi):
+                differs = self._differs(census, column, one.gaussian)
+                if count := int((differs & (column.codes < column.domain.size)).sum()):
+                    faults.append(
+                        f"Beside the files sent before, the noise in {column.name!r} could be "
+                        f"averaged away in {counted(count, 'row')}."
+                    )
+        return tuple(faults)
+
+    def _differs(self, census: Census, column: Column, gaussian: bool) -> Any:
+        if not gaussian:
+            kept = self._earlier_values(census, column)
+            return np.array(
+                [
+                    x is not None and column.domain.fold(x) != column.domain.fold(column.text(n))
+                    for n, x in enumerate(kept)
+                ],
+                bool,
+            )
+        numbers = column.numbers
+        expected = self._earlier_numbers(census, column).clip(
+            np.nanmin(numbers), np.nanmax(numbers)
+        )
+        return np.abs(numbers - expected) > 10.0**-column.domain.decimals
 
     def _perturbed(self, rows: Rows, one: Perturbation) -> Rows:
-        # What is the same throughout each basket stays so; averaging its rows would undo the noise.
-        members = people.members(rows)
-        if people.variation(rows.schema, members, one.columns):
-            members = people.lone_rows(rows)
-        positions = list(map(rows.schema.position, one.columns))
-        profiles = rows.engine.view("tables/census:profiles", members=members, positions=positions)
-        found = weighted_domains(profiles, rows.schema, one.columns)
+        # What is the same in all of a person's rows stays so: averaging them would undo the noise.
+        for ids in people.id_columns(self.options, rows.schema), rows.schema.basket, ():
+            census = Census(rows, one.columns, people.members(rows, ids))
+            if all(
+                (c.codes == c.codes[census.leaders[census.owners]]).all() for c in census.columns
+            ):
+                break
         # Two amounts of the same draws could be solved for the original, so each has its own.
-        secret = derive(self.secret, str(one.amount), *one.columns, rows.digest).hex()
-        if one.gaussian:
-            return self._shaken(rows, members, found, one.amount, secret)
-        return self._swapped(rows, members, found[0], one.amount, secret)
+        secret = derive(self.secret, str(one.amount), *one.columns, rows.digest)
+        add = self._shaken if one.gaussian else self._swapped
+        labels, fields, note = add(census, one.amount, secret)
+        fields = {"columns": list(one.columns), "amount": float(one.amount), **fields}
+        if fields["repeated"]:
+            note += f" {counted(fields['repeated'], 'value')} kept the noise of an earlier release."
+        self._applied.append((fields, note))
+        return census.relabelled(rows, labels, census.owners)
 
     def _swapped(
-        self, rows: Rows, members: Table, domain: Domain, share: Fraction, secret: str
-    ) -> Rows:
-        name, choices = domain.name, len(domain.values)
-        if choices < 2:
-            raise InputError(f"--noise needs two values or more to swap in column {name!r}.")
-        filled = sum(value.count for value in domain.values)
-        wanted = max(1, floor(share * filled + Fraction(1, 2)))
-        codes = [
-            (spelling, code, spelling == domain.values[code].spelling)
-            for spelling, code in zip(domain.spellings, domain.codes, strict=True)
-            if code < choices
-        ]
-        position = rows.schema.position(name)
-        labels = rows.engine.view(
-            "tables/noise:swap_values",
-            members=members,
-            codes=rows.engine.put(
-                {"spelling": "VARCHAR", "code": "BIGINT", "commonest": "BOOLEAN"}, codes
-            ),
-            position=position,
-            secret=secret,
-            wanted=wanted,
-            choices=choices,
+        self, census: Census, share: Fraction, secret: bytes
+    ) -> tuple[dict[str, Labels], dict[str, Any], str]:
+        column = census.columns[0].at(census.leaders)
+        domain, codes = column.domain, column.codes
+        if domain.size < 2:
+            raise InputError(f"--noise needs two values or more to swap in column {domain.name!r}.")
+        earlier = self._earlier_values(census, column)
+        is_fresh = np.array([text is None for text in earlier])
+        filled = np.flatnonzero((codes < domain.size) & is_fresh)
+        wanted = max(int(is_fresh.all()), floor(share * len(filled) + Fraction(1, 2)))
+        drawn = filled[np.argsort(uniforms(secret, "who", len(filled)))[:wanted]]
+        steps = 1 + (uniforms(secret, "step", wanted) * (domain.size - 1)).astype(int)
+        texts = [domain.spelling(code) for code in range(domain.size)]
+        choice, places = (
+            np.full(census.size, -1),
+            {domain.fold(v): n for n, v in enumerate(domain.values)},
         )
-        fields = {"columns": [name], "kind": "swap", "amount": float(share), "changed": wanted}
-        note = f"Noise changed {wanted:,} of {counted(filled, 'value')} in column {name!r}."
-        self._applied.append((fields, note))
-        return people.relabel(rows, members, labels, {name: rows.schema.types[position - 1]})
+        choice[drawn] = (codes[drawn] + steps) % domain.size
+        for person, text in enumerate(earlier):
+            if text is not None and codes[person] < domain.size:
+                choice[person] = places.setdefault(domain.fold(text), len(texts))
+                texts += [text] * (int(choice[person]) == len(texts))
+        changed, total = (
+            int(((choice >= 0) & (choice != codes)).sum()),
+            int((codes < domain.size).sum()),
+        )
+        fields = {"kind": "swap", "changed": changed, "repeated": total - len(filled)}
+        note = f"Noise changed {changed:,} of {counted(total, 'value')} in column {domain.name!r}."
+        return {domain.name: Labels(texts, choice, domain.type)}, fields, note
 
     def _shaken(
-        self, rows: Rows, members: Table, found: Sequence[Domain], share: Fraction, secret: str
-    ) -> Rows:
-        local, schema, names = rows.engine.local, rows.schema, [domain.name for domain in found]
-        for domain in found:
-            if len(set(domain.numbers("--noise gaussian"))) < 2:
-                raise InputError(f"--noise has no spread to follow in column {domain.name!r}.")
-        positions = list(map(schema.position, names))
-        numbers = local.make(
-            "tables/noise:person_numbers",
-            members=members,
-            positions=positions,
-            missing=schema.missing or "",
-        )
-        data = [
-            local.arrays("tables/noise:number_column", numbers=numbers, place=place)["number"]
-            for place in range(1, len(names) + 1)
-        ]
-        factor = _covariance_factor(np.array(data)) * float(share) ** 0.5
-        decimals = [domain.decimals for domain in found]
-        # Noise may carry a number out of a narrow type's range.
-        types = {
-            name: "VARCHAR"
-            if schema.types[at - 1] == "VARCHAR"
-            else "DOUBLE"
-            if places
-            else "BIGINT"
-            for name, at, places in zip(names, positions, decimals, strict=True)
-        }
-        labels = local.view(
-            "tables/noise:add_noise",
-            numbers=numbers,
-            factor=factor.tolist(),
-            decimals=decimals,
-            formats=[
-                "" if types[name] == "DOUBLE" else f"%.{places}f"
-                for name, places in zip(names, decimals, strict=True)
-            ],
-            secret=secret,
-        )
-        spread = dict(zip(names, np.linalg.norm(factor, axis=1).tolist(), strict=True))
-        fields = {"columns": names, "kind": "gaussian", "amount": float(share), "deviation": spread}
+        self, census: Census, share: Fraction, secret: bytes
+    ) -> tuple[dict[str, Labels], dict[str, Any], str]:
+        columns = [column.at(census.leaders) for column in census.columns]
+        for column in columns:
+            if len(np.unique(column.domain.require_numbers("--noise gaussian")[:-1])) < 2:
+                raise InputError(f"--noise has no spread to follow in column {column.name!r}.")
+        data = np.array([column.numbers for column in columns])
+        factor = _covariance_factor(data) * float(share) ** 0.5
+        noise = factor @ normals(secret, data.size).reshape(data.shape)
+        labels, repeated = {}, 0
+        for column, numbers, added in zip(columns, data, noise, strict=True):
+            earlier = self._earlier_numbers(census, column)
+            repeated += int((~np.isnan(earlier)).sum())
+            noisy = np.where(np.isnan(earlier), numbers + added + _shift(numbers, added), earlier)
+            labels[column.name] = column.labels(noisy.clip(np.nanmin(numbers), np.nanmax(numbers)))
+        spread = dict(zip(labels, np.linalg.norm(factor, axis=1).tolist(), strict=True))
         listed = ", ".join(f"{deviation:.4g} to {name!r}" for name, deviation in spread.items())
-        self._applied.append((fields, f"Gaussian noise added a standard deviation of {listed}."))
-        return people.relabel(rows, members, labels, types)
+        fields = {"kind": "gaussian", "deviation": spread, "repeated": repeated}
+        return labels, fields, f"Gaussian noise added a standard deviation of {listed}."
+
+    def _earlier(self, census: Census, name: str) -> Iterator[tuple[Ints, Column, Column, Column]]:
+        """For each earlier release with noise in the column: the people who were in it, with
+        their true cells now and then, and the cells that it showed."""
+        background = self.background
+        for overlap in background.overlaps if background else ():
+            sent = overlap.sent
+            noised = (
+                Request.of(sent.options, sent.released.schema).noise if sent.options.noise else []
+            )
+            old = column_in(sent.released.schema, name)
+            if background and old and any(old in one.columns for one in noised):
+                sides = [
+                    Census(rows, [name]) for rows in (background.source, sent.source, sent.released)
+                ]
+                rows = overlap.now, overlap.then, overlap.then
+                now, then, shown = (s.people_of(at) for s, at in zip(sides, rows, strict=True))
+                who = census.people_of(overlap.now)
+                both = (who >= 0) & (shown >= 0)
+                first, second, third = (
+                    s.columns[0].at(at[both])
+                    for s, at in zip(sides, (now, then, shown), strict=True)
+                )
+                yield who[both], first, second, third
+
+    def _earlier_numbers(self, census: Census, column: Column) -> Floats:
+        """By person: today's number with the noise that it had before, or NaN."""
+        found = np.full(census.size, np.nan)
+        for who, now, then, shown in self._earlier(census, column.name):
+            numbers = shown.domain.numbers.copy()
+            if now.domain.notation.formats and not shown.domain.notation.formats:
+                continue
+            for code in np.flatnonzero(np.isnan(numbers[:-1])).tolist():
+                # The middle of a range adds nothing to what the range told.
+                numbers[code] = middle(shown.domain.values[code])
+            noisy = numbers[shown.codes] + (now.numbers - then.numbers)
+            found[who[~np.isnan(noisy)]] = noisy[~np.isnan(noisy)]
+        return found
+
+    def _earlier_values(self, census: Census, column: Column) -> list[str | None]:
+        """By person: what was shown before, if the true value is the same."""
+        found: list[str | None] = [None] * census.size
+        for who, now, then, shown in self._earlier(census, column.name):
+            fold = now.domain.fold
+            values = {*map(fold, then.domain.values), *map(fold, now.domain.values)}
+            for n, person in enumerate(who.tolist()):
+                if fold(now.text(n)) == fold(then.text(n)) and fold(shown.text(n)) in values:
+                    found[person] = shown.text(n)
+        return found
+
+
+def _shift(numbers: Floats, added: Floats) -> float:
+    """What to add to all noise so that cutting it off at the column's range keeps the mean."""
+    low, high, mean = np.nanmin(numbers), np.nanmax(numbers), np.nanmean(numbers)
+    noisy, shift, step = numbers + added, 0.0, float(np.abs(added).max())
+    for _ in range(20):
+        step /= 2
+        shift += step if np.nanmean((noisy + shift).clip(low, high)) < mean else -step
+    return shift
 
 
 def _covariance_factor(data: Floats) -> Floats:

@@ -1,7 +1,10 @@
 """Sampling, filling in and binning, as a data set is loaded."""
 
+from decimal import Decimal
 from fractions import Fraction
-from math import floor, inf
+from math import floor, fsum
+
+import numpy as np
 
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
@@ -10,14 +13,14 @@ from ppdm_sql.model.options.tables import Assignments
 from ppdm_sql.model.schema import SourceSchema
 from ppdm_sql.tables import people
 from ppdm_sql.tables.bins import Binning, labels
-from ppdm_sql.tables.domains import Domain, domains
+from ppdm_sql.tables.census import Census, Column, Labels
 
 _MEAN_DECIMALS = 4
 
 
 def sample(rows: Rows, share: Fraction) -> Rows:
     people.require_local(rows, "--sample")
-    members = people.members(rows)
+    members = people.members(rows, rows.schema.basket)
     baskets = rows.engine.value("tables/preparation:count_people", members=members)
     if not (wanted := floor(share * baskets + Fraction(1, 2))) and baskets:
         raise InputError(
@@ -30,28 +33,18 @@ def sample(rows: Rows, share: Fraction) -> Rows:
 
 def impute(rows: Rows) -> Rows:
     people.require_local(rows, "--impute")
-    people.require_columns(schema := rows.schema, "--impute")
-    fillings: dict[str, str | None] = {}
-    types = {}
-    for domain in domains(rows, _value_columns(schema)):
-        if not domain.missing:
-            continue
-        if not domain.values:
-            notice(f"Column {domain.name!r} has no values, so --impute leaves it empty.")
-        elif domain.is_mostly_numeric and not domain.is_codes:
-            domain.numbers("--impute")
-            fillings[domain.name], types[domain.name] = _mean(rows, domain)
-        else:
-            fillings[domain.name] = min(domain.values, key=lambda v: (-v.count, v.text)).spelling
-    if not fillings:
+    people.require_columns(rows.schema, "--impute")
+    if not (names := _value_columns(rows.schema)):
         return rows
-    table = rows.engine.make(
-        "tables/preparation:impute",
-        rows=rows.table,
-        missing=schema.missing or "",
-        fillings=[fillings.get(column) for column in schema.columns],
-    )
-    return people.retyped(rows, table, types)
+    census, fillings = Census(rows, names), {}
+    for column in census.columns:
+        if column.domain.has_missing and not column.domain.size:
+            notice(f"Column {column.name!r} has no values, so --impute leaves it empty.")
+        elif column.domain.has_missing:
+            text, kind = _filling(column)
+            choice = np.where(column.codes == column.domain.size, 0, -1)
+            fillings[column.name] = Labels([text], choice, kind)
+    return census.relabelled(rows, fillings) if fillings else rows
 
 
 def bin_numbers(rows: Rows, given: Assignments) -> Rows:
@@ -60,49 +53,42 @@ def bin_numbers(rows: Rows, given: Assignments) -> Rows:
     binnings: dict[str, Binning] = {}
     for name, setting in given:
         binning = Binning.parse(setting, schema)
-        column = people.person_columns(schema, [name], "--bins")[0] if name else ""
-        if binnings.setdefault(column, binning) != binning:
-            raise InputError(f"--bins is given twice for {column or 'all columns'!r}.")
+        named = people.value_columns(schema, [name], "--bins")[0] if name else ""
+        if binnings.setdefault(named, binning) != binning:
+            raise InputError(f"--bins is given twice for {named or 'all columns'!r}.")
     general = binnings.pop("", None)
     others = [c for c in _value_columns(schema) if general and c not in (*binnings, general.target)]
-    bins, types = [], {}
-    for domain in domains(rows, [*binnings, *others]):
-        chosen = binnings.get(domain.name)
-        if not chosen and domain.is_mostly_numeric and not domain.is_codes:
-            chosen = general
-        if chosen:
-            cuts, position = chosen.cuts(rows, domain), schema.position(domain.name)
-            ends = [*map(float, cuts), inf]
-            bins += [(position, end, label) for end, label in zip(ends, labels(cuts), strict=True)]
-            types[domain.name] = "VARCHAR"
-    if not bins:
+    census, binned = Census(rows, [*binnings, *others]), {}
+    for column in census.columns:
+        is_numeric = column.domain.is_mostly_ordered and column.domain.notation.mark
+        if chosen := binnings.get(column.name, general if is_numeric else None):
+            cuts, numbers = chosen.cuts(rows, column.domain), column.numbers
+            if are_dates := bool(column.domain.notation.formats):
+                cuts, numbers = sorted({Decimal(floor(cut)) for cut in cuts}), np.floor(numbers)
+            choice = np.where(np.isnan(numbers), -1, np.searchsorted([*map(float, cuts)], numbers))
+            binned[column.name] = Labels(labels(cuts, are_dates), choice)
+    if not binned:
         notice("--bins found no numeric column.")
         return rows
-    table = rows.engine.make(
-        "tables/preparation:bin",
-        rows=rows.table,
-        positions=list(map(schema.position, types)),
-        missing=schema.missing or "",
-        bins=rows.engine.put(
-            {"position": "INTEGER", "upper_end": "DOUBLE", "label": "VARCHAR"}, bins
-        ),
-    )
-    return people.retyped(rows, table, types)
+    return census.relabelled(rows, binned)
 
 
 def _value_columns(schema: SourceSchema) -> list[str]:
     """The columns that hold values, as against basket ids, items and flags."""
-    others = {*schema.basket, *(() if schema.layout == "table" else schema.items)}
+    others = {*schema.basket, *schema.items} - set(schema.value_columns)
     return [column for column in schema.columns if column not in others]
 
 
-def _mean(rows: Rows, domain: Domain) -> tuple[str, str]:
-    """The mean as a cell, and the type that the column has with it."""
-    mean = rows.engine.value(
-        "tables/preparation:mean", missing=rows.schema.missing or "", **domain.source
-    )
-    text = f"{mean:z.{domain.decimals + _MEAN_DECIMALS}f}".rstrip("0").rstrip(".")
-    kind = rows.schema.types[rows.schema.position(domain.name) - 1]
-    if kind == "DOUBLE":
-        return repr(float(text)), kind
-    return text, kind if "INT" in kind and "." not in text else "VARCHAR"
+def _filling(column: Column) -> tuple[str | None, str]:
+    """The mean of numbers or else the commonest value, and the type that the column has with it."""
+    domain = column.domain
+    kind = domain.type
+    counts = domain.counts[:-1]
+    if not (domain.is_mostly_ordered and domain.notation.mark):
+        tied = np.flatnonzero(counts == counts.max()).tolist()
+        return domain.spelling(min(tied, key=domain.values.__getitem__)), kind
+    mean = fsum(domain.require_numbers("--impute")[:-1] * counts) / int(counts.sum())
+    exact = Decimal(f"{mean:.{domain.decimals + _MEAN_DECIMALS}f}").normalize()
+    more = max(0, -int(exact.as_tuple().exponent) - domain.decimals)
+    filling = column.labels(np.array([mean]), more)
+    return filling.texts[0], filling.type

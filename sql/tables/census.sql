@@ -1,44 +1,55 @@
--- name: profiles
--- The distinct combinations of the cells at the given positions, and the people who have each.
-WITH combinations AS (
-    SELECT list_select(cells, $positions) AS cells, list_sort(list(person)) AS people
-    FROM $members AS members
-    WHERE row = person
-    GROUP BY ALL
-)
-SELECT row_number() OVER (ORDER BY people[1]) - 1 AS profile, cells, len(people) AS weight, people
-FROM combinations
+-- name: row_records
+-- Each row's cells at the given positions, where a row is a person.
+SELECT row AS record, person, list_select(cells, $positions) AS cells FROM $members AS members
 
--- name: profile_weights
--- How many people have each profile.
-SELECT weight FROM $profiles AS profiles ORDER BY profile
+-- name: person_records
+-- Each person's distinct cells at the given positions, known by the first row that has them.
+SELECT min(row) AS record, person, list_select(cells, $positions) AS cells
+FROM $members AS members
+GROUP BY ALL
 
--- name: profile_codes
--- The cells of all profiles as the serial numbers of their spellings, place by place.
+-- name: keys
+-- The records in the order that the arrays have.
+SELECT record, person FROM $records AS records ORDER BY person, record
+
+-- name: cells
+-- The cells of all records as the serial numbers of their spellings.
 WITH cells AS (
-    SELECT profile, generate_subscripts(cells, 1) AS place, unnest(cells) AS spelling
-    FROM $profiles AS profiles
+    SELECT record, generate_subscripts(cells, 1) AS place, unnest(cells) AS spelling FROM $records AS records
 )
-SELECT serial
+SELECT record, CAST(cells.place AS INTEGER) AS place, serial
 FROM cells
 JOIN $spellings AS spellings
     ON spellings.place = cells.place AND spellings.spelling IS NOT DISTINCT FROM cells.spelling
-ORDER BY cells.place, profile
 
--- name: class_labels
--- Each person's new cells: the labels of the class that the person's seat was put in.
+-- name: row_people
+-- Each row's person.
+SELECT row, person FROM $members AS members ORDER BY row
+
+-- name: relabel
+-- The base's rows with the labels of their record's class. A cell that already reads so in the
+-- counted rows stays as the base has it, so that what hiding deleted remains an edit of hiding's.
 WITH classes AS (
-    SELECT class, list_transform(list_sort(list((place, text))), lambda cell: cell[2]) AS labels
-    FROM $choices AS choices
-    JOIN $texts AS texts USING (label)
+    SELECT class, list_sort(list({'place': place, 'is_new': label >= 0, 'text': text})) AS labels
+    FROM $cells AS cells
+    LEFT JOIN $texts AS texts USING (label)
     GROUP BY class
+),
+changes AS (
+    SELECT row, cells AS counted, min(row) OVER (PARTITION BY person, list_select(cells, $positions)) AS record
+    FROM $members AS members
 )
-SELECT person, labels
-FROM $seats AS seats
-JOIN $placed AS placed USING (seat)
-JOIN classes USING (class)
-
--- name: seats
--- People numbered from 0 in the order of their profiles, as a solver sees them.
-WITH listed AS (SELECT profile, unnest(people) AS person FROM $profiles AS profiles)
-SELECT row_number() OVER (ORDER BY profile, person) - 1 AS seat, person FROM listed
+SELECT
+    row,
+    list_transform(
+        cells,
+        lambda cell, position: CASE
+            WHEN labels[$places[position]].is_new AND labels[$places[position]].text IS DISTINCT FROM counted[position]
+                THEN labels[$places[position]].text
+            ELSE cell
+        END
+    ) AS cells
+FROM $rows AS base
+LEFT JOIN changes USING (row)
+LEFT JOIN $placed AS placed USING (record)
+LEFT JOIN classes USING (class)

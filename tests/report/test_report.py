@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 MARKUP = "<script>document.title='ran'</script>"
-THRESHOLDS = "--min-support", "5%", "--min-confidence", "50%"
+THRESHOLDS = "--min-support", "5%", "--min-confidence", "50%", "--depth", "thresholds"
 
 
 def figures(page):
@@ -40,10 +40,11 @@ def test_the_report_is_private_whole_and_keeps_labels_as_text(marked_up):
     assert not re.search(r'(src|href)="(?!data:)', page)
     assert f"Lost rules: {marked_up['lost_rules']}" in page
     drawn = figures(page)
-    assert drawn.keys() == {"patterns", "rules", "graph", "items"}
+    assert drawn.keys() == {"secrets", "patterns", "rules", "graph", "items"}
     assert "$x^$, yogurt => <script>" in drawn["patterns"]
 
 
+@pytest.mark.slow
 def test_a_browser_runs_the_search_and_no_label(marked_up, tmp_path):
     if not (browser := shutil.which("chromium") or shutil.which("chromium-browser")):
         assert not os.environ.get("PPDM_ALL_ENGINES"), "Chromium is not installed"
@@ -63,11 +64,22 @@ def test_a_browser_runs_the_search_and_no_label(marked_up, tmp_path):
 def test_the_public_note_is_the_same_whatever_was_hidden(ppdm):
     for name, secret, support in ("a", "nappies => beer", "5%"), ("b", "bread, jam", "8%"):
         options = "--hide", secret, "--min-support", support, "--min-confidence", "50%"
-        ppdm("release", "fixtures/shop.csv", *options, "--name", name)
+        ppdm("release", "fixtures/shop.csv", *options, "--depth", "association", "--name", name)
         ppdm("report", name, "--public", "--out", f"{name}.html")
     notes = {re.sub(r"\d{4}-\d\d-\d\d", "", Path(f"{n}.html").read_text()) for n in "ab"}
     assert len(notes) == 1
-    assert "left out" in notes.pop()
+    assert "other baskets than their own" in notes.pop()
+
+
+def test_an_erased_association_is_shown_by_its_evidence(ppdm):
+    made = ppdm(
+        "release", "fixtures/shop.csv", "--hide", "nappies => beer", "--name", "e", "--json"
+    ).json
+    ppdm("report", "e", "--out", "r.html")
+    page, (pattern,) = Path("r.html").read_text(), made["patterns"]
+    assert "plain to see" in figures(page)["secrets"] and "patterns" not in figures(page)
+    assert f"{pattern['before']['evidence']:.1f} &rarr; {pattern['after']['evidence']:z.1f}" in page
+    assert "can be mined" not in page and f"{made['lines_moved']} moved" in page
 
 
 def test_a_report_on_people_shows_classes_risk_and_loss(ppdm):
@@ -77,6 +89,10 @@ def test_a_report_on_people_shows_classes_risk_and_loss(ppdm):
     ppdm("report", "p3", "--out", "r.html")
     page = Path("r.html").read_text()
     assert "highest risk of re-identification, from 100%" in page
+    assert "worst two-way table, age by sex" in page and "basket" not in page
+    ppdm("report", "p3", "--public", "--out", "note.html")
+    note = Path("note.html").read_text()
+    assert "at least 3 rows look alike in age, sex" in note and "both ends included" in note
     assert all(
         text in figures(page)["classes"] for text in ("rows in a class", "detail lost", "age")
     )

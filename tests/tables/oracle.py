@@ -1,6 +1,7 @@
 """Anonymity by brute force on the text of a file, with none of the product's code."""
 
 import csv
+import re
 from collections import defaultdict
 from fractions import Fraction
 from itertools import accumulate
@@ -48,13 +49,14 @@ def distance(own, everyone):
 
 
 def is_true(label, value):
-    """Whether an automatic label covers the value."""
+    """Whether an automatic label covers a number, an ISO date or a text."""
     if label in (value, "*"):
         return True
     if label.endswith("*"):
         return value.startswith(label.rstrip("*"))
-    if ".." in label:
-        low, high = label.split("..")
-        parse = str if "-" in low[1:] else float
-        return parse(low) <= parse(value) <= parse(high)
+    low, _, high = label.partition("..")
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", value):
+        return low <= value[: len(low)] <= (high or low)
+    if high:
+        return float(low) <= float(value) <= float(high)
     return value in next(csv.reader([label], delimiter="|"))

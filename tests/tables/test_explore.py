@@ -19,6 +19,18 @@ def test_a_separable_table_is_learnt(ppdm):
     assert found["release"] is None
     assert found["original"]["confusion"] == [[20, 0], [0, 20]]
     assert found["original"]["information_gain"] == {"x": 1, "side": 0}
+    found = found["original"]
+    assert (found["kappa"], found["precision"], found["recall"]) == (
+        1,
+        *[{"high": 1, "low": 1}] * 2,
+    )
+    assert (
+        next(iter(found["weights"]["low"].items()))[0] == "x" and found["weights"]["low"]["x"] < 0
+    )
+    # The two sides lie further apart than the two ends of x.
+    centres = sorted(one["centre"]["side"] for one in found["centroids"])
+    assert centres == ["a", "b"] and [one["rows"] for one in found["centroids"]] == [20, 20]
+    assert sorted(one["centre"]["x"] for one in found["centroids"]) == [49, 50]
 
 
 def test_a_test_file_is_put_in_the_datas_bins(ppdm):
@@ -53,8 +65,8 @@ def test_bad_input(ppdm, options, message):
     assert message in ppdm("explore", PATIENTS, "--layout", "table", *options, code=2).err
 
 
+@pytest.mark.slow
 def test_adult_on_its_test_file(workspace, shared):
-
     adult = workspace.load(shared / "data/adult.data", **ADULT)
     found = adult.explore("class", shared / "data/adult.test")["original"]
     assert found["tested"] == 16281 and found["accuracy"] > 0.849

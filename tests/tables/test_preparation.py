@@ -2,6 +2,7 @@ from collections import Counter
 from pathlib import Path
 
 import pandas as pd
+import pytest
 from tables.oracle import ADULT, read
 
 from ppdm_sql.model.patterns import Pattern
@@ -62,6 +63,7 @@ def test_a_release_has_prepared_rows_and_restores_to_raw_ones(ppdm):
     assert read(Path("back.csv")) == read(PATIENTS)
 
 
+@pytest.mark.slow
 def test_the_figures_of_the_adult_study(workspace, shared):
     adult = workspace.load(shared / "data/adult.data", **ADULT, bins=10, impute=True)
     rows = [set(cells) for _, cells in adult.star.rows.table.rows()]

@@ -1,10 +1,20 @@
 """Bad input gets a message that names it, and no file."""
 
+import re
 from pathlib import Path
 
 import pytest
 
+from ppdm_sql import InputError, Workspace
+
 PATIENTS = "fixtures/people/patients.csv"
+SOURCE = Path(__file__).parents[2] / PATIENTS
+
+
+@pytest.fixture(scope="module")
+def patients():
+    with Workspace(":memory:") as workspace:
+        yield workspace.load(SOURCE, layout="table")
 
 
 def refused(ppdm, source, options):
@@ -25,7 +35,16 @@ def refused(ppdm, source, options):
         ("--quasi age --k 2 --l-diversity 2", "needs --sensitive"),
         ("--quasi age --k 2 --sensitive age", "'age' is in both"),
         ("--quasi age --k 2 --max-suppressed 5%", "--anonymize global"),
-        ("--quasi age --k 2 --anonymize pad --sensitive job --l-diversity 2", "pad cannot"),
+        ("--quasi age --k 2 --anonymize pad --sensitive job --t-closeness 0.2", "pad cannot"),
+        ("--quasi job --k 2 --anonymize microaggregate", "column of numbers"),
+        ("--quasi age --k 2 --importance age=0", "--importance must be above 0"),
+        ("--quasi age --k 2 --importance job=2", "not in --quasi"),
+        ("--quasi age --k 2 --person age", "id and data too"),
+        ("--quasi age --k 2 --weight income", "above 0 in every row"),
+        ("--person record", "--person needs --k"),
+        ("--top-code job=3", "column 'job' holds"),
+        ("--top-code age=old", "takes a number"),
+        ("--top-code age=30 --bottom-code age=40", "lies below"),
         ("--quasi age --k 2 --hierarchy job=sets", "not in --quasi"),
         ("--quasi age --k 2 --hierarchy ages.csv", "COL=FILE"),
         ("--quasi age --k 2 --hierarchy age=ages.csv", "ages.csv"),
@@ -40,8 +59,17 @@ def refused(ppdm, source, options):
         ("--quasi age --k 2 --sample 0.1%", "leaves none"),
     ],
 )
-def test_bad_options(ppdm, options, message):
-    assert message in refused(ppdm, PATIENTS, "--layout table " + options)
+def test_bad_options(patients, options, message):
+    words, given = options.split(), {}
+    for flag, value in zip(words[::2], words[1::2], strict=True):
+        name = flag[2:].replace("-", "_")
+        given[name] = [given[name], value] if name in given else value
+    with pytest.raises(InputError, match=re.escape(message)):
+        if given.keys() & {"bins", "sample"}:
+            patients.workspace.load(
+                SOURCE, layout="table", bins=given.get("bins"), sample=given.get("sample")
+            )
+        patients.release(**given)
 
 
 @pytest.mark.parametrize(
@@ -54,12 +82,13 @@ def test_bad_options(ppdm, options, message):
         ("baker;trade;*", "baker;trade;*\nbaker;health;*", "two different lines for 'baker'"),
     ],
 )
-def test_bad_hierarchies(ppdm, old, new, message):
+def test_bad_hierarchies(patients, folder, old, new, message):
     Path("h.csv").write_text(
         Path("fixtures/people/job_hierarchy.csv").read_text().replace(old, new)
     )
-    said = refused(ppdm, PATIENTS, "--layout table --quasi job --k 2 --hierarchy job=h.csv")
-    assert message in said and "h.csv" in said
+    with pytest.raises(InputError, match=r"h\.csv") as refusal:
+        patients.release(quasi="job", k=2, hierarchy="job=h.csv")
+    assert message in str(refusal.value)
 
 
 @pytest.mark.parametrize("options", ["", "--bins 3", "--noise age=gaussian:0.1", "--impute"])
@@ -73,7 +102,7 @@ def test_text_in_a_numeric_column(ppdm, options):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ("--quasi age --k 2", "'age' is '30' in row 1 and '31' in row 2"),
+        ("--quasi age --k 2 --anonymize pad", "rows differ in a --quasi column"),
         ("--quasi item --k 2", "basket or item column"),
         ("--quasi sex --k 3", "only 2 baskets"),
     ],

@@ -5,43 +5,58 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from ppdm_sql.disguise.treatments import find_treatment
 from ppdm_sql.evaluate.report import plots
 from ppdm_sql.evaluate.report.evidence import Evidence
+from ppdm_sql.mining.evidence import EVIDENT
+from ppdm_sql.model.options import Anonymity
 from ppdm_sql.release.summary import percent
 from ppdm_sql.store.releases import ReleaseRecord
 
 _PAGES = Environment(
     loader=PackageLoader(__name__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
 )
-_PAGES.filters |= {"percent": percent, "number": "{:,}".format}
+_PAGES.filters |= {"percent": percent, "number": "{:,}".format, "score": "{:z.1f}".format}
 
 
 def release_page(record: ReleaseRecord, evidence: Evidence) -> str:
     summary = record.summary
     figures = {
+        "secrets": plots.secrets(summary),
         "patterns": plots.patterns(summary),
         "rules": plots.rules(summary, evidence),
         "graph": plots.neighbourhoods(evidence),
-        "items": plots.items(evidence),
+        "items": plots.items(summary, evidence),
         "classes": plots.classes(summary),
     }
     return _PAGES.get_template("release.html").render(
-        record=record, summary=summary, evidence=evidence, figures=figures
+        record=record,
+        summary=summary,
+        evidence=evidence,
+        figures=figures,
+        evident=EVIDENT,
+        units=plots.units(summary),
     )
 
 
 def public_page(record: ReleaseRecord) -> str:
     """The template is given only what the released file shows anyway, and the kinds of change."""
-    summary = record.summary
+    summary, options = record.summary, Anonymity.recorded(record.policy)
     return _PAGES.get_template("public.html").render(
         made=record.created_at.date(),
         columns=record.released_sheet["columns"],
         edited=bool(summary["patterns"]) or record.policy.get("outsource"),
-        only_removes=summary["treatment"] == "delete"
+        only_removes=find_treatment(summary["treatment"]).only_removes
         and not (summary["items_added"] or summary["baskets_added"])
         and not record.policy.get("outsource"),
-        k=(summary.get("anonymity") or {}).get("k"),
-        noisy=bool(summary.get("noise")),
+        moved=bool(summary.get("lines_moved")),
+        keeps_totals=not any(summary[n] for n in ("items_removed", "items_added", "baskets_added")),
+        totals_by=summary.get("totals_by"),
+        is_table=plots.units(summary)[0] == "row",
+        options=options,
+        people=summary.get("anonymity"),
+        noisy=[column for one in summary.get("noise") or () for column in one["columns"]],
+        caps=summary.get("caps", ()),
     )
 
 

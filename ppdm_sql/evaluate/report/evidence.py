@@ -79,7 +79,9 @@ def _found(left: list[str], right: list[str], fate: str, count: int, confidence:
 def _rules(released: Star, record: releases.ReleaseRecord) -> Table:
     frequency = Frequency.parse(record.policy)
     thresholds, facts = frequency.thresholds(), released.facts
-    itemsets = mine(facts, thresholds.min_count(facts.baskets), frequency.max_itemsets)
+    itemsets = mine(
+        facts, thresholds.min_count(facts.baskets), frequency.max_itemsets, frequency.max_length
+    )
     rules = derive_rules(itemsets, thresholds, frequency.max_rules)
     return Listing(itemsets, released.vocabulary).measured(rules)
 

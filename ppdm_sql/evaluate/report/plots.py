@@ -14,6 +14,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
 from ppdm_sql.evaluate.report.evidence import Evidence, Found
+from ppdm_sql.mining.evidence import EVIDENT
+from ppdm_sql.model.layouts import LAYOUTS
 from ppdm_sql.release.summary import Summary, percent
 
 P = ParamSpec("P")
@@ -46,6 +48,12 @@ def _image(draw: Callable[P, Figure | None]) -> Callable[P, str | None]:
     return embedded
 
 
+def units(summary: Summary) -> tuple[str, str]:
+    """What the data's owner calls a basket and a line."""
+    layout = LAYOUTS.get(summary.get("layout", ""))
+    return ("row", "cell") if layout and layout.one_value_per_column else ("basket", "line")
+
+
 def _figure(height: float) -> Figure:
     return Figure(figsize=(10, height), layout="constrained")
 
@@ -60,36 +68,59 @@ def _as_percent(axis: Any) -> None:
     axis.set_minor_formatter(NullFormatter())
 
 
+def _before_and_after(axes: Axes, shown: Sequence[Summary], measure: str) -> list[int]:
+    """Draws the patterns that have the measure, and gives their places."""
+    places = [n for n, pattern in enumerate(shown) if pattern["after"][measure] is not None]
+    before, after = ([shown[n][when][measure] for n in places] for when in ("before", "after"))
+    axes.hlines(places, before, after, color=COLOURS["kept"], linewidth=1)
+    axes.scatter(before, places, color="white", edgecolor="#52606d", zorder=3, label="before")
+    axes.scatter(after, places, color=COLOURS["hidden"], zorder=4, label="after")
+    axes.set_yticks(range(len(shown)), [_short(pattern["pattern"]) for pattern in shown])
+    axes.set(xlabel=measure, ylim=(len(shown) - 0.4, -0.6))
+    return places
+
+
+@_image
+def secrets(summary: Summary) -> Figure | None:
+    measured = [one for one in summary["patterns"] if one["after"].get("evidence") is not None]
+    if not (shown := measured[:_MOST_PATTERNS]):
+        return None
+    figure = _figure(1.3 + 0.27 * len(shown))
+    axes = figure.subplots()
+    axes.axvspan(-EVIDENT, EVIDENT, color="#e6f4ea", label="could be chance")
+    axes.axvline(EVIDENT, color="black", linewidth=0.8, linestyle="--", label="plain to see")
+    axes.axvline(-EVIDENT, color="black", linewidth=0.8, linestyle=":", label="a visible gap")
+    _before_and_after(axes, shown, "evidence")
+    axes.set_xlabel("evidence, in standard deviations above chance")
+    figure.legend(loc="outside upper center", ncols=5)
+    return figure
+
+
 @_image
 def patterns(summary: Summary) -> Figure | None:
-    if not (shown := summary["patterns"][:_MOST_PATTERNS]):
+    """Only those that are to lie under thresholds."""
+    bounded = [one for one in summary["patterns"] if one["below_count"] is not None]
+    if not (shown := bounded[:_MOST_PATTERNS]):
         return None
-    figure, rows = _figure(1.3 + 0.27 * len(shown)), range(len(shown))
+    figure = _figure(1.3 + 0.27 * len(shown))
     panels = [("support", summary["min_count"] / max(1, summary["baskets"]))]
     if any(pattern["antecedent"] for pattern in shown):
         panels.append(("confidence", summary["min_confidence"]))
     all_axes = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
     for axes, (measure, threshold) in zip(all_axes, panels, strict=True):
-        drawn = [(n, p) for n, p in enumerate(shown) if p["after"][measure] is not None]
-        places = [n for n, _ in drawn]
-        before, after = ([p[when][measure] for _, p in drawn] for when in ("before", "after"))
-        limits = [
-            p["below_count"] / max(1, summary["baskets"])
-            if measure == "support"
-            else p["below_confidence"] or 0
-            for _, p in drawn
-        ]
         axes.axvline(threshold, color="black", linewidth=0.8, linestyle="--", label="threshold")
-        axes.hlines(places, before, after, color=COLOURS["kept"], linewidth=1)
-        axes.scatter(before, places, color="white", edgecolor="#52606d", zorder=3, label="before")
-        axes.scatter(after, places, color=COLOURS["hidden"], zorder=4, label="after")
+        places = _before_and_after(axes, shown, measure)
+        limits = [
+            shown[n]["below_count"] / max(1, summary["baskets"])
+            if measure == "support"
+            else shown[n]["below_confidence"] or 0
+            for n in places
+        ]
         axes.scatter(
             limits, places, marker="|", s=130, color="black", zorder=5, label="with margin"
         )
-        axes.set(xlabel=measure, xlim=(0, None))
+        axes.set_xlim(0, None)
         _as_percent(axes.xaxis)
-    all_axes[0].set_yticks(rows, [_short(pattern["pattern"]) for pattern in shown])
-    all_axes[0].set_ylim(len(shown) - 0.4, -0.6)
     figure.legend(*all_axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=4)
     return figure
 
@@ -172,7 +203,7 @@ def _graph(axes: Axes, found: Sequence[Found]) -> None:
 
 
 @_image
-def items(evidence: Evidence) -> Figure | None:
+def items(summary: Summary, evidence: Evidence) -> Figure | None:
     if not evidence.items:
         return None
     labels, before, after = zip(*evidence.items, strict=True)
@@ -184,7 +215,11 @@ def items(evidence: Evidence) -> Figure | None:
         text = f"\u2002{old:,} to {new:,} ({100 * (new / old - 1):+.2g}%)"
         axes.text(max(old, new), row, text, va="center")
     axes.set_yticks(rows, [_short(label) for label in labels])
-    axes.set(xlabel="baskets", xlim=(0, 1.3 * max(*before, *after)), ylim=(len(labels) - 0.4, -0.6))
+    axes.set(
+        xlabel=f"{units(summary)[0]}s",
+        xlim=(0, 1.3 * max(*before, *after)),
+        ylim=(len(labels) - 0.4, -0.6),
+    )
     figure.legend(loc="outside upper center", ncols=2)
     return figure
 
@@ -199,7 +234,11 @@ def classes(summary: Summary) -> Figure | None:
     sizes, counts = zip(*people["class_sizes"], strict=True)
     left.vlines(sizes, 0, counts, color=COLOURS["hidden"], linewidth=3)
     left.axvline(people["k"] - 0.5, color="black", linewidth=0.8, linestyle="--")
-    left.set(xlabel=f"{people['unit']}s in a class", ylabel="classes", ylim=(0, None))
+    left.set(
+        xlabel=f"{people['unit']}s in a class".replace("persons", "people"),
+        ylabel="classes",
+        ylim=(0, None),
+    )
     for axis in left.xaxis, left.yaxis:
         axis.set_major_locator(MaxNLocator(integer=True))
     for axes in right:

@@ -2,14 +2,23 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from hashlib import sha256
 from os import PathLike
 from typing import Any, Self
 
 from ppdm_sql.model.options.group import Group, option
-from ppdm_sql.model.options.kinds import COLUMNS, SWITCH, Kind, assignments, choice, share, whole
+from ppdm_sql.model.options.kinds import (
+    COLUMNS,
+    SWITCH,
+    Kind,
+    assignments,
+    choice,
+    share,
+    text,
+    whole,
+)
 
 Assignments = tuple[tuple[str, str], ...]
 
@@ -63,17 +72,17 @@ def _each(metavar: str, read: Callable[[str], str]) -> Kind:
     return replace(pairs, parse=lambda value: tuple((c, read(v)) for c, v in pairs.parse(value)))
 
 
-def _decimal_mark(text: str) -> str:
-    if (mark := {"point": ".", "comma": ","}.get(text.lower(), text)) not in (".", ","):
-        raise ValueError(f"is point or comma, not {text!r}.")
+def _decimal_mark(word: str) -> str:
+    if (mark := {"point": ".", "comma": ","}.get(word.lower(), word)) not in (".", ","):
+        raise ValueError(f"is point or comma, not {word!r}.")
     return mark
 
 
-def _date_format(text: str) -> str:
-    codes = re.findall("%(.?)", text)
+def _date_format(given: str) -> str:
+    codes = re.findall("%(.?)", given)
     if not set(codes) & {"Y", "y"} or not set(codes) <= set("YymdbBaAHIMSfp"):
-        raise ValueError(f"takes a format with a year, such as %d.%m.%Y, not {text!r}.")
-    return text
+        raise ValueError(f"takes a format with a year, such as %d.%m.%Y, not {given!r}.")
+    return given
 
 
 @dataclass(frozen=True)
@@ -108,24 +117,46 @@ class Preparation(Group):
 @dataclass(frozen=True)
 class Anonymity(Group):
     quasi: tuple[str, ...] = option(COLUMNS, "Columns that could identify a person.", ())
-    k: int | None = option(whole(metavar="K"), "The fewest rows that may look alike.")
+    k: int | None = option(whole(metavar="K"), "The fewest people who may look alike.")
+    person: tuple[str, ...] = option(COLUMNS, "The id that all rows of one person share.", ())
     hierarchy: Assignments = option(
         replace(_HIERARCHY_FILES, parse=_hierarchies),
         f"How a column generalises; for FILE also {', '.join(HIERARCHY_KINDS)}.",
         (),
     )
+    importance: Assignments = option(
+        assignments("COL=W"), "Count a column's loss W times, so that it keeps more detail.", ()
+    )
     sensitive: tuple[str, ...] = option(COLUMNS, "Columns that must not be inferred.", ())
-    l_diversity: int | None = option(whole(metavar="L"), "The fewest sensitive values a class.")
+    l_diversity: int | None = option(
+        whole(metavar="L"), "The fewest sensitive values in a class: 2, unless t is given."
+    )
     t_closeness: Fraction | None = option(
         share(zero=True), "How far a class's sensitive values may lie from the table's."
     )
-    anonymize: str = option(choice("local", "global", "pad"), "How classes are filled.", "local")
-    max_suppressed: Fraction | None = option(
-        share(zero=True), "The share of rows that `global` may suppress. By default none."
+    anonymize: str = option(
+        choice("local", "global", "pad", "microaggregate"), "How classes are filled.", "local"
     )
+    max_suppressed: Fraction | None = option(
+        share(zero=True), "The share of people that `global` may suppress. By default none."
+    )
+    weight: str | None = option(text("COL"), "Sampling weights, for the risk in the population.")
+    top_code: Assignments = option(assignments("COL=MOST"), "Lower larger values to MOST.", ())
+    bottom_code: Assignments = option(assignments("COL=LEAST"), "Raise smaller ones to LEAST.", ())
     noise: Assignments = option(
         assignments("COL=AMOUNT"), "Perturb columns: COL=20% or A,B=gaussian:0.1.", ()
     )
+
+    @classmethod
+    def recorded(cls, policy: Mapping[str, Any]) -> Self:
+        """From a release's recorded policy, which holds each `COL=VALUE` as a pair."""
+        paired = (member.name for member in fields(cls) if "=" in member.metadata["kind"].metavar)
+        return cls.parse({**policy, **{name: dict(policy.get(name, ())) for name in paired}})
+
+    @property
+    def least_values(self) -> int:
+        """The l that applies. At 1 nothing is asked."""
+        return self.l_diversity or (2 if self.sensitive and self.t_closeness is None else 1)
 
     @property
     def shuffles(self) -> bool:
@@ -135,4 +166,4 @@ class Anonymity(Group):
     @property
     def described(self) -> tuple[str, ...]:
         """The columns that stay data even if they are part of a basket's id."""
-        return (*self.quasi, *self.sensitive)
+        return (*self.quasi, *self.sensitive, *self.person)
