@@ -52,6 +52,7 @@ def test_the_fewest_fakes_are_scattered_among_untouched_baskets(workspace):
 
 @settings(max_examples=3)
 @given(st.data(), oracle.BASKETS, oracle.SUPPORTS, oracle.CONFIDENCES)
+@pytest.mark.slow
 def test_any_patterns_are_hidden(workspace, data, baskets, support, confidence):
     patterns = data.draw(oracle.patterns_in(baskets))
     baskets = [*baskets, ["y", "z"]]

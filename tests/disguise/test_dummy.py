@@ -94,6 +94,7 @@ def test_nothing_tells_a_swap_from_a_decoy(workspace, shop):
     ("label", "order", "shape"),
     [(str, int, r"\d\d"), (lambda n: str(7 * n), str, r"\d+"), ("A-{:04}".format, str, r"A-\d{4}")],
 )
+@pytest.mark.slow
 def test_dummies_look_like_the_labels_and_keep_a_file_sorted(workspace, label, order, shape):
     baskets = numbered_shop(400, label, order)
     rule = f"{label(7)}, {label(12)} => {label(25)}"
@@ -103,6 +104,7 @@ def test_dummies_look_like_the_labels_and_keep_a_file_sorted(workspace, label, o
     assert supports(baskets).keys().isdisjoint(dummies(workspace))
 
 
+@pytest.mark.slow
 def test_in_a_shops_own_order_a_dummy_does_not_take_its_victims_place(workspace):
     baskets = numbered_shop(order=lambda item: int(item) * 17 % 41)
     round_trip(workspace, write("in.csv", baskets), hide=["7, 12 => 25"], **RULE)
@@ -158,6 +160,7 @@ def test_a_basket_that_lost_its_only_item_stays(workspace):
     assert len(read("out.csv")) == 30
 
 
+@pytest.mark.slow
 def test_dummies_fit_a_typed_column(workspace):
     lines = [(n, int(item) * 3) for n, basket in enumerate(numbered_shop(300)) for item in basket]
     write("in.csv", [("receipt", "item"), *lines])

@@ -5,6 +5,7 @@ import pytest
     ("way", "align"),
     [("--treatment dummy", "<"), ("--method isl", "<"), ("--treatment dummy", ">")],
 )
+@pytest.mark.slow
 def test_new_lines_have_the_width_of_the_others(ppdm, folder, way, align):
     baskets = [["Jam", "Green Tea"]] * 8 + [["Rye Bread", "Milk"], ["Milk", "Oat Cake"]] * 10
     lines = [f"{item:{align}12},{n}" for n, items in enumerate(baskets) for item in items]

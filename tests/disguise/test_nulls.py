@@ -19,6 +19,7 @@ SOURCE = """COPY (
 
 
 @pytest.mark.parametrize(("out", "method"), [("o.csv", "dilute"), ("o.xlsx", "dsr")])
+@pytest.mark.slow
 def test_nulls_and_empty_texts_come_back_from_a_text_release(ppdm, out, method):
     duckdb.sql(SOURCE)
     words = [

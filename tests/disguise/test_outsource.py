@@ -51,6 +51,7 @@ def require_exact(original, coded, size, count):
 
 @settings(max_examples=4)
 @given(UNTIDY, st.integers(2, 4), st.integers(1, 4))
+@pytest.mark.slow
 def test_any_baskets_are_covered_restored_and_decoded(workspace, baskets, size, count):
     baskets = [*baskets, ["b", "c"], ["d", "e"], ["b", "b"]]
     source = write("in.csv", baskets)
@@ -107,6 +108,7 @@ def test_place_length_and_order_do_not_mark_fakes_and_the_key_stays_small(worksp
         assert 0.44 < mean(int(row[0]) < int(row[1]) for _, row in rows if row[1:]) < 0.56
 
 
+@pytest.mark.slow
 def test_where_noise_is_plenty_fakes_are_as_long_as_real_baskets(workspace):
     baskets = [[f"i{(n * n + 7 * k) % (20 + n % 90)}" for k in range(3)] for n in range(3000)]
     baskets = [basket for basket in baskets if len(set(basket)) == 3]
