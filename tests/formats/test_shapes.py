@@ -98,6 +98,8 @@ def test_one_comma_among_many_spaces_is_refused(tmp_path, singles):
         ("age,tea,jam\n31,1,0\n,0,2\n31,1,1\n", ["tea", "jam"], []),
         ("sex,kids,tea,jam\nF,0,T,F\nM,2,T,T\nF,0,F,F\n", ["tea", "jam"], ["kids"]),
         ("town,tea,jam\nYork,1,0\nHull,0,2 jars\nYork,1,1\n", ["tea"], ["jam"]),
+        ("tea,jam,all\n1,1,2\n0,0,0\n0,1,1\n1,1,2\n", ["tea", "jam"], ["all"]),
+        ("tea,pay\n1,0\n" + "0,900\n1,750\n" * 3, ["tea"], ["pay"]),
         ("tea,jam\nx,\n,✓\nx,\n", ["tea"], ["jam"]),
     ],
 )

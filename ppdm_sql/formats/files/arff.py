@@ -155,8 +155,8 @@ def write(rows: Rows, path: Path) -> None:
         sparse=bool(style.get("sparse")),
         zeros=zeros,
     )
-    lines = non_data.with_comments(lines, schema, "arff", [*opening, "", "@data"])
-    write_lines(path, lines, style)
+    comments = non_data.texts_to_restore(schema, "declared" in style)
+    write_lines(path, lines, style, [*opening, "", "@data"], comments)
 
 
 def _kind(schema: SourceSchema, name: str, values: list[str]) -> str | list[str]:

@@ -201,23 +201,20 @@ def write(rows: Rows, path: Path) -> None:
     style = dialect.for_output(schema.style, extension(path), not schema.layout.has_columns)
     header, table = data_rows(replace(rows, schema=replace(schema, style=style)))
 
-    def line(cells: Cells, quoting: Quoting | None) -> str:
-        return str(_joined(put_rows(engine, [cells]), style, quoting, False).rows()[0][1])
+    def joined(cells: list[Cells], quoting: Quoting | None) -> list[str]:
+        lines = _joined(put_rows(engine, cells), style, quoting, False).rows() if cells else []
+        return [line for _, line in sorted(lines)]
 
-    others = [(0.0, line(header, style.get("header_quoting")))] if header is not None else []
-    is_alike = style["separator"] == schema.style.get("separator")
-    for place, row in non_data.to_restore(schema):
-        if is_alike and "text" in row:
-            others.append((place, row["text"]))
-        elif row["cells"]:
-            others.append((place, line(row["cells"], style.get("quoting"))))
+    opening = joined([header] if header else [], style.get("header_quoting"))
+    others = non_data.texts_to_restore(schema, style["separator"] == schema.style.get("separator"))
+    skipped = dict(non_data.to_restore(schema))
+    rest = {n: row["cells"] for n, row in skipped.items() if row["cells"] and n not in others}
+    others |= zip(rest, joined(list(rest.values()), style.get("quoting")), strict=True)
     # Tools that read space-separated baskets know no quotes, unless the source had them.
     words = not schema.layout.has_columns and style["separator"] == " " and "quoting" not in style
     lines = _joined(table, style, style.get("quoting"), words)
-    if others:
-        lines = engine.union([lines, engine.put({"row": "DOUBLE", "line": "VARCHAR"}, others)])
     try:
-        write_lines(path, lines, style)
+        write_lines(path, lines, style, opening, others)
     except duckdb.InvalidInputException as fault:
         _, ours, label = str(fault).partition(_UNWRITABLE)
         if not ours:

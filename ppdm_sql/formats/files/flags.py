@@ -40,10 +40,6 @@ def is_mark(cell: str) -> bool:
     return _plain(cell) in (*PRESENT, *_OPPOSITE.values(), *_UNKNOWN)
 
 
-def _is_zero(mark: str | None) -> bool:
-    return bool(re.fullmatch(r"0[0.,]*", _plain(mark)))
-
-
 @dataclass
 class _Column:
     present: list[str] = field(default_factory=list)
@@ -53,6 +49,8 @@ class _Column:
     """How many cells are a `mark`, a `quantity`, `negative` or `other`."""
     blanks: int = 0
     spellings: int = 0
+    support: int = 0
+    amount: float = 0
 
     @property
     def is_pure(self) -> bool:
@@ -63,12 +61,16 @@ class _Column:
         marks = [mark for mark in (*self.present, *self.absent) if not is_unknown(mark)]
         return not self.uses["other"] and not any(_plain(mark).isalpha() for mark in marks)
 
+    @property
+    def has_zero(self) -> bool:
+        return any(re.fullmatch(r"0[0.,]*", _plain(mark)) for mark in self.absent)
+
 
 def _columns(table: Table, schema: SourceSchema) -> dict[str, _Column]:
     noes = list(_OPPOSITE.values())
     known = [*PRESENT, *noes, *_UNKNOWN, _plain(schema.missing)]
     columns = [_Column() for _ in schema.columns]
-    for position, kind, spelling, uses, spellings in step(
+    for position, kind, spelling, uses, spellings, amount in step(
         "formats/files/flags:marks", table, width=len(columns), known=known, noes=noes
     ).rows():
         column = columns[position - 1]
@@ -76,6 +78,8 @@ def _columns(table: Table, schema: SourceSchema) -> dict[str, _Column]:
         column.spellings += spellings
         if kind == "quantity" or _plain(spelling) in PRESENT:
             column.present.append(spelling)
+            column.support += uses
+            column.amount += amount
         elif kind == "mark":
             column.absent.append(spelling)
             column.blanks += uses * is_unknown(spelling)
@@ -85,7 +89,7 @@ def _columns(table: Table, schema: SourceSchema) -> dict[str, _Column]:
 def empty_rows_are_baskets(others: Table, schema: SourceSchema) -> bool:
     """Whether, to judge by the `others`, a basket that lost all its items is an empty row."""
     columns = _columns(others, schema)
-    flags = [columns.pop(name) for name in _flag_names(columns, schema)]
+    flags = [columns.pop(name) for name in _sorted_out(columns, schema)[0]]
     if any("" not in map(_plain, column.absent) for column in columns.values()):
         return False
     used = [list(map(_plain, column.absent)) for column in flags if column.present]
@@ -93,26 +97,38 @@ def empty_rows_are_baskets(others: Table, schema: SourceSchema) -> bool:
     return any(absent[:1] == [""] for absent in used) or (bool(used) and not spelled)
 
 
-def _flag_names(columns: dict[str, _Column], schema: SourceSchema) -> list[str]:
-    """The columns of marks and, unless most marks are words such as T, those of quantities."""
-    pure = [column for column in columns.values() if column.is_pure]
-
-    def are_ids(name: str) -> bool:
-        rows = columns[name].uses.total()
-        return columns[name].spellings == rows and (
-            rows >= _FEWEST_IDS or name == schema.columns[0]
-        )
-
-    numbers = [n for n, c in columns.items() if c.is_numeric and not c.is_pure and not are_ids(n)]
-    zeros = any(_is_zero(m) for c in (*pure, *map(columns.__getitem__, numbers)) for m in c.absent)
+def _sorted_out(columns: dict[str, _Column], schema: SourceSchema) -> tuple[list[str], list[str]]:
+    """The flag columns, and the other columns of numbers that could as well be quantities."""
+    pure = {name: column for name, column in columns.items() if column.is_pure}
+    numbers = {
+        name: column
+        for name, column in columns.items()
+        if column.is_numeric and not column.is_pure
+        # Ids never repeat.
+        if column.spellings < column.uses.total()
+        or (column.spellings < _FEWEST_IDS and name != schema.columns[0])
+    }
+    zeros = any(column.has_zero for column in (pure | numbers).values())
     # Where the flags have zeros, a column that only has blanks, such as an age, has missing values.
-    counts = [n for n in numbers if any(_is_zero(m) or not zeros for m in columns[n].absent)]
+    doubtful = {n: c for n, c in numbers.items() if c.has_zero or (c.absent and not zeros)}
+    # An item is often absent, or sometimes bought once. An income is neither.
+    counts = [
+        n for n, c in doubtful.items() if "1" in c.present or c.support <= 0.8 * c.uses.total()
+    ]
     if counts:
         # An item that is in every basket has no zero to tell it by.
-        counts += [n for n in numbers if "1" in columns[n].present and not columns[n].absent]
-    if sum(not column.is_numeric for column in pure) * 2 >= len(pure) + len(counts):
+        doubtful |= {name: column for name, column in numbers.items() if not column.absent}
+        counts += [n for n, c in doubtful.items() if "1" in c.present and not c.absent]
+    if 2 * sum(not column.is_numeric for column in pure.values()) >= len(pure) + len(counts):
         counts = []
-    return [name for name, column in columns.items() if column.is_pure or name in counts]
+    flags = {name: column for name, column in columns.items() if name in pure or name in counts}
+    amount, support = (sum(getattr(c, of) for c in flags.values()) for of in ("amount", "support"))
+    for name in counts if len(flags) > 2 else ():
+        # A column that adds up its row would show each edit.
+        own = flags[name]
+        if own.support * 2 > own.uses.total() and own.amount in (amount / 2, support - own.support):
+            del flags[name]
+    return list(flags), [name for name in doubtful if name not in flags]
 
 
 def find_flags(
@@ -123,7 +139,8 @@ def find_flags(
     An unread column is no flag, yet so much like one that it may hold an item.
     """
     columns = {name: c for name, c in _columns(table, schema).items() if name not in reserved}
-    flags = {name: columns.pop(name) for name in _flag_names(columns, schema)}
+    names, doubtful = _sorted_out(columns, schema)
+    flags = {name: columns.pop(name) for name in names}
     # A column that shows only one of its marks takes the other from the columns that show both.
     pairs = Counter((c.present[0], c.absent[0]) for c in flags.values() if c.present and c.absent)
     usual = [pair for pair, _ in pairs.most_common()]
@@ -142,11 +159,11 @@ def find_flags(
         return not is_unset or not usual or any(no == column.absent[0] for _, no in usual)
 
     def may_hold_item(column: _Column) -> bool:
-        if column.is_numeric and column.spellings == column.uses.total():
+        if column.is_numeric:
             return False
         blank_is_absent = any(is_unknown(no) for _, no in usual)
         alike = column.uses["mark"] - column.blanks * (not blank_is_absent)
-        if any(map(_is_zero, column.absent)) and column.uses["other"]:
+        if column.has_zero:
             alike += column.uses["quantity"]
         # A column of F and one other value is most often a sex.
         is_sex = not column.present and list(map(_plain, column.absent)) == ["f"]
@@ -155,5 +172,5 @@ def find_flags(
     return (
         {name: marks(column) for name, column in flags.items() if is_flag(column)},
         [name for name, column in flags.items() if not column.is_pure],
-        [name for name, column in columns.items() if may_hold_item(column)],
+        [name for name, column in columns.items() if name in doubtful or may_hold_item(column)],
     )

@@ -161,6 +161,10 @@ def _stands_apart(row: Cells, others: Sequence[Cells], missing: str | None) -> s
     return None
 
 
+def _digits(cell: str) -> int:
+    return sum(map(str.isdigit, cell))
+
+
 def _ends_in_totals(
     body: Grid,
     numbers: list[int],
@@ -174,8 +178,11 @@ def _ends_in_totals(
         row, above = rows[-count], rows[:-count]
         amounts = [at for at, cell in enumerate(row) if AMOUNT.fullmatch(cell) and at not in ids]
         # Summing takes a pass over the file. In a long one, a sum has more digits than its parts.
-        digits = [[len(re.sub(r"\D", "", cells[at])) for cells in (row, *above)] for at in amounts]
-        if not any(len(rows) < HEAD_ROWS or own > max(parts) for own, *parts in digits):
+        digits = {at: _digits(row[at]) for at in amounts}
+        longer = (
+            n > 1 and all(n > _digits(other[at]) for other in above) for at, n in digits.items()
+        )
+        if not amounts or (len(rows) >= HEAD_ROWS and not any(longer)):
             continue
         sums = step(
             "formats/files/non_data:sums",
@@ -233,14 +240,9 @@ def comment_lines(lines: Table, comment: str, data: str, start: int) -> Style:
     return {"skipped": skipped} if skipped else {}
 
 
-def with_comments(lines: Table, schema: SourceSchema, kind: str, opening: Sequence[str]) -> Table:
-    """(row, line) below the opening lines. A restored source of this kind gets its comments."""
-    others = [(0.0, schema.style.get("newline", "\n").join(opening))]
-    if schema.style.get("type") == kind:
-        others += [(place, row["text"]) for place, row in to_restore(schema)]
-    return lines.engine.union(
-        [lines, lines.engine.put({"row": "DOUBLE", "line": "VARCHAR"}, others)]
-    )
+def texts_to_restore(schema: SourceSchema, own_type: bool) -> dict[float, str]:
+    """The skipped lines as they were. They fit only a file of the source's `own_type`."""
+    return {place: row["text"] for place, row in to_restore(schema) if own_type and "text" in row}
 
 
 def to_restore(schema: SourceSchema) -> list[tuple[float, SkippedRow]]:

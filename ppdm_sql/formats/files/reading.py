@@ -1,4 +1,4 @@
-"""Reading a source for the first time, and reading back what was written for a known sheet."""
+"""Reading a source for the first time, and reading back what was written for a known schema."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -93,9 +93,9 @@ def read_table(engine: LocalEngine, source: Any, header: bool | None = None) -> 
 
 
 def reread(engine: LocalEngine, source: Any, schema: SourceSchema, extract: bool = False) -> Rows:
-    """The cells of a file, frame or table that was written for `sheet`. Nothing is guessed.
+    """The cells of a file, frame or table that was written for `schema`. Nothing is guessed.
 
-    An extract may have more columns, which then follow the sheet's own.
+    An extract may have more columns, which then follow the schema's own.
     """
     if isinstance(source, str | Path):
         check_readable(path := Path(source))

@@ -86,5 +86,5 @@ def write(rows: Rows, path: Path) -> None:
         if re.search(r"[\r\n]", label):
             raise InputError(f"An SPMF file cannot hold the line break in {label!r}. Write .csv.")
     lines = step("formats/files/spmf:lines", rows.table, numbers=table)
-    lines = non_data.with_comments(lines, rows.schema, "spmf", [_MARK, *declared])
-    write_lines(path, lines, rows.schema.style)
+    comments = non_data.texts_to_restore(rows.schema, "numbers" in rows.schema.style)
+    write_lines(path, lines, rows.schema.style, [_MARK, *declared], comments)

@@ -6,7 +6,7 @@ import io
 import json
 import shutil
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -143,13 +143,28 @@ class Text:
             return put_all(engine, "line", "VARCHAR", filter(None, lines))
 
 
-def write_lines(path: Path, lines: Table, style: Style, opening: Sequence[str] = ()) -> None:
-    """Write (row, line) in order, with the style's encoding and line ends."""
+def write_lines(
+    path: Path,
+    lines: Table,
+    style: Style,
+    opening: Sequence[str] = (),
+    others: Mapping[float, str] | None = None,
+) -> None:
+    """Write (row, line) in order, with the style's encoding and line ends.
+
+    The opening lines stand at row 0. `others` are further lines, by the row at which they stand.
+    """
     newline, encoding = style.get("newline", "\n"), style.get("encoding", "utf-8")
-    lines.engine.local.run(
+    engine, others = lines.engine.local, {**(others or {})}
+    if opening:
+        others[0.0] = newline.join(opening)
+    if others:
+        lines = engine.union(
+            [lines, engine.put({"row": "DOUBLE", "line": "VARCHAR"}, others.items())]
+        )
+    engine.run(
         "formats/files/text:write_lines",
         lines=lines,
-        opening=list(opening),
         path=str(path.absolute()),
         newline=newline,
     )

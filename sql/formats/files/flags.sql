@@ -21,7 +21,13 @@ kinds AS (
         END AS kind
     FROM spellings
 )
-SELECT position, kind, first(cell ORDER BY uses DESC, cell) AS spelling, sum(uses) AS total, count(*)
+SELECT
+    position,
+    kind,
+    first(cell ORDER BY uses DESC, cell) AS spelling,
+    sum(uses) AS total,
+    count(*) AS spellings,
+    sum(uses * coalesce(TRY_CAST(replace(cell, ',', '.') AS DOUBLE), 1)) AS amount
 FROM kinds
 GROUP BY position, kind, CASE WHEN kind = 'mark' THEN cell END
 ORDER BY total DESC, list_contains($noes, lower(trim(spelling))) DESC, spelling

@@ -9,12 +9,7 @@ FROM read_csv(
 WHERE line IS NOT NULL
 
 -- name: write_lines
--- A file of the opening lines, then the rows' lines in order.
+-- A file of the lines, in order.
 COPY (
-    WITH everything AS (
-        SELECT unnest(range(-len($opening), 0)) AS row, unnest(CAST($opening AS VARCHAR[])) AS line
-        UNION ALL
-        SELECT row, line FROM $lines AS lines
-    )
-    SELECT line FROM everything ORDER BY row
+    SELECT line FROM $lines AS lines ORDER BY row
 ) TO $path (FORMAT csv, HEADER false, QUOTE '', ESCAPE '', NEW_LINE $newline, COMPRESSION 'none')
