@@ -3,6 +3,7 @@
 import re
 
 import duckdb
+import pandas as pd
 import pytest
 from formats.file_helpers import FIXTURES, LONG, saved
 
@@ -76,6 +77,18 @@ def test_a_till_export_leaves_with_ids_and_without_its_title_and_totals(tmp_path
             everything = str([connection.sql(f"FROM {name}").fetchall() for name in tables])
         assert "Zanzibar" not in everything and "704" not in everything
     assert 2 <= len(lines) < 4 and all(map(all, lines))
+
+
+@pytest.mark.slow
+def test_lines_that_move_to_other_baskets_come_back_without_their_ids(tmp_path):
+    orders = pd.read_csv(FIXTURES.parent / "orders.csv", dtype=str)
+    orders.loc[orders.order_id.duplicated(), ["order_id", "till"]] = ""
+    source = saved(tmp_path / "in.csv", "Orders\n" + orders.to_csv(index=False))
+    loading = {"basket": "order_id", "item": "product", "fill_down": True}
+    policy = {"hide": "curd, yogurt => milk", "keep": "all"}
+    back = round_trip(source, tmp_path / "out.csv", loading, policy)
+    assert back == ((400, 20, 1369), source.read_bytes())
+    assert pd.read_csv(tmp_path / "out.csv").notna().all(axis=None)
 
 
 def test_an_spmf_release_is_sorted_and_its_key_restores_the_order(tmp_path):
