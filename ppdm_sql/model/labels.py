@@ -17,6 +17,15 @@ _TYPEWRITTEN = {
     " ": "\u2800",
 }
 _PUNCTUATION = {ord(mark): plain for plain, marks in _TYPEWRITTEN.items() for mark in marks}
+# Cyrillic letters with a Latin twin. Where letter case is folded, the capitals' twins count too.
+_CYRILLIC = "\u0430\u0435\u043e\u0440\u0441\u0443\u0445\u0456\u0458\u0455"
+_IN_CAPITALS = "\u0432\u043a\u043c\u043d\u0442"
+_TWINS = {
+    False: str.maketrans(_CYRILLIC + _IN_CAPITALS, "aeopcyxijsbkmht"),
+    True: str.maketrans(
+        _CYRILLIC + (_CYRILLIC + _IN_CAPITALS).upper(), "aeopcyxijsAEOPCYXIJSBKMHT"
+    ),
+}
 # Compatibility forms would read 10\u00b2 as 102, and 1\u00bd as 11/2.
 _BESIDE_A_DIGIT = re.compile(
     "(?<=[0-9])(?=[\xb2\xb3\xb9\xbc-\xbe\u2070\u2074-\u2079\u2080-\u2089\u2150-\u215e])"
@@ -56,7 +65,8 @@ def fold_label(spelling: str, case_sensitive: bool = False) -> str:
         text = text.replace("= ", "=")
     if ".0" in text:
         text = _WHOLE_FLOAT.sub(r"\1\2", text)
-    return fold(text, case_sensitive)
+    text = fold(text, case_sensitive)
+    return text if text.isascii() else text.translate(_TWINS[case_sensitive])
 
 
 def is_blank(spelling: str) -> bool:

@@ -64,13 +64,17 @@ class Carried:
         rows, carried = self.loaded.table.count(), source.table.count()
         looked_up = dimension.attributes if dimension else ()
         mined = {*self.loaded.schema.attributes, *looked_up}
-        behind = [c for c in self.loaded.schema.columns + looked_up if c not in self.columns]
+        exported = self.unedited.dimension
+        in_star = [c for c in exported.columns if c != exported.on] if exported else []
+        sent = {*self.columns, *in_star}
+        behind = [c for c in self.loaded.schema.columns + looked_up if c not in sent]
         last = carried if source.ordered else FIRST_FAKE - 1
         [touched] = changed.engine.local.records(
             "release/carry:touched_rows", overlay=changed, last=last
         )
         return touched | {
             "columns": list(self.columns),
+            "dimension_columns": in_star,
             "left_behind": behind,
             "mined_only": [column for column in behind if column in mined],
             "rows": rows,
@@ -78,46 +82,24 @@ class Carried:
         }
 
 
-def carry(content: Content, policy: Policy) -> Carried:
-    loaded, anonymity = content.source, policy.anonymity
+def carry(content: Content, policy: Policy, *, inherits: bool = False) -> Carried:
+    """A release that `inherits` patterns from its series is edited even if it names none."""
+    hides = policy.secrets.is_set or inherits
+    loaded = content.source
     _refuse_guessed_header(loaded.schema, policy)
     content = _with_lookups(counted(content), policy)
     schema, dimension = content.source.schema, content.source.dimension
-    looked_up = _looked_up(content.source, policy.scope.keep)
-    kept = _kept(schema, [name for name in policy.scope.keep if fold(name) not in looked_up])
-    # What anonymity had joined to the rows leaves only by name, as it does from the dimension.
-    kept -= {c for c in schema.columns[len(loaded.schema.columns) :] if not _is_named(c, policy)}
-    named = tables.columns(anonymity, schema)
-    required = {*schema.basket, *schema.items}
-    if schema.layout.one_value_per_column:
-        if anonymity.k or (anonymity.noise and kept):
-            required = set()
-        elif kept and kept < required:
-            notice("Every mined column is released, whatever --keep says. --ignore drops one.")
-    columns = required | named | _harmless(content.star, kept, named, policy)
-    via = {dimension.via} if dimension and dimension.via else set()
-    mined = {*schema.attributes, *via}
-    planned = columns | mined if policy.secrets.is_set or looked_up else columns
+    own = _own_columns(content.star, loaded.schema, policy, hides)
+    columns = own + _looked_up_columns(content.source, policy, hides)
+    mined = {*schema.attributes, *([dimension.via] if dimension and dimension.via else [])}
+    planned = {*own, *mined} if hides or columns != own else set(own)
     source, star = with_only(content.source, planned), content.star
     rows = source if star.rows is content.source else with_only(star.rows, planned)
     is_keyed_alike = planned >= {*schema.basket, *schema.items, *mined}
     star = replace(star, rows=rows) if is_keyed_alike else star.over(rows)
-    if looked_up and (via or schema.layout.row_is_line):
-        columns |= set(looked_up.values())
-        if not via:
-            leaking_columns.refuse_categories(list(looked_up.values()), policy)
-    elif looked_up:
-        notice(
-            "This layout has no column for an item's attributes. They leave only in the dimension "
-            "of a star schema: --out FILE.duckdb."
-        )
-    order = schema.columns + (dimension.attributes if dimension else ())
-    carried = Carried(
-        source, star, tuple(c for c in order if c in columns), policy.scope.keep, loaded
-    )
-    tables.notice_identifiers(
-        carried.unedited if rows is source else carried.leaving(rows), anonymity
-    )
+    carried = Carried(source, star, columns, policy.scope.keep, loaded)
+    prepared = carried.unedited if rows is source else carried.leaving(rows)
+    tables.notice_identifiers(prepared, policy.anonymity)
     return carried
 
 
@@ -155,32 +137,55 @@ def leaving(rows: Rows, columns: Collection[str], keep: Sequence[str]) -> Rows:
         return rows.looked_up_in(None)
     if _is_all(keep, rows.schema):
         return rows
-    asked = set(map(fold, keep))
-    return rows.looked_up_in(
-        with_attributes(dimension, [name for name in dimension.attributes if fold(name) in asked])
-    )
+    return rows.looked_up_in(with_attributes(dimension, _looked_up(rows, keep)))
+
+
+def _own_columns(star: Star, loaded: SourceSchema, policy: Policy, hides: bool) -> tuple[str, ...]:
+    """The columns of the star's rows that leave."""
+    schema, anonymity, keep = star.rows.schema, policy.anonymity, policy.scope.keep
+    looked_up = set(map(fold, _looked_up(star.rows, keep)))
+    names = [name for name in keep if fold(name) not in looked_up]
+    if _is_all(keep, schema):
+        # Not the columns that a workbook hid, or that were joined to the source's.
+        unseen = {*loaded.hidden_columns, *added_columns(loaded)}
+        names = [n for n in names if fold(n) != "all"] + [
+            c for c in loaded.columns if c not in unseen
+        ]
+    kept, named = set(map(schema.column, names)), tables.columns(anonymity, schema)
+    required = {*schema.basket, *schema.items}
+    if schema.layout.one_value_per_column:
+        if anonymity.k or (anonymity.noise and kept):
+            required = set()
+        elif kept and kept < required:
+            notice("Every mined column is released, whatever --keep says. --ignore drops one.")
+    columns = required | named | _harmless(star, kept, named, policy, hides)
+    return tuple(column for column in schema.columns if column in columns)
+
+
+def _looked_up_columns(rows: Rows, policy: Policy, hides: bool) -> tuple[str, ...]:
+    """The dimension's attributes that are joined to the edited rows, and leave with them."""
+    names = _looked_up(rows, policy.scope.keep)
+    if not (names and rows.dimension) or rows.dimension.via:
+        return names
+    if not rows.schema.layout.row_is_line:
+        notice(
+            "This layout has no column for an item's attributes. They leave only in the dimension "
+            "of a star schema: --out FILE.duckdb."
+        )
+        return ()
+    if hides:
+        leaking_columns.refuse_categories(names, policy)
+    return names
 
 
 def _is_all(keep: Sequence[str], schema: SourceSchema) -> bool:
     return "all" in map(fold, keep) and "all" not in schema.columns
 
 
-def _is_named(column: str, policy: Policy) -> bool:
-    return fold(column) in map(fold, policy.scope.keep)
-
-
-def _kept(schema: SourceSchema, keep: Sequence[str]) -> set[str]:
-    """`all` stands for neither the columns that a workbook hid nor those that loading added."""
-    if not _is_all(keep, schema):
-        return set(map(schema.column, keep))
-    named = {schema.column(name) for name in keep if fold(name) != "all"}
-    return set(schema.columns) - {*schema.hidden_columns, *added_columns(schema)} | named
-
-
-def _looked_up(rows: Rows, names: Sequence[str]) -> dict[str, str]:
-    """Of these names, the dimension's attributes, by their folded names."""
+def _looked_up(rows: Rows, names: Sequence[str]) -> tuple[str, ...]:
+    """The dimension's attributes among these names."""
     attributes = rows.dimension.attributes if rows.dimension else ()
-    return {fold(name): name for name in attributes if fold(name) in map(fold, names)}
+    return tuple(name for name in attributes if fold(name) in map(fold, names))
 
 
 def _with_lookups(content: Content, policy: Policy) -> Content:
@@ -191,7 +196,7 @@ def _with_lookups(content: Content, policy: Policy) -> Content:
     if not (source.dimension and anonymity.given()):
         return content
     if not source.dimension.via:
-        for name in named.values():
+        for name in named:
             raise InputError(
                 f"{name!r} describes an item, and --quasi, --sensitive and --noise take what "
                 "describes a person. To use it all the same, join it to the data with --query."
@@ -203,15 +208,16 @@ def _with_lookups(content: Content, policy: Policy) -> Content:
     return Content(wide, star.over(wide if star.rows is source else joined(star.rows)))
 
 
-def _harmless(star: Star, kept: set[str], named: set[str], policy: Policy) -> set[str]:
+def _harmless(star: Star, kept: set[str], named: set[str], policy: Policy, hides: bool) -> set[str]:
     """The kept columns that may leave. One that may not is refused if it was asked for by name."""
     schema = star.rows.schema
-    asked = named | {column for column in kept if _is_named(column, policy)}
+    asked = named | {column for column in kept if fold(column) in map(fold, policy.scope.keep)}
     quasi = set(map(schema.column, policy.anonymity.quasi))
     unread = [column for column in schema.unread if column in kept | named]
     if refused := [column for column in unread if column in asked]:
         raise InputError(f"The column {refused[0]!r} cannot leave: {_UNREAD}.")
-    reasons = leaking_columns.find(star, kept | named, policy) | dict.fromkeys(unread, _UNREAD)
+    reasons = leaking_columns.find(star, kept | named, policy) if hides else {}
+    reasons |= dict.fromkeys(unread, _UNREAD)
     for column, reason in reasons.items():
         if column in quasi:
             # It may be the very thing that the policy is about.

@@ -70,7 +70,7 @@ def find(star: Star, kept: Collection[str], policy: Policy) -> dict[str, str]:
     schema, local = star.rows.schema, star.engine.local
     # A column that stays behind is looked at too: a kept total may be its sum.
     others = [column for column in schema.columns if column not in schema.basket + schema.items]
-    if set(kept).isdisjoint(others) or not policy.secrets.is_set:
+    if set(kept).isdisjoint(others):
         return {}
     checks = _checks(schema.layout, policy)
     moves = _OF_MOVED_LINES.keys() <= checks.keys()
@@ -118,7 +118,7 @@ def find(star: Star, kept: Collection[str], policy: Policy) -> dict[str, str]:
 
 def refuse_categories(names: Sequence[str], policy: Policy) -> None:
     """An item's category is looked up after the edits, and a made-up item has none."""
-    if policy.secrets.is_set and find_treatment(policy.disguise.treatment).adds_items:
+    if find_treatment(policy.disguise.treatment).adds_items:
         raise InputError(
             f"The column {names[0]!r} would give the edits away: a dummy has no value there. Leave "
             "it out of --keep."

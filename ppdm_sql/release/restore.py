@@ -73,4 +73,7 @@ def _checked(restored: Rows, digest: str) -> Rows:
 def write(restored: Rows, destination: Destination) -> None:
     progress("Writing")
     with destination.stage(restored) as staged:
-        staged.publish()
+        try:
+            staged.publish()
+        except ConnectionError as fault:
+            raise InputError(str(fault)) from None

@@ -7,7 +7,7 @@ each release's edits are translated, so that a series counts on what its files r
 import json
 
 from ppdm_sql.engine import LocalEngine, Table
-from ppdm_sql.model.feedback import progress
+from ppdm_sql.model.feedback import notice, progress
 from ppdm_sql.store import datasets, releases, results
 from ppdm_sql.store.datasets import KEYING, DatasetRecord
 from ppdm_sql.store.star import Star
@@ -44,6 +44,12 @@ def _rekey(engine: LocalEngine, record: DatasetRecord, star: Star) -> None:
             results.forget_mining(engine, record.name)
         fields["implies"] = json.dumps(fields["implies"])
         engine.run("store/rekeying:recount", dataset=record.id, **fields)
+    if differs and any(release.dataset == record.id for release in releases.records(engine)):
+        notice(
+            f"{record.name} is counted anew, since labels and ids that look alike are now the "
+            "same. A secret may have survived under a second spelling: check its releases with "
+            "ppdm verify."
+        )
 
 
 def _translate_edits(

@@ -39,10 +39,13 @@ translate(
 .regexp_replace('(^|=)(-?(?:0|[1-9][0-9]*))[.]0+$', '\1\2');
 
 CREATE OR REPLACE MACRO main.fold_label(label, case_sensitive) AS
-nfc_normalize(
-    CASE
-        WHEN case_sensitive THEN plain_label(label)
-        WHEN NOT regexp_matches(label, '[^ -_a-~]|  |= |[.]0') THEN lower(label)
-        ELSE replace(replace(lower(plain_label(label)), chr(223), 'ss'), chr(962), chr(963))
-    END
-);
+CASE
+    WHEN case_sensitive
+    THEN translate(nfc_normalize(plain_label(label)), 'аеорсухіјѕАЕОРСУХІЈЅВКМНТ', 'aeopcyxijsAEOPCYXIJSBKMHT')
+    WHEN NOT regexp_matches(label, '[^ -_a-~]|  |= |[.]0') THEN lower(label)
+    ELSE translate(
+        nfc_normalize(replace(replace(lower(plain_label(label)), chr(223), 'ss'), chr(962), chr(963))),
+        'аеорсухіјѕвкмнт',
+        'aeopcyxijsbkmht'
+    )
+END;
