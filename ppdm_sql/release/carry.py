@@ -97,10 +97,7 @@ def carry(content: Content, policy: Policy, *, inherits: bool = False) -> Carrie
     rows = source if star.rows is content.source else with_only(star.rows, planned)
     is_keyed_alike = planned >= {*schema.basket, *schema.items, *mined}
     star = replace(star, rows=rows) if is_keyed_alike else star.over(rows)
-    carried = Carried(source, star, columns, policy.scope.keep, loaded)
-    prepared = carried.unedited if rows is source else carried.leaving(rows)
-    tables.notice_identifiers(prepared, policy.anonymity)
-    return carried
+    return Carried(source, star, columns, policy.scope.keep, loaded)
 
 
 def counted(content: Content) -> Content:
@@ -158,7 +155,12 @@ def _own_columns(star: Star, loaded: SourceSchema, policy: Policy, hides: bool) 
             required = set()
         elif kept and kept < required:
             notice("Every mined column is released, whatever --keep says. --ignore drops one.")
-    columns = required | named | _harmless(star, kept, named, policy, hides)
+    spelled_out = {column for column in kept if fold(column) in map(fold, keep)}
+    reasons = leaking_columns.find(star, kept | named, policy) if hides else {}
+    reasons |= {column: _UNREAD for column in schema.unread if column in kept | named}
+    _hold_back(reasons, spelled_out, named, set(map(schema.column, anonymity.quasi)))
+    columns = required | named | (kept - set(reasons))
+    columns = tables.leaving(star.rows, anonymity, columns, spelled_out)
     return tuple(column for column in schema.columns if column in columns)
 
 
@@ -208,29 +210,20 @@ def _with_lookups(content: Content, policy: Policy) -> Content:
     return Content(wide, star.over(wide if star.rows is source else joined(star.rows)))
 
 
-def _harmless(star: Star, kept: set[str], named: set[str], policy: Policy, hides: bool) -> set[str]:
-    """The kept columns that may leave. One that may not is refused if it was asked for by name."""
-    schema = star.rows.schema
-    asked = named | {column for column in kept if fold(column) in map(fold, policy.scope.keep)}
-    quasi = set(map(schema.column, policy.anonymity.quasi))
-    unread = [column for column in schema.unread if column in kept | named]
-    if refused := [column for column in unread if column in asked]:
-        raise InputError(f"The column {refused[0]!r} cannot leave: {_UNREAD}.")
-    reasons = leaking_columns.find(star, kept | named, policy) if hides else {}
-    reasons |= dict.fromkeys(unread, _UNREAD)
+def _hold_back(reasons: dict[str, str], kept: set[str], named: set[str], quasi: set[str]) -> None:
+    """Say why columns may not leave. One that an option asks for by name is refused."""
     for column, reason in reasons.items():
-        if column in quasi:
+        if column in quasi and reason != _UNREAD:
             # It may be the very thing that the policy is about.
             notice(f"The column {column!r} is released, and may give the edits away: {reason}.")
-        elif column in asked:
-            options = "--sensitive and --noise" if column in named else "--keep"
+        elif column in kept | named:
+            options = "--quasi, --sensitive and --noise" if column in named else "--keep"
             raise InputError(
                 f"The column {column!r} would give the edits away: {reason}. Leave it out of "
                 f"{options}; the workspace still has it."
             )
         else:
             notice(f"The column {column!r} stays behind: {reason}.")
-    return kept - set(reasons)
 
 
 def _refuse_guessed_header(schema: SourceSchema, policy: Policy) -> None:

@@ -76,7 +76,11 @@ def hand_out(engine: LocalEngine, record: ReleaseRecord, edited: Rows) -> Rows:
 
 def _check_series(engine: LocalEngine, record: ReleaseRecord) -> None:
     release = Recorded.of(engine, record)
-    sent = in_series(all_sent(engine), release.dataset, record.policy)
+    sent = in_series(everything := all_sent(engine), release.dataset, record.policy)
+    if release.changes_values:
+        from ppdm_sql.release import earlier
+
+        earlier.require_safe_to_send(release, everything, sent)
     # Ids only grow, and a name may have passed to a later release.
     planned_with = record.summary.get("sent_before", ())
     if any(one.record.id == record.id for one in sent) or all(

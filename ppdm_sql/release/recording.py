@@ -84,7 +84,7 @@ class Recording:
             releases.rename(self.engine, earlier, earlier.name)
 
 
-def edited_rows(record: ReleaseRecord, content: datasets.Content) -> Rows:
+def edited_rows(record: ReleaseRecord, content: datasets.Content, *, renumber: bool = True) -> Rows:
     """A recorded release's rows as they were planned: not encoded, and with every mined column."""
     schema, source = SourceSchema.from_json(record.edited_sheet), content.source
     if record.keying:
@@ -93,8 +93,8 @@ def edited_rows(record: ReleaseRecord, content: datasets.Content) -> Rows:
         # It was written when 17850.0 did not find the customer 17850.
         source = joined(source, fold)
     source = carry.with_only(source, schema.columns)
-    laid = overlay.lay(source, releases.secret_table(source.engine.local, record, "overlays"))
-    return replace(laid, schema=schema)
+    changed = releases.secret_table(source.engine.local, record, "overlays")
+    return replace(overlay.lay(source, changed, renumber=renumber), schema=schema)
 
 
 def released_rows(record: ReleaseRecord, edited: Rows) -> Rows:
