@@ -46,7 +46,7 @@ def draw_patterns(data: Any, thresholds: dict[str, str], rng: random.Random) -> 
 
 def cost(data: Any, kind: str, **options: Any) -> tuple[int, int]:
     """Side effects and items removed."""
-    summary = data.release(margin=0, dry_run=True, **options).summary
+    summary = data.release(margin=0, depth="thresholds", dry_run=True, **options).summary
     return summary[f"lost_{kind}"] + summary[f"ghost_{kind}"], summary["items_removed"]
 
 

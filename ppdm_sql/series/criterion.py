@@ -1,10 +1,12 @@
 """The criterion that a new release does not undo those that were sent before it."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 from ppdm_sql.disguise.treatments import find_treatment
 from ppdm_sql.editing.draft import Draft, Edits
+from ppdm_sql.formats.rows import Rows
 from ppdm_sql.hiding.constraints import Constraint, count_all
 from ppdm_sql.hiding.criterion import Hiding
 from ppdm_sql.hiding.labels import keys_of
@@ -18,6 +20,7 @@ from ppdm_sql.model.options.hiding import DEFAULT_METHOD
 from ppdm_sql.model.patterns import Pattern
 from ppdm_sql.series.keying import Keying, require_keyed_alike
 from ppdm_sql.series.merged import MergedReleases
+from ppdm_sql.series.reread import merged_by_id, reread
 from ppdm_sql.series.sent import Recorded, changes_values
 from ppdm_sql.series.sent_files import FAR, SentFiles, sent_files
 from ppdm_sql.store import datasets
@@ -59,9 +62,9 @@ class Series:
         if not self.hiding:
             return draft
         vocabulary, is_first = draft.base.vocabulary, self._labels is None
-        if self._stored and self._labels != vocabulary.labels:
+        if self._labels != vocabulary.labels:
             progress("Matching the baskets that were sent")
-            found = sent_files(self._dataset, self._star, vocabulary, self._stored)
+            found = list(self._sent_files(vocabulary))
             # Fake baskets are not repeated. Drawn for this file first, they come out the same
             # whenever it is asked for again.
             edits_baskets = not self.hiding.method.adds_baskets
@@ -84,6 +87,32 @@ class Series:
         fields = {"sent_before": [one.record.name for one in self._sent]}
         return Finding((), fields | self._inherited_terms(released), tuple(notes))
 
+    def _sent_files(self, vocabulary: Vocabulary) -> Iterator[SentFiles]:
+        """All that was sent, and the latest file alone: a recipient may keep only that one."""
+        stored, reread = self._stored, list(self._reread.items())
+        if stored:
+            yield from sent_files(self._dataset, self._star, vocabulary, stored)
+        if stored[1:]:
+            yield from sent_files(self._dataset, self._star, vocabulary, stored[-1:])
+        if reread:
+            yield merged_by_id(self._star, vocabulary, reread)
+        if reread[1:]:
+            yield merged_by_id(self._star, vocabulary, reread[-1:])
+
+    @cached_property
+    def _reread(self) -> dict[str, Rows]:
+        """By name: the sent files that are not stored, but are still where they were written.
+
+        A release with fake baskets on a server has permuted ids, which match no other file's.
+        """
+        found = (
+            (one.record.name, reread(one, self._star.engine))
+            for one in self._afar
+            if self._shares_ids(one)
+            and not any(map(_adds_baskets, (one.record.policy, self._policy)))
+        )
+        return {name: rows for name, rows in found if rows}
+
     def _inherited_terms(self, released: Star) -> dict[str, Any]:
         """The summary's thresholds, where only the earlier releases state any."""
         promising, own = [one for one in self._sent if one.secrets], Frequency.parse(self._policy)
@@ -100,7 +129,7 @@ class Series:
 
     def _keep_edits(self, draft: Draft, request: Request) -> Draft:
         local, base = draft.local, draft.base
-        earlier = [merged.files.edits for merged in self._merged]
+        earlier = [merged.files.edits for merged in self._merged if merged.files.edits]
         if matched := [one for one in self._afar if self._shares_ids(one)]:
             edits = local.union([one.edits(base.vocabulary) for one in matched])
             by_id = base.engine.make("series/criterion:chosen_by_id", edits=edits, ids=base.ids)
@@ -124,21 +153,25 @@ class Series:
         return bool(one.dataset.sheet["basket"] and self._dataset.sheet["basket"])
 
     def _notes(self) -> Iterator[str]:
-        if self.hiding and self._stored:
+        unchecked = [
+            one for one in self._afar if self.hiding and one.record.name not in self._reread
+        ]
+        if self.hiding and (checked := [one for one in self._sent if one not in unchecked]):
             yield (
-                f"Planned and verified alone and merged with {_names(self._stored)}, sent before "
+                f"Planned and verified alone and merged with {_names(checked)}, sent before "
                 "(--independent opts out)."
             )
-        if self.hiding and self._afar:
+        if unchecked:
             kept = (
                 "Sent baskets keep their edits, and earlier patterns"
-                if all(map(self._shares_ids, self._afar))
+                if all(map(self._shares_ids, unchecked))
                 else "Sent baskets without ids cannot be found again. Earlier patterns"
             )
             yield (
-                f"Not verified merged with {_names(self._afar)}, sent before: rows on a server are "
-                f"not kept. {kept} stay hidden in this release alone. To check, give ppdm verify "
-                "all the files."
+                f"Not verified merged with {_names(unchecked)}, sent before: rows on a server are "
+                "not kept, and what was sent cannot be read again and matched by id. "
+                f"{kept} stay hidden in this release alone. To check, give ppdm verify all the "
+                "files."
             )
         policies = [self._policy, *(one.record.policy for one in self._sent)]
         if any(map(changes_values, policies)):

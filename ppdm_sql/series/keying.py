@@ -14,7 +14,7 @@ from ppdm_sql.model.errors import PolicyError
 from ppdm_sql.model.labels import fold, fold_label
 from ppdm_sql.model.patterns import Pattern
 from ppdm_sql.model.schema import Dimension, SourceSchema
-from ppdm_sql.series.likeness import Likeness
+from ppdm_sql.series.overlap import Overlap, Overlaps
 from ppdm_sql.series.sent import Recorded
 from ppdm_sql.store.datasets import DatasetRecord
 from ppdm_sql.store.tables import owned
@@ -44,6 +44,13 @@ class Keying:
     def labels(self) -> set[str]:
         items = owned(self.engine, "store.items", dataset=self.dataset.id)
         return {fold_label(label) for _, label, _ in items.rows()}
+
+    @cached_property
+    def rounded_id(self) -> str | None:
+        """An id that a spreadsheet cut short, as it does with numbers of twelve digits or more."""
+        ids = owned(self.engine, "store.baskets", dataset=self.dataset.id)
+        found: str | None = self.engine.value("series/keying:rounded_id", ids=ids)
+        return found
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -89,13 +96,15 @@ class Keying:
 
 def require_keyed_alike(own: Keying, sent: Sequence[Recorded], patterns: Iterable[Pattern]) -> None:
     hidden = {fold_label(label) for pattern in patterns for label in pattern.items}
-    likeness = Likeness(own.engine)
+    overlaps = Overlaps(own.engine)
     for one in sent:
         theirs = Keying.of(one)
         differences = list(_layouts(theirs, own))
-        if differences and likeness.same_baskets(one.dataset, own.dataset):
-            # The columns have other names, and say the same.
+        overlap = overlaps.between(one.dataset, own.dataset) if differences else Overlap()
+        if overlap.is_whole or (overlap.by_id and not overlap.reuses_ids):
+            # The columns have other names, and hold the same baskets.
             differences = []
+        differences += _rounded_ids(theirs, own)
         for check in differences, _names(theirs, own, hidden), _attributes(theirs, own, hidden):
             for difference in check:
                 raise PolicyError(
@@ -118,6 +127,12 @@ def _layouts(theirs: Keying, own: Keying) -> Iterator[str]:
             yield _had("--basket", then.basket, now.basket)
     if then.item_column and now.item_column and _folded(then.items) != _folded(now.items):
         yield _had("--item", then.items, now.items)
+
+
+def _rounded_ids(theirs: Keying, own: Keying) -> Iterator[str]:
+    for side, other, where in (own, theirs, "here"), (theirs, own, "there"):
+        if side.rounded_id and other.schema.basket and not other.rounded_id:
+            yield f"basket ids {where} were rounded by a spreadsheet, such as {side.rounded_id}"
 
 
 def _names(theirs: Keying, own: Keying, hidden: set[str]) -> Iterator[str]:

@@ -50,29 +50,33 @@ class MergedReleases(Population):
     def frozen(self, draft: Draft, victims: Sequence[int]) -> Table:
         """The sent baskets, but for those that have gained a victim since."""
         unsent = self._unsent(draft, victims)
-        return draft.local.make("series/merged:outside", baskets=self.files.baskets, others=unsent)
+        return draft.base.engine.make(
+            "series/merged:outside", baskets=self.files.baskets, others=unsent
+        )
 
     def effective(self, edits: Edits, draft: Draft, victims: Sequence[int]) -> Edits:
-        items = draft.local.make(
+        items = draft.base.engine.make(
             "series/merged:effective",
             edits=edits.items,
             sent=self.files.sent.table,
             unsent=self._unsent(draft, victims),
         )
-        return replace(edits, items=items)
+        return replace(edits, items=draft.local.take(items))
 
     def spared(self, draft: Draft) -> Table | None:
         """The sent baskets, if there are others: a new edit shows when the files are compared."""
         if not self._spares:
             return None
         sent = self.files.baskets
-        fresh = draft.local.view("series/merged:outside", baskets=draft.facts.table, others=sent)
+        fresh = draft.base.engine.view(
+            "series/merged:outside", baskets=draft.facts.table, others=sent
+        )
         return None if fresh.is_empty() else sent
 
     def _unsent(self, draft: Draft, victims: Sequence[int]) -> Table:
-        return draft.local.view(
+        return draft.base.engine.view(
             "series/merged:unsent_lines",
             lines=draft.facts.table,
             sent=self.files.sent.table,
-            items=list(victims),
+            victims=draft.local.put({"item": "INTEGER"}, [(item,) for item in victims]),
         )

@@ -1,4 +1,4 @@
-"""The releases that have left the workspace: which form a series, and what each promised."""
+"""The releases that have left the workspace: which form a series, and what each hid."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from ppdm_sql.hiding.constraints import Constraint
 from ppdm_sql.hiding.request import Request
 from ppdm_sql.model.options import Anonymity, Frequency, Planning, Secrets
 from ppdm_sql.model.patterns import Pattern
-from ppdm_sql.series.likeness import Likeness
+from ppdm_sql.series.overlap import Overlaps
 from ppdm_sql.store import datasets, releases
 from ppdm_sql.store.database import workspace_secret
 from ppdm_sql.store.datasets import DatasetRecord
@@ -102,19 +102,19 @@ def in_series(
     """Those that are tied to a release of this data set, directly or not."""
     if not sent:
         return []
-    likeness, members = Likeness(sent[0].engine), [(dataset, policy)]
+    overlaps, members = Overlaps(sent[0].engine), [(dataset, policy)]
     outside = {one.record.id: one for one in sent}
     while members:
         data, asked = members.pop()
         own = ties(data, asked)
         for one in list(outside.values()):
             by_content = is_open(asked) and is_open(one.record.policy)
-            if own & one.ties or (by_content and likeness.same_baskets(data, one.dataset)):
+            if own & one.ties or (by_content and overlaps.between(data, one.dataset).is_found):
                 members.append((one.dataset, one.record.policy))
                 del outside[one.record.id]
     return [one for one in sent if one.record.id not in outside]
 
 
 def is_open(policy: dict[str, object]) -> bool:
-    """Whether a release joins any series that has its data."""
+    """Whether a release joins any series that shares baskets with it."""
     return not (policy.get("outsource") or policy.get("independent"))

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ppdm_sql.engine import LocalEngine, Table
-from ppdm_sql.series.matching import Copy, distinct_baskets, merged_lines, moved, place
+from ppdm_sql.engine import Table
+from ppdm_sql.series.matching import Copy, distinct_baskets, merged_lines, moved, readings
 from ppdm_sql.series.sent import Recorded
 from ppdm_sql.store import datasets
 from ppdm_sql.store.datasets import DatasetRecord
@@ -26,12 +26,8 @@ class SentFiles:
     sent: Facts
     baskets: Table
     """(basket): those of `sent`."""
-    edits: Table
-    """(basket, item, present): what hiding did to the sent baskets."""
-
-    @property
-    def local(self) -> LocalEngine:
-        return self.sent.engine.local
+    edits: Table | None
+    """(basket, item, present): what hiding did to the sent baskets, if they are stored."""
 
     def merged_with(self, lines: Table) -> Facts:
         """The sent files and one more, which holds these lines of the data set."""
@@ -43,10 +39,7 @@ class SentFiles:
 def sent_files(
     dataset: DatasetRecord, star: Star, vocabulary: Vocabulary, sent: Sequence[Recorded]
 ) -> list[SentFiles]:
-    """One for each way to merge. The first takes the fewest baskets to be the same.
-
-    Without ids, a basket like a sent one but elsewhere in the file may be that one or another.
-    """
+    """What was sent, once for each way to merge it."""
     local = star.engine.local
     stars = {_content(one.dataset): datasets.read(local, one.dataset).star for one in sent}
     stars[_content(dataset)] = star
@@ -56,16 +49,13 @@ def sent_files(
         vocabulary = vocabulary.extended(zip(known.labels, known.roles, strict=True))
     vocabulary = vocabulary.extended((x, "item") for one in sent for x in one.edit_labels)
     copies = [Copy.of(one, vocabulary) for one in stars.values()]
-    ways = [place(copies, vocabulary)]
-    if len(copies) > 1 and not all(copy.has_ids for copy in copies):
-        ways.append(place(copies, vocabulary, in_any_order=True))
     files = [
         (one, Copy.of(by_id[one.dataset.id], vocabulary), one.edits(vocabulary)) for one in sent
     ]
     own = Copy.of(star, vocabulary)
     found = []
-    for way in ways:
-        places = dict(zip(stars, way, strict=True))
+    for reading in readings(copies, vocabulary):
+        places = dict(zip(stars, reading, strict=True))
         keys = {
             content: local.make(
                 "series/sent_files:own_keys", places=placed, own=places[_content(dataset)], far=FAR

@@ -1,8 +1,8 @@
--- name: merged
+-- name: merged (portable)
 -- What a reader of several copies has: each line that is in any of them.
 SELECT DISTINCT basket, item FROM $lines AS lines
 
--- name: baskets
+-- name: baskets (portable)
 -- The distinct baskets of some rows.
 SELECT DISTINCT basket FROM $source AS source
 
@@ -23,7 +23,8 @@ FROM $source AS source
 LEFT JOIN $places AS places USING (basket)
 
 -- name: marks
--- Baskets in their order, each marked by its id or else by what it holds.
+-- Baskets in their order, each marked by its id or else by what it holds. `plain_mark` ignores
+-- how an id is spelled.
 WITH contents AS (
     SELECT basket, list_sort(list(item)) AS items
     FROM $lines AS lines
@@ -34,6 +35,7 @@ SELECT
     basket,
     row_number() OVER (ORDER BY basket) AS place,
     CASE WHEN $by_id THEN hash(ids.id) ELSE hash(contents.items) END AS mark,
+    CASE WHEN $by_id THEN hash($plain_id) END AS plain_mark,
     coalesce(contents.items, []) AS items
 FROM $ids AS ids
 LEFT JOIN contents USING (basket)
@@ -105,23 +107,25 @@ WITH runs AS (
 SELECT run, min(place) AS place FROM runs GROUP BY run HAVING count(*) = 1
 
 -- name: alike
--- The pairs so far, and of the other baskets the n-th with a mark beside the n-th known one.
+-- The pairs so far, and more: each other basket with an unpaired known one of the same mark.
 WITH own AS (
-    SELECT basket, mark, row_number() OVER (PARTITION BY mark ORDER BY place) AS occurrence
+    SELECT basket, if($plainly, plain_mark, mark) AS label,
+        row_number() OVER (PARTITION BY label ORDER BY place) AS occurrence
     FROM $marked AS marked
     ANTI JOIN $pairs AS pairs USING (basket)
 ),
 theirs AS (
-    SELECT place, mark, row_number() OVER (PARTITION BY mark ORDER BY place) AS occurrence
+    SELECT place, if($plainly, plain_mark, mark) AS label,
+        row_number() OVER (PARTITION BY label ORDER BY place) AS occurrence
     FROM $known AS known
     ANTI JOIN $pairs AS pairs USING (place)
 )
-SELECT basket, place FROM own JOIN theirs USING (mark, occurrence)
+SELECT basket, place FROM own JOIN theirs USING (label, occurrence)
 UNION ALL
 SELECT basket, place FROM $pairs AS pairs
 
 -- name: newcomers
 -- The baskets that no known one is paired with, placed after all of those.
-SELECT basket, $last + row_number() OVER (ORDER BY basket) AS place, mark, items
+SELECT basket, $last + row_number() OVER (ORDER BY basket) AS place, mark, plain_mark, items
 FROM $marked AS marked
 ANTI JOIN $pairs AS pairs USING (basket)

@@ -9,6 +9,7 @@ from ppdm_sql.editing.draft import Draft
 from ppdm_sql.formats.rows import ROW_COLUMNS, Rows
 from ppdm_sql.hiding.criterion import Hiding
 from ppdm_sql.hiding.request import Request
+from ppdm_sql.model import layouts
 from ppdm_sql.model.errors import PolicyError
 from ppdm_sql.model.options import Policy
 from ppdm_sql.model.schema import Dimension, SourceSchema
@@ -17,14 +18,16 @@ from ppdm_sql.store.star import build_star
 
 # The other methods that remove items are presets of these.
 REMOVING = ["dsr", "dsrrc", "fhsar", "minfia", "iga", "maxmin"]
-BASKETS = SourceSchema("baskets")
+BASKETS = SourceSchema(layouts.BASKETS)
 
 
 def plan(baskets, method, *hide, frozen=(), schema=BASKETS, dimension=None, **options):
     engine = open_workspace(None)
     table = engine.put(ROW_COLUMNS, enumerate(map(list, baskets.split()), 1))
     star = build_star(Rows(schema, table, dimension))
-    policy = Policy.parse({"method": method, "hide": hide, "min_count": 2, **options})
+    policy = Policy.parse(
+        {"method": method, "hide": hide, "min_count": 2, "depth": "thresholds", **options}
+    )
     request = Request.read(policy.secrets, policy.frequency, policy.planning, star.vocabulary)
     hiding = Hiding(request, whole=PartlyFrozen(frozen))
     return hiding.plan(Draft.of(star)), hiding.notes
@@ -103,7 +106,7 @@ def test_isl_adds_a_category_only_through_an_item_of_the_antecedent():
         ("a => b", {"frozen": [3, 4]}, "runs out of baskets"),
         (
             "x=a => y=b",
-            {"schema": SourceSchema("table", ("x", "y"), items=("x", "y"))},
+            {"schema": SourceSchema(layouts.TABLE, ("x", "y"), items=("x", "y"))},
             "one value",
         ),
     ],
@@ -207,6 +210,7 @@ class TestEveryRemovingMethod:
 
 
 @pytest.mark.parametrize("method", ["isl", "dsrrc", "fhsar", "iga", "maxmin"])
+@pytest.mark.slow
 def test_a_large_need_is_met_exactly_in_few_statements_and_without_mining(method, caplog):
     options = {"min_confidence": 0.5, "hide_by": "confidence", "max_itemsets": 1}
     with caplog.at_level(logging.DEBUG, "ppdm_sql.sql"):

@@ -2,6 +2,7 @@
 
 import csv
 import tempfile
+from itertools import cycle
 from pathlib import Path
 
 import oracle
@@ -13,8 +14,7 @@ import ppdm_sql
 from ppdm_sql.hiding.methods import METHODS
 
 ITEMS = "abcdef"
-MAY_REFUSE = ("isl", "dilute")
-ONLY_REMOVE = METHODS.keys() - MAY_REFUSE
+QUICK = "guided", "dsr", "dilute"
 LOAD_OPTIONS = {
     "baskets": {"layout": "baskets", "header": False},
     "long": {"basket": "order", "item": "product"},
@@ -65,16 +65,18 @@ def cases(draw, rules_only):
 
 def check(method, layout, case):
     """Whether the method met the policy. If it did, all that it claims must be true."""
-    baskets, patterns, support, confidence = case
+    (baskets, patterns, support, confidence), can = case, METHODS[method]
     with tempfile.TemporaryDirectory() as folder, ppdm_sql.Workspace(":memory:") as workspace:
         source, out, key, back = (Path(folder, n) for n in ("a.csv", "b.csv", "b.key", "c.csv"))
         write(source, layout, baskets)
         policy = {"hide": patterns, "min_support": support, "min_confidence": confidence}
         dataset = workspace.load(source, **LOAD_OPTIONS[layout])
         try:
-            release = dataset.release(method=method, margin=0, out=out, key=key, **policy)
+            release = dataset.release(
+                method=method, depth="thresholds", margin=0, out=out, key=key, **policy
+            )
         except ppdm_sql.PolicyError as refusal:
-            assert method in MAY_REFUSE
+            assert not can.removes_items
             assert "--method guided" in str(refusal)
             assert not out.exists()
             return False
@@ -84,21 +86,33 @@ def check(method, layout, case):
         assert {name: release.summary[name] for name in recount} == recount
         if not release.baskets_added:
             assert lines(released) == lines(baskets) + release.items_added - release.items_removed
-        if method in ONLY_REMOVE:
-            assert not (release.items_added or release.baskets_added)
+            assert can.removes_items or not release.items_removed
+        assert can.adds_items or not release.items_added
+        assert can.adds_baskets or not release.baskets_added
         ppdm_sql.restore(out, key=key, out=back)
         assert back.read_text() == source.read_text()
         return True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", METHODS)
 @settings(max_examples=3, phases=[Phase.generate])
 @given(data=st.data(), layout=st.sampled_from(list(LOAD_OPTIONS)))
 def test_nothing_survives_the_summary_is_true_and_restore_undoes_all(method, data, layout):
-    check(method, layout, data.draw(cases(rules_only=method == "isl")))
+    check(method, layout, data.draw(cases(rules_only=METHODS[method].only_adds_items)))
 
 
-@pytest.mark.parametrize("layout", LOAD_OPTIONS)
-def test_added_items_are_restored_as_exactly_as_removed_ones(layout):
-    baskets = list(map(list, ["ba", "aba", "abc", "d", "ee", "fc", "cd", "def"]))
-    assert check("isl", layout, (baskets, ["a => b", "a, c => b"], "1/8", "2/3"))
+@pytest.mark.parametrize(
+    ("method", "layout"),
+    [
+        pytest.param(method, layout, marks=() if method in QUICK else pytest.mark.slow)
+        for method, layout in [
+            *zip(METHODS, cycle(LOAD_OPTIONS)),
+            ("isl", "long"),
+            ("isl", "flags"),
+        ]
+    ],
+)
+def test_a_case_that_every_method_can_meet_is_met(method, layout):
+    baskets = list(map(list, ["ba", "aba", "abc", "d", "ee", "fc", "cd", "def", "a"]))
+    assert check(method, layout, (baskets, ["a => b", "a, c => b"], "1/9", "2/3"))

@@ -33,7 +33,9 @@ def poor_start(monkeypatch):
     monkeypatch.setattr(exchange, "_OPENINGS", ())
 
 
-@pytest.mark.parametrize("seed", range(9))
+@pytest.mark.parametrize(
+    "seed", [0, 1, *(pytest.param(n, marks=pytest.mark.slow) for n in range(2, 9))]
+)
 def test_equals_brute_force(seed, poor_start):
     case = tiny_case(seed)
     released, (note,) = case.release(method="exact")
@@ -68,6 +70,7 @@ def test_a_true_conflict_is_refused():
         Case(["abx"] * 3, [("", "ab")], 3).release(method="exact", protect=["a, x", "b, x"])
 
 
+@pytest.mark.slow
 def test_is_never_worse_than_guided_when_time_runs_out():
     case = random_case(1, baskets=200, items="abcdefg", secrets=5, min_count=20)
     released, (note,) = case.release(method="exact", time_limit="0.001")

@@ -82,7 +82,10 @@ def loaded():
         yield lambda file, loading: workspace.load(FIXTURES / file, **loading).star
 
 
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize(
+    "case",
+    [name if name == "support" else pytest.param(name, marks=pytest.mark.slow) for name in CASES],
+)
 def test_one_file(loaded, case):
     file, loading, options, methods = CASES[case]
     star = loaded(file, loading)
@@ -96,6 +99,7 @@ def test_one_file(loaded, case):
         require_as_recorded(f"{case} {method}", plan)
 
 
+@pytest.mark.slow
 def test_a_series(workspace, tmp_path, monkeypatch):
     rows = [line.split(",") for line in (FIXTURES / "shop.csv").read_text().splitlines()]
     policy = RULES | {"depth": "thresholds", "margin": 0, "side_effects": False}

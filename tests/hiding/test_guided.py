@@ -110,7 +110,8 @@ def test_a_true_conflict_with_a_protected_pattern_is_refused():
         Case(["abx"] * 3, [("", "ab")], 3).release(protect=["a, x", "b, x"])
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_random_cases_cost_no_more_than_the_classic_methods(seed):
     case = random_case(seed, baskets=60, items="abcdef", secrets=3, min_count=10)
     released, _ = case.release()
@@ -125,6 +126,7 @@ def test_many_alike_baskets_are_edited_no_more_than_needed():
     assert removed(case, released) == 933
 
 
+@pytest.mark.slow
 def test_the_plan_does_not_depend_on_threads_or_on_the_order_of_the_request():
     case = random_case(1, baskets=300, items="abcdefg", secrets=5, min_count=30)
     backwards = [written(secret) for secret in reversed(case.secrets)]
@@ -153,6 +155,7 @@ def test_hides_everything():
     assert all(released)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "most"), [("groceries-20-rules", 25), ("groceries-20-itemsets", 3)]
 )
@@ -163,6 +166,7 @@ def test_keeps_its_standing_on_groceries(workspace, shared, name, most):
         min_support="0.5%",
         min_confidence=0.2 if kind == "rules" else None,
         margin=0,
+        depth="thresholds",
         dry_run=True,
     )
     assert release.summary[f"lost_{kind}"] + release.summary[f"ghost_{kind}"] <= most

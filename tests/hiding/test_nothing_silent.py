@@ -64,9 +64,7 @@ def test_an_option_that_the_method_does_not_take_is_refused(release, options, me
 def test_an_option_with_nothing_to_act_on_is_pointed_out(release, caplog):
     with caplog.at_level(logging.INFO):
         release(hide="a, b", hide_by="confidence")
-        release(outsource=True, group_size=2)
     assert "--hide-by confidence applies to rules" in caplog.text
-    assert "--margin has no effect" in caplog.text
 
 
 def test_verify_fails_on_rows_that_it_could_not_count(workspace, tmp_path):

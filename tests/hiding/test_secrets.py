@@ -17,7 +17,17 @@ def release(ppdm):
     """Releases a file with no margin, and gives its baskets, or the message of a refusal."""
 
     def run(*options, data=SHOP, thresholds=THRESHOLDS, code=0):
-        words = (data, *thresholds, "--margin", 0, *options, "--out", "out.csv")
+        words = (
+            data,
+            *thresholds,
+            "--margin",
+            0,
+            "--depth",
+            "thresholds",
+            *options,
+            "--out",
+            "out.csv",
+        )
         outcome = ppdm("release", *words, code=code)
         assert Path("out.csv").exists() == (code == 0)
         return outcome.err if code else read("out.csv")
@@ -51,6 +61,7 @@ def test_hide_item_hides_the_rules_with_it_on_either_side(release):
     assert not any("curd" in left | right for left, right in after)
 
 
+@pytest.mark.slow
 def test_hide_where_picks_from_the_rules_view(release):
     def picked(baskets):
         return [
@@ -72,6 +83,7 @@ def test_a_condition_that_cannot_be_evaluated_is_bad_input(release, condition):
     assert "--hide-where" in release("--hide-where", condition, code=2)
 
 
+@pytest.mark.slow
 def test_hide_all_leaves_no_rule(release):
     data = written("ab ab abc bc cd cd e")
     assert rules(read(data), "2/7")
@@ -80,6 +92,7 @@ def test_hide_all_leaves_no_rule(release):
     )
 
 
+@pytest.mark.slow
 def test_hide_all_without_a_confidence_leaves_no_itemset(release):
     data = written("ab ab abc cd de ef fg gh hi ij")
     released = release("--hide-all", data=data, thresholds=("--min-support", "30%"))
@@ -95,6 +108,7 @@ def test_hide_all_without_a_confidence_leaves_no_itemset(release):
         ("--hide-where", "list_contains(consequent, 'x') or list_contains(antecedent, 'x')"),
     ],
 )
+@pytest.mark.slow
 def test_selectors_hold_for_rules_that_only_appear_after_editing(release, selector, method):
     # Only x can go. Hiding a => x takes it from a basket, which lifts x => b from 3/6 to 3/5.
     data = written("ax ax bx bx bx x b b b b")
@@ -104,6 +118,7 @@ def test_selectors_hold_for_rules_that_only_appear_after_editing(release, select
     assert not rules(release(*selector, *locks, data=data, thresholds=thresholds), "1/5", "3/5")
 
 
+@pytest.mark.slow
 def test_hide_by_confidence_weakens_a_rule_that_would_be_cheaper_to_make_rare(release):
     options = ("--hide", RULE, "--hide-by", "confidence")
     released = release(*options, thresholds=("--min-support", "10%", "--min-confidence", "30%"))
@@ -113,6 +128,7 @@ def test_hide_by_confidence_weakens_a_rule_that_would_be_cheaper_to_make_rare(re
     assert confidence < Fraction(3, 10)
 
 
+@pytest.mark.slow
 def test_hide_by_support_makes_a_rule_rare_that_would_be_cheaper_to_weaken(release):
     options = ("--hide", RULE, "--hide-by", "support")
     released = release(*options, thresholds=("--min-count", 5, "--min-confidence", "70%"))
@@ -120,6 +136,7 @@ def test_hide_by_support_makes_a_rule_rare_that_would_be_cheaper_to_weaken(relea
 
 
 @pytest.mark.parametrize("kept", ["a => c", "b => c"])
+@pytest.mark.slow
 def test_a_protected_rule_survives(release, kept):
     data, thresholds = written("abc abc d"), ("--min-count", 2, "--min-confidence", "100%")
     released = release("--hide", "a, b", "--protect", kept, data=data, thresholds=thresholds)
@@ -144,6 +161,7 @@ def test_a_conflict_is_named_and_leaves_no_file(release, options, named):
     assert all(words in message for words in named)
 
 
+@pytest.mark.slow
 def test_items_that_are_never_edited_stay_whole(release):
     released = release("--hide", RULE, "--never-edit", "milk", "--never-edit", "curd")
     assert oracle.sides(RULE) not in rules(released)
@@ -163,12 +181,23 @@ def test_patterns_are_read_as_other_tools_print_them(ppdm):
         '"curd", \'yogurt\' => "milk"',
     ]
     for spelling in spellings:
-        found = ppdm("verify", SHOP, *THRESHOLDS, "--hide", spelling, "--json", code=1).json
+        found = ppdm(
+            "verify",
+            SHOP,
+            *THRESHOLDS,
+            "--depth",
+            "thresholds",
+            "--hide",
+            spelling,
+            "--json",
+            code=1,
+        ).json
         sides = [(set(p["antecedent"]), set(p["consequent"])) for p in found["patterns"]]
         assert sides == [oracle.sides(RULE)]
 
 
 @pytest.mark.parametrize("file", ["rules.csv", "rules.json"])
+@pytest.mark.slow
 def test_the_output_of_ppdm_rules_is_a_hide_file(ppdm, release, file):
     top = ("rules", SHOP, *THRESHOLDS, "--top", 3)
     ppdm(*top, "--out", file)
@@ -178,9 +207,11 @@ def test_the_output_of_ppdm_rules_is_a_hide_file(ppdm, release, file):
     assert not secrets & rules(release("--hide-file", file))
 
 
+@pytest.mark.slow
 def test_a_policy_file_holds_a_whole_request(ppdm, release):
     Path("policy.toml").write_text(
         f'hide = ["{RULE}"]\nmin-support = "5%"\nmin_confidence = 0.5\nmargin = 0\n'
+        'depth = "thresholds"\n'
         'hide-by = "support"\nnever-edit = ["milk"]\nindependent = true\nout = "filed.csv"\n'
     )
     typed = release("--hide", RULE, "--hide-by", "support", "--never-edit", "milk")
@@ -195,6 +226,7 @@ def test_an_unknown_key_in_a_policy_file_is_an_error(release):
     assert "'hide_item'" in message
 
 
+@pytest.mark.slow
 def test_a_classic_method_releases_what_is_too_dense_to_mine(release):
     data = written("abcdefghijklmnopqrstuvwxyzABCDEF0123456789 " * 3 + "a")
     options = ("--hide", "a, b", "--method", "fhsar", "--layout", "baskets", "--no-header")

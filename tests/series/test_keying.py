@@ -8,7 +8,7 @@ from ppdm_sql import PolicyError
 
 pytestmark = pytest.mark.usefixtures("folder")
 
-LIMITS = {"min_support": "3%", "min_confidence": "30%", "margin": 0}
+LIMITS = {"min_support": "3%", "min_confidence": "30%", "margin": 0, "depth": "thresholds"}
 SALES = {"basket": "order_id", "item": "product_id"}
 NAMED = SALES | {"dimension": "fixtures/star/products.csv", "label": "name"}
 GROUPED = NAMED | {"with_": "category"}
@@ -19,6 +19,7 @@ def sales(workspace, options):
     return workspace.load("fixtures/star/sales.csv", **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("first", "secret", "second", "other", "reason"),
     [
@@ -40,6 +41,7 @@ def test_another_keying_is_refused(workspace, first, secret, second, other, reas
     assert not Path("b.csv").exists()
 
 
+@pytest.mark.slow
 def test_a_dimension_may_grow_but_not_rename(workspace):
     products = Path(NAMED["dimension"]).read_text()
     policy = {"hide": "bread => butter", **LIMITS}
@@ -62,6 +64,7 @@ def test_a_binned_column_of_a_pattern_must_stay_binned(workspace):
 
 
 @pytest.mark.parametrize("header", ["order_id,product", "receipt,article"])
+@pytest.mark.slow
 def test_the_same_baskets_in_another_file_are_one_series(workspace, header):
     policy = {"hide": "nappies => beer", **LIMITS}
     orders = {"basket": "order_id", "item": "product"}
@@ -77,5 +80,5 @@ def test_the_same_baskets_in_another_file_are_one_series(workspace, header):
 
 
 def test_a_first_release_compares_no_baskets(workspace, monkeypatch):
-    monkeypatch.delattr("ppdm_sql.series.likeness.Likeness.same_baskets")
+    monkeypatch.delattr("ppdm_sql.series.overlap.Overlaps.between")
     assert sales(workspace, SALES).release(hide="101, 103", out="a.csv", **LIMITS).passed

@@ -6,7 +6,12 @@ from ppdm_sql.editing.draft import FIRST_FAKE
 from ppdm_sql.series.sent import all_sent
 from ppdm_sql.series.sent_files import FAR, sent_files
 
-HIDING = {"hide": "sex=F => smoker=no", "min_count": 5, "min_confidence": "30%"}
+HIDING = {
+    "hide": "sex=F => smoker=no",
+    "min_count": 5,
+    "min_confidence": "30%",
+    "depth": "thresholds",
+}
 PEOPLE = {"quasi": ["zip", "sex", "age"], "k": 3, "sensitive": "diagnosis"}
 
 
@@ -18,10 +23,11 @@ def people(workspace, folder):
 @pytest.mark.parametrize(
     "options", [PEOPLE, {"noise": "job=20%"}, {"hide": "sex=M, smoker=yes", "min_count": 5}]
 )
+@pytest.mark.slow
 def test_inherited_patterns_bring_their_thresholds(people, folder, options):
     people.release(out="h.csv", **HIDING)
     release = people.release(out="k.csv", **options)
-    assert "can be mined at support 5 baskets, confidence 30%" in str(release)
+    assert "can be mined at support 5 rows, confidence 30%" in str(release)
     release.report("k.html")
     assert (folder / "k.html").exists()
 

@@ -1,77 +1,27 @@
-"""Merging is done here by the true identity of each basket, which the product is not told."""
+"""What holds when the files of a series are merged."""
 
 import random
-from collections import defaultdict
 from pathlib import Path
 from types import SimpleNamespace
 
 import oracle
 import pytest
+from series.sending import FLAGS, HIDE, LIMITS, POLICY, baskets, exposed, load, part
 
 from ppdm_sql import PolicyError
 
-HIDE = ["a => b", "c, d"]
-LIMITS = {"min_support": "1/10", "min_confidence": "1/4"}
-POLICY = {"hide": HIDE, "margin": 0, **LIMITS}
-FLAGS = ["--min-support", "1/10", "--min-confidence", "1/4"]
 
-
-def baskets(count=240, seed=1):
-    """By id. Each holds `z`, which no pattern names, so that none is emptied."""
-    draw = random.Random(seed)
-    return {n: [*draw.sample("abcdefg", draw.randint(2, 4)), "z"] for n in range(count)}
-
-
-def part(data, start, stop):
-    return {id: items for id, items in data.items() if start <= id < stop}
-
-
-def load(workspace, folder, data, with_ids=False, name="shop"):
-    lines = [",".join(items) for items in data.values()]
-    if with_ids:
-        lines = ["id,item", *(f"{id},{item}" for id, items in data.items() for item in items)]
-    (folder / "in.csv").write_text("\n".join(lines) + "\n")
-    layout = {"basket": "id", "item": "item"} if with_ids else {"layout": "baskets"}
-    return workspace.load(folder / "in.csv", name, **layout)
-
-
-@pytest.fixture
-def send(workspace, folder):
-    """Releases baskets to a file, and gives the release and that file's baskets by id."""
-
-    def run(data, with_ids=False, name="shop", **options):
-        out = folder / f"out{len(list(folder.glob('out*')))}.csv"
-        dataset = load(workspace, folder, data, with_ids, name)
-        release, rows = dataset.release(out=out, **POLICY | options), oracle.read_baskets(out)
-        if not with_ids:
-            return release, dict(zip(data, map(set, rows), strict=True))
-        return release, merged(*({int(id): {item}} for id, item in rows[1:]))
-
-    return run
-
-
-def merged(*files):
-    pool = defaultdict(set)
-    for file in files:
-        for id, items in file.items():
-            pool[id] |= items
-    return dict(pool)
-
-
-def exposed(*files, patterns=HIDE):
-    pool = list(merged(*files).values())
-    return oracle.score(pool, pool, patterns, "1/10", "1/4")["exposed"]
-
-
-@pytest.mark.parametrize("with_ids", [False, True])
+@pytest.mark.parametrize("with_ids", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_overlapping_extracts_stay_hidden_when_merged(send, with_ids):
     data = baskets()
     files = [send(part(data, n, n + 160), with_ids)[1] for n in (0, 40, 80)]
     assert [exposed(file) for file in files] == [0, 0, 0]
     assert exposed(*files[:2]) == exposed(*files) == 0
+    assert exposed(*files[1:]) == 0
     assert all(files[1][id] <= files[0][id] for id in range(40, 160))
 
 
+@pytest.mark.slow
 def test_independent_releases_undo_each_other(send, ppdm):
     data = baskets()
     _, first = send(data)
@@ -82,6 +32,7 @@ def test_independent_releases_undo_each_other(send, ppdm):
     assert (found["exposed"], found["baskets"]) == (exposed(first, second), len(data))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["exact", "fhsar", "minfia", "maxmin"])
 def test_other_methods_plan_in_a_series(send, method):
     data = baskets(90)
@@ -90,6 +41,7 @@ def test_other_methods_plan_in_a_series(send, method):
     assert exposed(second) == exposed(first, second) == 0
 
 
+@pytest.mark.slow
 def test_reordered_baskets_without_ids_keep_their_edits(send):
     data = baskets()
     _, first = send(data)
@@ -103,6 +55,7 @@ def test_a_basket_that_grows_does_not_complete_a_pattern_across_files(send):
     assert exposed(first, second) == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{}, {"margin": 0.2}, {"hide": [], "hide_item": "a"}])
 def test_the_same_request_gives_the_same_release(send, options):
     data = baskets(120)
@@ -120,6 +73,7 @@ def test_earlier_patterns_stay_hidden_at_their_own_thresholds(send):
     assert "merged with shop-release-1" in str(release)
 
 
+@pytest.mark.slow
 def test_a_pattern_that_was_already_sent_is_named(send):
     send(baskets())
     release, second = send(baskets(), hide="e, f")
@@ -127,6 +81,7 @@ def test_a_pattern_that_was_already_sent_is_named(send):
     assert "cannot be taken back: e, f can be mined from shop-release-1" in str(release)
 
 
+@pytest.mark.slow
 def test_what_joins_a_series(send):
     send(baskets(40))
     assert send(baskets(40), name="copy")[0].sent_before == ["shop-release-1"]
@@ -146,6 +101,7 @@ def test_never_edit_cannot_undo_a_sent_edit(send):
         send(baskets(60), never_edit="d")
 
 
+@pytest.mark.slow
 def test_export_checks_against_what_was_sent_since(workspace, folder):
     dataset = load(workspace, folder, baskets())
     one, same = dataset.release(**POLICY), dataset.release(**POLICY)
@@ -160,6 +116,7 @@ def test_export_checks_against_what_was_sent_since(workspace, folder):
     one.export("one.csv")
 
 
+@pytest.mark.slow
 def test_anonymised_releases_say_that_they_can_be_merged(workspace, folder):
     people = workspace.load("fixtures/people/patients.csv", layout="table")
     quasi = ["sex", "age"]
@@ -170,18 +127,19 @@ def test_anonymised_releases_say_that_they_can_be_merged(workspace, folder):
 def test_verify_merges_extracts_at_an_offset(workspace, folder):
     rows = list(baskets().values())
     thinned = [items[1:] if n % 9 == 0 else items for n, items in enumerate(rows)]
-    found = workspace.verify(rows[:160], thinned[70:], hide="a", **LIMITS)
+    found = workspace.verify(rows[:160], thinned[70:], hide="a", depth="thresholds", **LIMITS)
     expected = sum("a" in items for items in rows[:160] + thinned[160:])
     assert (found.baskets, found.patterns[0]["after"]["count"]) == (240, expected)
 
 
 def test_verify_keeps_different_months_apart_and_checks_each(workspace):
     months = [list(baskets(100, seed).values()) for seed in (1, 2)]
-    assert workspace.verify(*months, hide="a", **LIMITS).baskets > 190
-    found = workspace.verify([["x", "y"]] * 3, months[0], hide="x, y", **LIMITS)
+    assert workspace.verify(*months, hide="a", depth="thresholds", **LIMITS).baskets > 190
+    found = workspace.verify([["x", "y"]] * 3, months[0], hide="x, y", depth="thresholds", **LIMITS)
     assert not found.exposed and not found.passed
 
 
+@pytest.mark.slow
 def test_the_groceries_trial(workspace, folder, shared):
     rows = oracle.read_baskets(shared / "data/groceries.csv")
     policy = {
@@ -189,6 +147,7 @@ def test_the_groceries_trial(workspace, folder, shared):
         "min_support": "0.5%",
         "min_confidence": 0.2,
         "margin": 0,
+        "depth": "thresholds",
     }
     workspace.load(rows[:8000], "g").release(out="first.csv", **policy)
     later = workspace.load(rows[1835:], "g")
@@ -198,6 +157,7 @@ def test_the_groceries_trial(workspace, folder, shared):
     assert workspace.verify("first.csv", "second.csv", **policy).passed
 
 
+@pytest.mark.slow
 def test_drop_guards_what_was_sent(ppdm, monkeypatch):
     policy = ["--hide", "a => b", *FLAGS]
     Path("in.csv").write_text("a\n" + "a,b\n" * 5 + "a,c\n" * 5)
@@ -215,6 +175,7 @@ def test_drop_guards_what_was_sent(ppdm, monkeypatch):
     assert not ppdm("release", "in.csv", *policy, "--json").json["notes"]
 
 
+@pytest.mark.slow
 def test_a_pattern_that_another_series_hid_is_pointed_out(ppdm):
     policy = ["--hide", "a => b", *FLAGS]
     for name, count in ("jan", 5), ("feb", 6):
@@ -226,6 +187,7 @@ def test_a_pattern_that_another_series_hid_is_pointed_out(ppdm):
         assert "also hid" not in ppdm("release", "feb.csv", *quiet).err
 
 
+@pytest.mark.slow
 def test_a_release_that_gives_up_its_name_is_called_by_its_new_one(workspace, folder):
     dataset = load(workspace, folder, baskets(60))
     dataset.release(name="a", out="1.csv", **POLICY)

@@ -56,10 +56,6 @@ def find_method(written: str) -> Method:
     return method
 
 
-def method_name(written: str) -> str:
-    return find_method(written).name
-
-
 def _exact(problem: Problem) -> Edits:
     """The integer program, started from the guided plan."""
     from ppdm_sql.hiding.methods import exact, guided

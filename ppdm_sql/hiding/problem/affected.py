@@ -1,7 +1,7 @@
 """The itemsets that hiding some secrets could touch, before any basket is looked at."""
 
-from collections.abc import Mapping, Sequence, Set
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 from ppdm_sql.engine import Table
@@ -27,8 +27,6 @@ class Affected:
     secrets: Sequence[Counted]
     bystanders: Keys = ()
     """Items that may be taken from any basket, also where that serves no secret."""
-    along: Mapping[int, Set[int]] = field(default_factory=dict)
-    """By victim: the items whose loss is priced with its own, such as `Problem.taken_along`."""
 
     @property
     def first_nearby(self) -> int:
@@ -60,12 +58,6 @@ class Affected:
         )
 
     @cached_property
-    def losses(self) -> list[tuple[int, int]]:
-        """(victim, item): what a basket loses with each victim."""
-        victims = set(self.bystanders).union(*(secret.victims for secret in self.secrets))
-        return [(one, item) for one in sorted(victims) for item in (one, *self.along.get(one, ()))]
-
-    @cached_property
     def nearby(self) -> Table:
         problem = self.problem
         return problem.local.make(
@@ -73,7 +65,7 @@ class Affected:
             present=problem.present.table,
             baseline=problem.baseline.table,
             unavoidable=self.unavoidable,
-            victims=sorted({item for _, item in self.losses}),
+            victims=sorted(set(self.bystanders).union(*(one.victims for one in self.secrets))),
             min_count=problem.baseline.min_count,
             first=self.first_nearby,
             baskets=problem.present.baskets,

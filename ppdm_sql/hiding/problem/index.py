@@ -62,7 +62,6 @@ def build_subproblem(affected: Affected, groups: Groups, reach: int) -> Subprobl
         indexed=affected.indexed,
         holders=holders,
         moves=moves,
-        losses=local.put({"victim": "INTEGER", "item": "INTEGER"}, affected.losses),
     )
     watched = local.make(
         "hiding/problem/index:watched",

@@ -1,6 +1,5 @@
 """What a method is given. It answers with edits; the criterion recounts and may ask again."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -60,16 +59,6 @@ class Problem:
     def exposed(self) -> list[int]:
         """The numbers of the secrets that are not hidden yet."""
         return [number for number, secret in enumerate(self.secrets) if not secret.holds]
-
-    @cached_property
-    def taken_along(self) -> dict[int, set[int]]:
-        """By category: the items and narrower categories that leave a basket when it does."""
-        vocabulary = self.draft.base.vocabulary
-        categories, members = vocabulary.with_role("category"), defaultdict(set)
-        for item, above in vocabulary.implies:
-            if above in categories:
-                members[above].add(item)
-        return dict(members)
 
     @cached_property
     def secret_items(self) -> Table:

@@ -79,7 +79,7 @@ def unpack(fetched: Fetched, affected: Affected, reach: int) -> Arrays:
     move_item = fetched.moves["item"][move_row]
     serving = slice(np.searchsorted(row, np.searchsorted(hits["number"], len(secrets))))
     links = _links(
-        affected,
+        secrets,
         named[: len(secrets)],
         cell_itemset[hit_cell[serving]],
         hit_move[serving],
@@ -165,7 +165,7 @@ def _cells(hits: Columns) -> tuple[Ints, Ints, Ints, Ints]:
 
 
 def _links(
-    affected: Affected,
+    secrets: Sequence[Counted],
     patterns: Patterns,
     secret: Ints,
     move: Ints,
@@ -173,15 +173,7 @@ def _links(
     move_item: Ints,
 ) -> Links:
     """From the hits on the secrets' own itemsets, one link for each bound that a hit serves."""
-    secrets, along = affected.secrets, affected.along
-    left = [
-        number << 32 | victim
-        for number, one in enumerate(secrets)
-        for victim in (
-            *one.antecedent,
-            *(c for c in along if not along[c].isdisjoint(one.antecedent)),
-        )
-    ]
+    left = [n << 32 | item for n, one in enumerate(secrets) for item in one.antecedent]
     in_antecedent = np.isin(secret << 32 | move_item[move], left)
     slower = np.array([-(-b.slope(True) * STEP // b.on_count) for b in patterns.bounds])
     progress = np.where(in_antecedent, slower[:, secret], STEP)

@@ -50,12 +50,11 @@ FROM merged
 
 -- name: index
 -- Bitmaps of the groups in which taking a victim lowers an itemset.
-WITH lowering AS (
-    SELECT DISTINCT number, victim AS item
-    FROM (SELECT number, unnest(items) AS item FROM $indexed AS indexed) AS listed
-    JOIN $losses AS losses USING (item)
-),
-members AS (SELECT number, block, word, item FROM $holders AS holders JOIN lowering USING (number))
+WITH members AS (
+    SELECT number, block, word, unnest(items) AS item
+    FROM $holders AS holders
+    JOIN $indexed AS indexed USING (number)
+)
 SELECT number, block, members.word & moves.word AS word, moves.word AS moves, first_move
 FROM members
 JOIN $moves AS moves USING (item, block)
