@@ -2,6 +2,7 @@ import pytest
 from formats.file_helpers import cells, read, saved
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("out", ["o.csv", "o.xlsx"])
 @pytest.mark.parametrize("text", ["x,y\n1,\n1,\n1,\n2,v\n3,w\n", "x\n2\n3\n1\n1\n1\n"])
 def test_a_record_that_a_release_emptied_is_read_again(ppdm, folder, text, out):
@@ -18,6 +19,7 @@ def test_an_empty_row_is_a_gap_if_it_is_short_or_lacks_an_id(tmp_path):
     assert len(cells(read(path, layout="table", basket="x"))) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("out", ["o.csv", "o.xlsx"])
 @pytest.mark.parametrize(
     ("text", "options"),

@@ -182,6 +182,7 @@ def test_where_sees_a_basket_as_a_list():
         ("receipt,item\n1,tea\n\n2,salt,coarse\n3,a\n", LONG, "line 4 has 3 fields"),
         ("receipt,item\n1,tea\n2", LONG, "line 3 has 1 field"),
         ('receipt,item\n1,"tea\n2,jam\n', LONG, "line 2: a quote"),
+        ('tea,"jam"\n5" pipe,"bun', {}, "line 2: a quote"),
         ("receipt,items\n1,tea\n", LONG, "Did you mean 'items'"),
         ("receipt,item,Item\n1,a,b\n", LONG, "two columns"),
         ("receipt,item\n1,tea\n", LONG | {"where": "item > 1"}, "'tea'"),

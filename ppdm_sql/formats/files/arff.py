@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ppdm_sql.engine import LocalEngine
-from ppdm_sql.formats.files import non_data
+from ppdm_sql.formats.files import skipped
 from ppdm_sql.formats.files.columns import check_widths
 from ppdm_sql.formats.files.grid import NUMBER, Grid, put_rows, step
 from ppdm_sql.formats.files.text import Text, write_lines
@@ -99,7 +99,7 @@ def _parse(engine: LocalEngine, path: Path, encoding: str | None, unknown: str |
     sparse = not step("formats/files/arff:sparse", tokens).is_empty()
     style = text.style | {"type": "arff", "relation": relation, "sparse": sparse, "ending": 1}
     style["declared"] = {name.strip(): kind for name, kind in declared}
-    style |= non_data.comment_lines(lines, comment="%", data=r"[^%\s]", start=header[-1][0] + 1)
+    style |= skipped.comment_lines(lines, comment="%", data=r"[^%\s]", start=header[-1][0] + 1)
     types = ("VARCHAR",) * len(names)
     grid = Grid(
         str(path),
@@ -155,7 +155,7 @@ def write(rows: Rows, path: Path) -> None:
         sparse=bool(style.get("sparse")),
         zeros=zeros,
     )
-    comments = non_data.texts_to_restore(schema, "declared" in style)
+    comments = skipped.texts_to_restore(schema, "declared" in style)
     write_lines(path, lines, style, [*opening, "", "@data"], comments)
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from ppdm_sql.engine import Sql, Table
-from ppdm_sql.formats.files import columns, non_data, wrapped
+from ppdm_sql.formats.files import columns, non_data, skipped, wrapped
 from ppdm_sql.formats.files.dialect import named_separator
 from ppdm_sql.formats.files.grid import (
     NUMBER,
@@ -122,7 +122,7 @@ def settle(grid: Grid, loading: Loading) -> tuple[SourceSchema, Table]:
     if style.get("spaced"):
         table = step("formats/files/baskets:trimmed", table)
     if grid.skipped:
-        style |= non_data.style_of(grid, without_blank_rows(table))
+        style |= skipped.style_of(grid, without_blank_rows(table))
     return SourceSchema(BASKETS, style=style, notations=loading.notations), items_of(
         grid.name, table, sorted(unused)
     )
@@ -263,7 +263,7 @@ def framed(rows: Rows) -> tuple[Cells | None, Table]:
     """As `data_rows`. A restore that has skipped rows gets them, and its header, in the table."""
     header, table = data_rows(rows)
     others = [
-        (place, row["cells"]) for place, row in non_data.to_restore(rows.schema) if row["cells"]
+        (place, row["cells"]) for place, row in skipped.to_restore(rows.schema) if row["cells"]
     ]
     if not others:
         return header, table

@@ -17,7 +17,7 @@ from pathlib import Path
 import duckdb
 
 from ppdm_sql.engine import LocalEngine, Sql, Table
-from ppdm_sql.formats.files import dialect, non_data, spmf
+from ppdm_sql.formats.files import dialect, non_data, skipped, spmf
 from ppdm_sql.formats.files.baskets import data_rows
 from ppdm_sql.formats.files.grid import NUMBER, Cells, Grid, held, put_rows, step
 from ppdm_sql.formats.files.kinds import extension
@@ -147,8 +147,12 @@ def _parse(engine: LocalEngine, text: Text, separator: str, spaced: bool) -> Gri
 
 def _unquoted(engine: LocalEngine, text: Text, separator: str) -> Table | None:
     """The rows as DuckDB's reader gives them, or None unless each line is one sound row."""
-    shape = step("formats/files/delimited:shape", text.lines(engine), separator=separator)
-    [(count, width, are_closed)] = shape.rows()
+    mark = rf"\x{{{ord(separator):x}}}"
+    field = f'(?:"(?:[^"]|"")*"| *(?:[^" {mark}][^{mark}]*)?)'
+    slots = {"separator": separator, "record": f"{field}(?:{mark}{field})*"}
+    [(count, width, are_closed)] = step(
+        "formats/files/delimited:shape", text.lines(engine), **slots
+    ).rows()
     if are_closed and width <= _WIDEST_FOR_DUCKDB:
         columns = {f"field{at}": "VARCHAR" for at in range(width + 1)}
         with suppress(duckdb.InvalidInputException):
@@ -206,9 +210,9 @@ def write(rows: Rows, path: Path) -> None:
         return [line for _, line in sorted(lines)]
 
     opening = joined([header] if header else [], style.get("header_quoting"))
-    others = non_data.texts_to_restore(schema, style["separator"] == schema.style.get("separator"))
-    skipped = dict(non_data.to_restore(schema))
-    rest = {n: row["cells"] for n, row in skipped.items() if row["cells"] and n not in others}
+    others = skipped.texts_to_restore(schema, style["separator"] == schema.style.get("separator"))
+    placed = dict(skipped.to_restore(schema))
+    rest = {n: row["cells"] for n, row in placed.items() if row["cells"] and n not in others}
     others |= zip(rest, joined(list(rest.values()), style.get("quoting")), strict=True)
     # Tools that read space-separated baskets know no quotes, unless the source had them.
     words = not schema.layout.has_columns and style["separator"] == " " and "quoting" not in style

@@ -35,12 +35,12 @@ def fill(table: Table, schema: SourceSchema) -> tuple[Table, list[str]]:
     ids = schema.basket_positions
     for position in ids:
         table = step("formats/files/fill_down:id_filled", table, position=position)
-    table = step("formats/files/fill_down:with_first_line", table, ids=ids).store()
+    table = step("formats/files/fill_down:runs", table, ids=ids).store()
     found = step("formats/files/fill_down:first_line_only", table).column()
     positions = [at for at in found if schema.columns[at - 1] not in schema.items]
     columns = [*schema.basket, *(schema.columns[at - 1] for at in positions)]
     notice(f"Filled down {', '.join(columns)}. A release has them on every line.")
-    return step("formats/files/fill_down:filled", table, positions=positions), columns
+    return step("formats/files/fill_down:filled", table, positions=positions).store(), columns
 
 
 def way_back(filled: Rows, columns: list[str], before: Table | None) -> FilledDown:
@@ -68,8 +68,7 @@ def _blanked(rows: Rows, record: FilledDown) -> Table:
     schema, columns = rows.schema, record["columns"]
     return step(
         "formats/files/fill_down:blanked",
-        rows.table,
-        ids=schema.basket_positions,
+        step("formats/files/fill_down:runs", rows.table, ids=schema.basket_positions),
         places=[columns.index(name) + 1 if name in columns else None for name in schema.columns],
         blank=record["blank"],
         exceptions=rows.engine.put({"row": "BIGINT", "cells": "VARCHAR[]"}, record["exceptions"]),

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ppdm_sql.engine import Table
-from ppdm_sql.formats.files import baskets, columns, fill_down, header, non_data, wrapped
+from ppdm_sql.formats.files import baskets, columns, fill_down, header, non_data, skipped, wrapped
 from ppdm_sql.formats.files.flags import empty_rows_are_baskets, find_flags
 from ppdm_sql.formats.files.grid import NUMBER, Grid, held, numbered, step, without_blank_rows
 from ppdm_sql.formats.files.where import meeting
@@ -147,7 +147,7 @@ def _settle_columns(
         loading = replace(loading, basket=found.basket, item=found.item_column)
     if loading.where:
         table = meeting(table, schema, loading.where)
-    style = grid.style | non_data.style_of(grid, table)
+    style = grid.style | skipped.style_of(grid, table)
     if loading.ignore:
         kept = not_ignored(schema, loading)
         positions = list(map(schema.position, kept))

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from ppdm_sql.engine import LocalEngine, Table
-from ppdm_sql.formats.files import non_data
+from ppdm_sql.formats.files import skipped
 from ppdm_sql.formats.files.grid import Grid, step
 from ppdm_sql.formats.files.text import Text, write_lines
 from ppdm_sql.formats.rows import Rows
@@ -37,7 +37,7 @@ def parse(engine: LocalEngine, text: Text) -> Grid:
     table = step("formats/files/spmf:baskets", lines, names=names).store()
     numbers = {name: number for number, name in names.rows()}
     style = text.style | {"type": "spmf", "numbers": numbers}
-    style |= non_data.comment_lines(lines, comment="[#%]", data=r"[^@#%\s]", start=0)
+    style |= skipped.comment_lines(lines, comment="[#%]", data=r"[^@#%\s]", start=0)
     return Grid(str(text.path), table, style, columns=(), listed="items")
 
 
@@ -86,5 +86,5 @@ def write(rows: Rows, path: Path) -> None:
         if re.search(r"[\r\n]", label):
             raise InputError(f"An SPMF file cannot hold the line break in {label!r}. Write .csv.")
     lines = step("formats/files/spmf:lines", rows.table, numbers=table)
-    comments = non_data.texts_to_restore(rows.schema, "numbers" in rows.schema.style)
+    comments = skipped.texts_to_restore(rows.schema, "numbers" in rows.schema.style)
     write_lines(path, lines, rows.schema.style, [_MARK, *declared], comments)

@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 
 from ppdm_sql.formats.destination import Staged, publish, staging
-from ppdm_sql.formats.files import non_data, spmf
+from ppdm_sql.formats.files import skipped, spmf
 from ppdm_sql.formats.files.kinds import file_type, is_compressed
 from ppdm_sql.formats.files.reading import reread
 from ppdm_sql.formats.files.text import compress
@@ -39,8 +39,8 @@ class FileDestination:
         writer = file_type(self.path, rows.schema, writing=True)
         order = spmf.order(rows) if self.sorts_items(rows.schema) else None
         in_file = spmf.in_order(rows, order) if order else rows
-        skipped = any(row["cells"] for _, row in non_data.to_restore(rows.schema))
-        if skipped and "skip_first" not in writer.OPTIONS:
+        has_skipped = any(row["cells"] for _, row in skipped.to_restore(rows.schema))
+        if has_skipped and "skip_first" not in writer.OPTIONS:
             notice(
                 f"{self.path} has no place for the rows that loading skipped. Text and .xlsx have."
             )

@@ -17,11 +17,11 @@ array_to_string(
 SELECT rowid + 1 AS row, $line AS cells FROM $source AS lines
 
 -- name: shape
--- The number of lines, the most fields that one may have, and whether each has an even number of quotes.
+-- The number of lines, the most fields that one may have, and whether each is a whole record.
 SELECT
     count(*),
     max(strlen(line) - strlen(replace(line, $separator, ''))) + 1,
-    bool_and((strlen(line) - strlen(replace(line, '"', ''))) % 2 = 0)
+    bool_and(CASE WHEN contains(line, '"') THEN regexp_full_match(line, $record) ELSE true END)
 FROM $source AS lines
 
 -- name: unquoted

@@ -21,17 +21,13 @@ WITH ids AS (
 SELECT row, list_transform(cells, lambda cell, n: if(n = $position, coalesce(id, cell), cell)) AS cells
 FROM ids
 
--- name: with_first_line
--- Each row beside the first row of its run of equal ids.
-WITH runs AS (
-    SELECT
-        row,
-        cells,
-        list_select(cells, $ids) IS DISTINCT FROM lag(list_select(cells, $ids)) OVER (ORDER BY row) AS is_first
-    FROM $source AS source
-)
-SELECT row, cells, is_first, last_value(CASE WHEN is_first THEN cells END IGNORE NULLS) OVER (ORDER BY row) AS first_line
-FROM runs
+-- name: runs
+-- Each row, with whether it is the first of a run of equal ids.
+SELECT
+    row,
+    cells,
+    list_select(cells, $ids) IS DISTINCT FROM lag(list_select(cells, $ids)) OVER (ORDER BY row) AS is_first
+FROM $source AS source
 
 -- name: first_line_only
 -- The positions that are filled on some first lines and blank on all later lines.
@@ -46,21 +42,16 @@ ORDER BY position
 
 -- name: filled
 -- The rows, with their first line's cells at the given positions.
-SELECT
-    row,
-    list_transform(cells, lambda cell, n: if(list_contains($positions, n), first_line[n], cell)) AS cells
-FROM $source AS source
+WITH lines AS (
+    SELECT row, cells, last_value(CASE WHEN is_first THEN cells END IGNORE NULLS) OVER (ORDER BY row) AS first_line
+    FROM $source AS runs
+)
+SELECT row, list_transform(cells, lambda cell, n: if(list_contains($positions, n), first_line[n], cell)) AS cells
+FROM lines
 
 -- name: blanked
 -- The rows, with the filled columns blank again below a basket's first line.
 -- `places` gives each filled column's place in an exception's cells, and is NULL for the others.
-WITH runs AS (
-    SELECT
-        row,
-        cells,
-        list_select(cells, $ids) IS DISTINCT FROM lag(list_select(cells, $ids)) OVER (ORDER BY row) AS is_first
-    FROM $source AS source
-)
 SELECT
     runs.row,
     list_transform(runs.cells, lambda cell, n: CASE
@@ -69,7 +60,7 @@ SELECT
         WHEN is_first THEN cell
         ELSE CAST($blank AS VARCHAR)
     END) AS cells
-FROM runs
+FROM $source AS runs
 LEFT JOIN $exceptions AS exceptions ON exceptions.row = runs.row
 
 -- name: exceptions
