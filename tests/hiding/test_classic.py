@@ -165,10 +165,17 @@ def test_fhsar_needs_no_more_than_spmf_on_its_example():
     assert edits(baskets, "fhsar", *rules, **options) == ["1235-2", "1245-1", "1245-2", "235-2"]
 
 
-def test_fhsfi_hides_a_rule_by_its_support_where_fhsar_stops_at_its_confidence():
+def test_fhsfi_hides_a_rule_by_its_support_from_the_longest_baskets():
     case = {"min_confidence": 0.5}
     assert edits("abcd abc ab b b", "fhsar", "b => a", **case) == ["ab-a"]
-    assert edits("abcd abc ab b b", "fhsfi", "b => a", **case) == ["ab-a", "abc-a"]
+    assert [edit[:-2] for edit in edits("abcd abc ab b b", "fhsfi", "b => a", **case)] == [
+        "abc",
+        "abcd",
+    ]
+
+
+def test_fhsfi_draws_each_baskets_victim_anew():
+    assert {edit[-1] for edit in edits("abcx " * 20, "fhsfi", "a, b, c")} == set("abc")
 
 
 @pytest.mark.parametrize(

@@ -22,8 +22,16 @@ class Fhsar(Heuristic):
         )
 
 
-class Fhsfi(Fhsar):
+class Fhsfi(Heuristic):
+    """A basket weighs its number of items, and a hash of its id draws the victim."""
+
     by_support = True
+
+    def costs(self, scene: Scene) -> Table:
+        return scene.view("hiding/methods/classic/weights:longest")
+
+    def propose(self, scene: Scene) -> Table:
+        return scene.view("hiding/methods/classic/weights:drawn_items", costs=self.costs(scene))
 
 
 fhsar = Fhsar.plan

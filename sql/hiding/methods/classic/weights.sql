@@ -22,3 +22,15 @@ FROM $supporters AS supporters
 JOIN victims USING (basket)
 JOIN $choices AS choices USING (secret, item)
 JOIN $costs AS costs USING (basket)
+
+-- name: longest (portable)
+-- The baskets with the most items go first.
+SELECT DISTINCT basket, -length AS cost FROM $supporters AS supporters
+
+-- name: drawn_items
+-- Proposals: for each pattern in each basket, the item that hashes lowest together with the basket.
+SELECT secret, basket, arg_min(item, md5(tie || ':' || item)) AS item, 0 AS turn, cost
+FROM $supporters AS supporters
+JOIN $choices AS choices USING (secret)
+JOIN $costs AS costs USING (basket)
+GROUP BY secret, basket, cost
