@@ -6,7 +6,7 @@ new class must have enough of the values that the earlier ones had in common.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from operator import and_
@@ -32,6 +32,16 @@ class _Need:
     column: int
     values: Counter[int]
     people: Ints
+    blanks: int = 0
+    """How many of them are blanks that stand in for values which nobody has any more."""
+
+    def with_blanks(self, everyone: Counter[int], demands: Demands) -> "_Need":
+        """A blank could be any value, so it adds a row that a recipient cannot rule out."""
+        left = self.values & everyone
+        blanks = min(demands.k, self.values.total()) - left.total()
+        if blanks <= 0 or _kinds(left) < min(demands.l_diversity, _kinds(self.values)):
+            return self
+        return replace(self, values=left + Counter({0: blanks}), blanks=blanks)
 
     def lack(self, held: Counter[int], demands: Demands) -> int:
         """How many more of them a class that holds these must get."""
@@ -70,6 +80,10 @@ class History:
                     if own[run[0]] >= 0 and column in held
                 ]
                 self.needs += [_Need(column, reduce(and_, seen), run)] if seen else []
+        self._everyone = [Counter(column.codes.tolist()) for column in demands.sensitive]
+        eased = [need.with_blanks(self._everyone[need.column], demands) for need in self.needs]
+        if sum(need.blanks for need in eased) <= (self.cohorts < 0).sum():
+            self.needs = eased
 
     def _read(self, census: Census, overlap: Overlap) -> tuple[Ints, dict[int, list[Counter[int]]]]:
         """Each person's class in one release, and each class's values in today's codes."""
@@ -123,18 +137,23 @@ class History:
         codes = self.demands.sensitive[need.column].codes[need.people]
         return need.people[(codes > 0) & np.isin(codes, list(need.values))]
 
-    def _attainable(self) -> Iterator[tuple[_Need, bool]]:
-        everyone = [Counter(column.codes.tolist()) for column in self.demands.sensitive]
-        return ((n, not n.lack(everyone[n.column], self.demands)) for n in self.needs)
+    def _is_attainable(self, need: _Need) -> bool:
+        return not need.lack(self._everyone[need.column], self.demands)
 
     def to_withhold(self) -> Bools:
-        """(column, person): the sensitive values that no choice of classes would protect."""
+        """(column, person): the sensitive values that must be left blank."""
         cells, demands = self.was_withheld.copy(), self.demands
-        for need, is_attainable in self._attainable():
-            if not is_attainable:
-                cells[need.column, self._concerned(need)] = True
-        # The values of a few newcomers are simply those that the earlier file lacks.
         newcomers = np.flatnonzero(self.cohorts < 0)
+        for need in self.needs:
+            if not (need.blanks or self._is_attainable(need)):
+                cells[need.column, self._concerned(need)] = True
+        for n, column in enumerate(demands.sensitive):
+            wanted = [need for need in self.needs if need.column == n and need.blanks]
+            lacking = sum(need.values[0] for need in wanted) - self._everyone[n][0]
+            filled = newcomers[column.codes[newcomers] > 0]
+            commonest = np.argsort(-column.counts[column.codes[filled]], kind="stable")
+            cells[n, filled[commonest[: max(0, lacking)]]] = True
+        # The values of a few newcomers are simply those that the earlier file lacks.
         if not replace(demands, t_closeness=None).met_together(newcomers):
             cells[np.ix_(np.array(list(self._shown), int), newcomers)] = True
         for own, column in zip(cells, demands.sensitive, strict=True):
@@ -148,9 +167,8 @@ class History:
         demands, everyone = self.demands, np.arange(len(self.cohorts))
         units = distinct(np.where(self.cohorts < 0, -1 - everyone, self.cohorts))
         merger = _Merger(hierarchies, leaves, demands, units)
-        for need, is_attainable in self._attainable():
-            if is_attainable:
-                merger.units[units[need.people[0]]].needs.append(need)
+        for need in filter(self._is_attainable, self.needs):
+            merger.units[units[need.people[0]]].needs.append(need)
         merger.complete(np.unique(units[self.cohorts >= 0]))
         free = np.flatnonzero((self.cohorts < 0) & (merger.sizes[merger.unit_of] == 1))
         if len(free) and demands.met_together(free):

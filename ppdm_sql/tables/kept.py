@@ -112,7 +112,8 @@ def _tells(one: Ints, other: Ints) -> bool:
     """Whether people who share a value of one share the other's, beyond what chance gives."""
     sizes = np.bincount(one)
     chance = float(((np.bincount(other) / len(other)) ** 2).sum())
-    if (len(one) - len(sizes)) * (1 - chance) < _FEWEST_REPEATS:
+    # Values that are mostly one person's are no code list that a recipient could know or learn.
+    if 2 * len(sizes) > len(one) or (len(one) - len(sizes)) * (1 - chance) < _FEWEST_REPEATS:
         return False
     group, _, pair = pairs(one, other)
     alike = np.bincount(pair)

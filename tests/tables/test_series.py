@@ -79,6 +79,17 @@ def test_the_value_of_a_lone_newcomer_is_withheld(workspace):
     assert made.anonymity["withheld"] == 1 and made.anonymity["smallest_class"] >= 4
 
 
+def test_a_blank_stands_in_for_a_value_that_left(workspace):
+    first = [
+        {"id": n, "age": 30 + n // 4, "zip": 1, "job": job} for n, job in enumerate("abczabcd")
+    ]
+    loaded(workspace, first, name="staff").release(**OPTIONS).to_frame()
+    joined = [{"id": 10 + n, "age": 30, "zip": 1, "job": job} for n, job in enumerate("aabcd")]
+    made = loaded(workspace, first[:3] + first[4:] + joined, name="staff").release(**OPTIONS)
+    (stayed,) = (rows for rows in classes(sent(made), ["age"]) if any(r["id"] == "0" for r in rows))
+    assert {"a", "b", "c", ""} <= {row["job"] for row in stayed} and made.anonymity["withheld"] == 1
+
+
 @slow
 def test_what_cannot_hold_is_refused(workspace):
     options = OPTIONS | {"sensitive": "pay"}
