@@ -21,7 +21,7 @@ class Facts:
     baskets: int
     implies: frozenset[tuple[int, int]] = frozenset()
     with_repeats: Table | None = None
-    """Set when `table` is keyed anew at each use: the same pairs, without that much work."""
+    """Set when `table` is a query: the same pairs before repeats are removed, which is cheaper."""
     edit_of: "tuple[Facts, Facts, Facts] | None" = None
     """Other facts, and the few baskets in which these differ: as they were, and as they are."""
     mined: dict[Any, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
@@ -97,16 +97,8 @@ class Star:
         return vocabulary, spellings, len({s for s, _ in meanings}) == len(seen)
 
 
-def build_star(
-    rows: Rows,
-    known: Vocabulary | Star | None = None,
-    *,
-    store: bool = True,
-    changed: Table | None = None,
-) -> Star:
+def build_star(rows: Rows, known: Vocabulary | None = None) -> Star:
     """Items of a `known` vocabulary keep their keys, so that results can be compared."""
-    if isinstance(known, Star):
-        return known.over(rows) if store else known.viewed_over(rows, changed)
     seen = _spellings(rows).rows()
     vocabulary, meanings = learn(seen, rows.schema, rows.dimension, known)
     spellings, named = rows.engine.put(SPELLING_COLUMNS, meanings), {s for s, _ in meanings}

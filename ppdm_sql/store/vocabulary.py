@@ -132,7 +132,7 @@ def dimension_labels(dimension: Dimension, schema: SourceSchema) -> list[str]:
 def _entries(dimension: Dimension, schema: SourceSchema) -> dict[str, Meaning]:
     """What each folded spelling stands for."""
     entries, by_name = {}, {}
-    # What hangs on a cell that can be edited follows that cell.
+    # The attributes of a cell that can be edited must follow its edits, as categories do.
     role = "attribute" if dimension.via and dimension.via not in schema.items else "category"
     for row in dimension.rows:
         cells = {column: value(dimension, row, column, schema) for column in dimension.columns}

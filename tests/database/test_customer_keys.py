@@ -20,6 +20,7 @@ def records(path):
     return list(csv.DictReader(Path(path).read_text().splitlines()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("treatment", ["delete", "dummy"])
 def test_kept_attributes_leave_in_place_of_their_key(ppdm, treatment):
     lookup = Path(CUSTOMERS)
@@ -63,12 +64,14 @@ def test_every_way_to_verify_sees_the_attributes(ppdm):
         ppdm("verify", *words, *SHOWN, code=1)
 
 
+@pytest.mark.slow
 def test_a_later_release_keeps_the_earlier_promise(ppdm):
     ppdm("release", SALES, *LONG, *LOOKUP, *HIDE, "--out", "one.csv")
     ppdm("release", "sales", "--hide", "103, 109", *THRESHOLDS, "--out", "two.parquet")
     ppdm("verify", "one.csv", "two.parquet", "--against", "sales", *HIDE)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("out", ["o.jsonl", "o.arff"])
 def test_flags_leave_without_the_key_too(ppdm, out):
     lines = [f"C{n:02},{n % 2},1" for n in range(1, 40)]

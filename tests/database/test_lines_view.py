@@ -11,6 +11,7 @@ LINES = (
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", ["long", "baskets"])
 def test_a_releases_lines_hold_its_dummies(ppdm, folder, layout):
     (folder / "b.csv").write_text("tea, jam\nbun, egg, oil\ntea, jam, egg\negg\nbun, oil\n" * 20)

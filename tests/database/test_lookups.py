@@ -44,6 +44,7 @@ def test_products_and_customers_are_mined_together(workspace):
     assert data.lines == len(whole_star()[["order_id", "name"]].drop_duplicates())
 
 
+@pytest.mark.slow
 def test_a_rule_over_both_is_hidden_and_neither_leaves(ppdm):
     lookups = "--dimension", PRODUCTS, "--on", "product_id", "--dimension", CUSTOMERS, "--on"
     loading = *LONG, *lookups, "customer", "--with", "category,sex"

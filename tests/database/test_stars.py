@@ -64,10 +64,11 @@ def test_mining_with_two_levels_of_categories(baskets, shelves, support):
         assert mined(data, support) == novel(oracle.frequent(expanded, support), restated)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
-    [{"method": "guided"}, {"method": "dilute"}, {"treatment": "dummy"}]
-    + [pytest.param({"method": name}, marks=pytest.mark.slow) for name in ("hybrid", "maxmin")],
+    [{"method": name} for name in ("guided", "hybrid", "maxmin", "dilute")]
+    + [{"treatment": "dummy"}],
     ids=lambda options: next(iter(options.values())),
 )
 def test_hiding_categories_edits_only_fact_lines(folder, workspace, options):
@@ -98,6 +99,7 @@ def test_added_lines_hold_keys(folder, workspace):
     assert oracle.sides(hide) not in oracle.strong(counts, "1/2")
 
 
+@pytest.mark.slow
 def test_a_customers_attribute_is_mined_and_never_edited(shop, ppdm):
     by_customer = ("--dimension", "customers", "--on", "customer", "--with", "sex")
     hide = ("--hide", "sex=M => 106", *THRESHOLDS, "--depth", "thresholds")
@@ -114,6 +116,7 @@ def test_a_customers_attribute_is_mined_and_never_edited(shop, ppdm):
     ppdm("verify", "star.duckdb", *hide)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("treatment", ["delete", "dummy"])
 def test_an_attribute_leaves_with_its_last_line(folder, workspace, treatment):
     sales = workspace.load(SALES, **BY_ID, with_="quantity")
@@ -174,6 +177,7 @@ def test_repeats_namesakes_and_strangers(workspace, caplog):
     assert "count as one item" in caplog.text and "lacks 1 item" in caplog.text
 
 
+@pytest.mark.slow
 def test_the_exported_star_holds_the_release_alone(folder, ppdm):
     hide = ("--hide", "bread => butter", *THRESHOLDS, "--depth", "thresholds")
     outputs = "--name", "r", "--out", "s.duckdb", "--key", "k"
@@ -195,6 +199,7 @@ def test_the_exported_star_holds_the_release_alone(folder, ppdm):
     assert len(records("again.csv")) == len(records(SALES))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "options"),
     [
@@ -216,6 +221,7 @@ def test_any_layout_is_exported_and_restored(folder, ppdm, source, options):
     )
 
 
+@pytest.mark.slow
 def test_a_dimension_would_point_out_the_dummies(folder, ppdm):
     dummies = (*HIDE, "--treatment", "dummy", "--out", "s.duckdb")
     lookup = (*PRODUCTS[:2], *PRODUCTS[4:])
@@ -226,6 +232,7 @@ def test_a_dimension_would_point_out_the_dummies(folder, ppdm):
     assert not (folder / "s.duckdb").exists()
 
 
+@pytest.mark.slow
 def test_a_kept_category_is_a_column_and_stays_in_the_dimension(folder, workspace):
     sales = workspace.load(SALES, **BY_ID, **NAMED)
     release = sales.release(hide=["bread => butter"], **LIMITS, keep="category", out="o.csv")

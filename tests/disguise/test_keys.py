@@ -63,6 +63,7 @@ def test_golden_keys_decode_and_restore_extracts(workspace):
     assert list(map(sorted, restore("dummy", partial=True))) == read(SHOP)
 
 
+@pytest.mark.slow
 def test_a_passphrase_encrypts_the_key(ppdm, folder, monkeypatch):
     outputs = ("--out", "out.csv", "--key", "out.key", "--passphrase")
     ppdm("release", SHOP, *TEA_WORDS, *outputs, input="caf\u00e9\ncaf\u00e9\n")

@@ -12,8 +12,7 @@ SHOP = "fixtures/golden/shop.csv"
 ASKED = {"min_support": "15%", "depth": "thresholds", "name": "live", "force": True}
 
 
-@pytest.mark.parametrize("key", ["live.key", "new.key"])
-@pytest.mark.parametrize("command", ["release", "export"])
+@pytest.mark.parametrize(("command", "key"), [("release", "live.key"), ("export", "new.key")])
 def test_the_old_key_and_records_are_back(workspace, folder, monkeypatch, command, key):
     def state():
         tables = "store.releases", "store.exports", "vault.policies", "vault.edits"

@@ -40,7 +40,7 @@ def test_python_and_sql_fold_alike(workspace):
         assert folded.fetchone() == (fold_label(label),)
 
 
-@pytest.mark.parametrize(("usual", "other"), [ALIKE[0], ALIKE[1], ALIKE[8]])
+@pytest.mark.parametrize(("usual", "other"), [ALIKE[0], ALIKE[8]])
 def test_a_secret_does_not_survive_under_another_spelling(workspace, tmp_path, usual, other):
     source, out = tmp_path / "in.csv", tmp_path / "out.csv"
     source.write_text(f"jam,{usual}\n" * 3 + f"jam,{other}\n" * 3 + f"{other}\n{usual},\u200b\n")

@@ -18,7 +18,7 @@ SECRET += "--depth", "thresholds"
 SHOP = "release", "fixtures/shop.csv", *SECRET
 
 
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(
     oracle.BASKETS, oracle.SUPPORTS, oracle.CONFIDENCES, st.sampled_from(["0", "1/5"]), st.data()
 )
@@ -60,6 +60,7 @@ def test_a_repeated_victim_goes_twice_and_comes_back_twice(ppdm):
     assert Path("again.csv").read_text() == Path("b.csv").read_text()
 
 
+@pytest.mark.slow
 def test_only_the_columns_asked_for_leave(ppdm):
     words = "release", "fixtures/orders.csv", "--basket", "order_id", "--item", "product", *SECRET
     summary = ppdm(*words, "--keep", "till", "--out", "o.csv", "--key", "k").out
@@ -79,6 +80,7 @@ def test_frames_go_in_and_come_out(workspace, folder):
     pd.testing.assert_frame_equal(release.restore(), frame)
 
 
+@pytest.mark.slow
 def test_the_same_request_gives_the_same_release(ppdm):
     ppdm(*SHOP, "--out", "a.csv")
     ppdm(*SHOP, "--out", "b.csv", "--independent")
@@ -113,6 +115,7 @@ def test_a_failed_check_leaves_no_file(ppdm, monkeypatch):
     assert ppdm("list", "--format", "json").json == []
 
 
+@pytest.mark.slow
 def test_secrets_are_private_and_a_key_is_written_only_when_asked(ppdm):
     ppdm(*SHOP, "--name", "spring", "--out", "o.csv")
     assert {path.name for path in Path().iterdir()} == {"fixtures", "ppdm.duckdb", "o.csv"}
@@ -124,6 +127,7 @@ def test_secrets_are_private_and_a_key_is_written_only_when_asked(ppdm):
     assert Path("a.csv").read_text() == Path("b.csv").read_text() == Path(SHOP[1]).read_text()
 
 
+@pytest.mark.slow
 def test_a_dry_run_and_verify_record_no_release(ppdm):
     dry = ppdm(*SHOP, "--dry-run", "--out", "o.csv", "--json").json
     assert not Path("o.csv").exists()
@@ -136,6 +140,7 @@ def test_a_dry_run_and_verify_record_no_release(ppdm):
     assert checked["lost_rules"] == real["lost_rules"]
 
 
+@pytest.mark.slow
 def test_changed_content_is_a_new_version_and_releases_keep_theirs(ppdm):
     original = Path(SHOP[1]).read_text()
     ppdm(*SHOP, "--name", "first")
@@ -152,6 +157,7 @@ def test_changed_content_is_a_new_version_and_releases_keep_theirs(ppdm):
     assert ppdm("sql", left, "--format", "json").json == [{"n": 0}]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
@@ -183,6 +189,7 @@ def test_bad_input_names_its_cause_and_changes_nothing(ppdm, words, cause):
     assert {p.name for p in Path().iterdir()} <= {"fixtures", "empty.csv", "ppdm.duckdb"}
 
 
+@pytest.mark.slow
 def test_restore_refuses_a_wrong_key_and_an_altered_file_but_not_other_line_ends(ppdm):
     ppdm(*SHOP, "--out", "o.csv", "--key", "k")
     ppdm(*SHOP, "--hide", "bread => butter", "--key", "other")

@@ -19,6 +19,7 @@ hide = ["nappies => beer"]
 """
 
 
+@pytest.mark.slow
 def test_a_policys_filter_is_never_passed_over(ppdm):
     Path("p.toml").write_text(POLICY)
     ppdm("load", "fixtures/orders.csv", *LONG, "--name", "everything")
@@ -29,6 +30,7 @@ def test_a_policys_filter_is_never_passed_over(ppdm):
     assert ppdm("verify", "o.csv", "--policy", "p.toml", "--json").json["baskets"] == 134
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "condition",
     ["list_contains(consequent, '{}')", "'{}' IN consequent", "list_has_any(consequent, ['{}'])"],
@@ -42,6 +44,7 @@ def test_labels_in_hide_where_fold_and_typos_are_refused(ppdm, condition):
     assert "Did you mean 'beer'" in release("bear", code=2).err
 
 
+@pytest.mark.slow
 def test_hide_where_sees_a_rules_text_and_says_when_it_picks_nothing(ppdm):
     picked = ppdm(
         "release", SHOP, "--hide-where", "rule = 'nappies => beer'", *THRESHOLDS, "--json"
@@ -50,6 +53,7 @@ def test_hide_where_sees_a_rules_text_and_says_when_it_picks_nothing(ppdm):
     assert "No pattern" in ppdm("release", SHOP, "--hide-where", "lift > 99", *THRESHOLDS).out
 
 
+@pytest.mark.slow
 def test_verify_never_passes_what_it_did_not_check(ppdm):
     ppdm("release", SHOP, *SECRET, "--name", "partner", "--out", "partner.csv")
     assert "--where" in ppdm("verify", "partner", *SECRET, "--where", "len(items) > 4", code=2).err
@@ -58,12 +62,14 @@ def test_verify_never_passes_what_it_did_not_check(ppdm):
     assert ppdm("rules", "partner.csv", *THRESHOLDS, "--format", "json").json
 
 
+@pytest.mark.slow
 def test_a_release_is_read_as_its_original_was(ppdm):
     made = ppdm("release", "fixtures/orders.csv", *LONG, *SECRET, "--out", "o.csv", "--json").json
     checked = ppdm("verify", "o.csv", "--against", "orders", *SECRET, "--json").json
     assert checked["lost_rules"] == made["lost_rules"]
 
 
+@pytest.mark.slow
 def test_no_listing_replaces_a_source_but_a_lost_one_can_be_restored(ppdm):
     original = Path(SHOP).read_text()
     ppdm("release", SHOP, *SECRET, "--name", "spring")
@@ -77,6 +83,7 @@ def test_no_listing_replaces_a_source_but_a_lost_one_can_be_restored(ppdm):
     assert stat.S_IMODE(Path("edits.csv").stat().st_mode) == 0o600
 
 
+@pytest.mark.slow
 def test_a_policy_can_insist_on_a_passphrase(ppdm, monkeypatch):
     Path("p.toml").write_text("passphrase = true")
     words = "release", SHOP, *SECRET, "--policy", "p.toml", "--key", "k"
@@ -99,7 +106,8 @@ def test_anonymity_alone_implies_a_table(ppdm):
     assert ppdm("verify", "o.csv", *words, "--json").json["anonymity"]["smallest_class"] >= 3
 
 
-@pytest.mark.parametrize("width", [1, pytest.param(30, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("width", [1, 30])
 def test_a_size_limit_names_the_option_that_lifts_it(ppdm, width):
     Path("big.dat").write_text(" ".join(f"{n:0{width}}" for n in range(60_000)) + "\n")
     assert "--size-factor" in ppdm("load", "big.dat", code=2).err

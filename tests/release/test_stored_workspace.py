@@ -19,6 +19,7 @@ def stored(request, folder):
     return request.param
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "source", "checksums"),
     [
@@ -39,11 +40,13 @@ def test_each_release_exports_as_it_did_and_restores(ppdm, stored, name, source,
     assert f"Release {name} of {source} is verified" in ppdm("show", name).out
 
 
+@pytest.mark.slow
 def test_its_series_goes_on(ppdm):
     words = "--hide", "bread, butter", "--min-support", "15%", "--depth", "thresholds", "--json"
     assert "delete" in ppdm("release", "shop", *words).json["sent_before"]
 
 
+@pytest.mark.slow
 def test_commands_that_only_read_leave_it_as_it_is(ppdm):
     before = Path("ppdm.duckdb").read_bytes()
     assert "outsource" in ppdm("list").out

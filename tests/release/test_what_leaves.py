@@ -1,5 +1,6 @@
 """Only what was counted and asked for leaves, and the key gives back all that was loaded."""
 
+from io import BytesIO
 from pathlib import Path
 
 import pandas as pd
@@ -7,6 +8,7 @@ import pytest
 
 import ppdm_sql
 from ppdm_sql import InputError
+from ppdm_sql.release import envelope
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -104,3 +106,35 @@ def test_restore_refuses_rows_that_are_not_the_originals(till, workspace):
     with pytest.raises(InputError, match="do not match the original's digest"):
         workspace.restore(release.name, "back.csv")
     assert not Path("back.csv").exists()
+
+
+def test_moved_lines_are_recorded_and_restored_with_all_that_stayed_behind(workspace):
+    source = Path("fixtures/orders.csv")
+    source.write_text(source.read_text() + ",beer,1,A\n")
+    data = workspace.load(source, basket="order_id", item="product", with_="till")
+    release = data.release(hide=["nappies => beer"], keep="quantity", side_effects=False, **OUTPUTS)
+    before, after = pd.read_csv(source).dropna(), pd.read_csv("out.csv")
+    assert list(after) == ["order_id", "product", "quantity"]
+    assert after.groupby("product").quantity.sum().equals(before.groupby("product").quantity.sum())
+    moves = workspace.sql("SELECT donor::INT, receiver::INT, item FROM vault.moves").to_numpy()
+    held = set(zip(after.order_id, after["product"], strict=True))
+    assert len(moves) == release.lines_moved > 0
+    assert all((to, item) in held and (donor, item) not in held for donor, to, item in moves)
+    ppdm_sql.restore("out.csv", key="k", out="back.csv")
+    assert Path("back.csv").read_bytes() == source.read_bytes()
+
+
+def test_a_key_whose_remainder_was_rewritten_is_refused(till):
+    till.release(**SECRET, **OUTPUTS)
+    text, _, cells = envelope.unseal(Path("k"), str).partition(b"\0")
+    other = pd.read_parquet(BytesIO(cells)).assign(c4="mid").to_parquet()
+    for rewritten, complaint in (cells[:-9], "damaged key"), (other, "original's digest"):
+        Path("k").write_bytes(envelope.seal(text + b"\0" + rewritten, None))
+        with pytest.raises(InputError, match=complaint):
+            ppdm_sql.restore("out.csv", key="k")
+
+
+def test_an_extract_is_restored_without_the_mined_column(till):
+    till.release(hide=["tea, jam"], min_count=8, depth="thresholds", treatment="dummy", **OUTPUTS)
+    lines = ppdm_sql.restore("out.csv", key="k", partial=True).astype(str).to_numpy().tolist()
+    assert sorted(lines) == sorted([str(n), item] for n in range(1, 11) for item in ("tea", "jam"))
