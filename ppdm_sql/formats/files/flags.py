@@ -89,7 +89,7 @@ def _columns(table: Table, schema: SourceSchema) -> dict[str, _Column]:
 def empty_rows_are_baskets(others: Table, schema: SourceSchema) -> bool:
     """Whether, to judge by the `others`, a basket that lost all its items is an empty row."""
     columns = _columns(others, schema)
-    flags = [columns.pop(name) for name in _sorted_out(columns, schema)[0]]
+    flags = [columns.pop(name) for name in _sorted_out(others, columns, schema)[0]]
     if any("" not in map(_plain, column.absent) for column in columns.values()):
         return False
     used = [list(map(_plain, column.absent)) for column in flags if column.present]
@@ -97,38 +97,57 @@ def empty_rows_are_baskets(others: Table, schema: SourceSchema) -> bool:
     return any(absent[:1] == [""] for absent in used) or (bool(used) and not spelled)
 
 
-def _sorted_out(columns: dict[str, _Column], schema: SourceSchema) -> tuple[list[str], list[str]]:
+def _sorted_out(
+    table: Table, columns: dict[str, _Column], schema: SourceSchema
+) -> tuple[list[str], list[str]]:
     """The flag columns, and the other columns of numbers that could as well be quantities."""
     pure = {name: column for name, column in columns.items() if column.is_pure}
+    # Ids never repeat. Nor may the quantities of a very short file, whose first column is unclear.
+    unique = {name for name, column in columns.items() if column.spellings == column.uses.total()}
     numbers = {
         name: column
         for name, column in columns.items()
         if column.is_numeric and not column.is_pure
-        # Ids never repeat.
-        if column.spellings < column.uses.total()
-        or (column.spellings < _FEWEST_IDS and name != schema.columns[0])
+        if name not in unique or (column.spellings < _FEWEST_IDS and name != schema.columns[0])
     }
     zeros = any(column.has_zero for column in (pure | numbers).values())
     # Where the flags have zeros, a column that only has blanks, such as an age, has missing values.
     doubtful = {n: c for n, c in numbers.items() if c.has_zero or (c.absent and not zeros)}
     # An item is often absent, or sometimes bought once. An income is neither.
-    counts = [
-        n for n, c in doubtful.items() if "1" in c.present or c.support <= 0.8 * c.uses.total()
-    ]
-    if counts:
+    flags = pure | {
+        n: c for n, c in doubtful.items() if "1" in c.present or c.support <= 0.8 * c.uses.total()
+    }
+    if 2 * sum(not column.is_numeric for column in pure.values()) >= len(flags):
+        flags = pure
+    flags = _without_totals(table, schema, flags)
+    if len(flags) > len(pure):
         # An item that is in every basket has no zero to tell it by.
-        doubtful |= {name: column for name, column in numbers.items() if not column.absent}
-        counts += [n for n, c in doubtful.items() if "1" in c.present and not c.absent]
-    if 2 * sum(not column.is_numeric for column in pure.values()) >= len(pure) + len(counts):
-        counts = []
-    flags = {name: column for name, column in columns.items() if name in pure or name in counts}
-    amount, support = (sum(getattr(c, of) for c in flags.values()) for of in ("amount", "support"))
-    for name in counts if len(flags) > 2 else ():
-        # A column that adds up its row would show each edit.
-        own = flags[name]
-        if own.support * 2 > own.uses.total() and own.amount in (amount / 2, support - own.support):
-            del flags[name]
-    return list(flags), [name for name in doubtful if name not in flags]
+        always = {name: column for name, column in numbers.items() if not column.absent}
+        doubtful |= always
+        flags |= {name: column for name, column in always.items() if "1" in column.present}
+        flags = _without_totals(table, schema, flags) if always else flags
+    short = [
+        n for n, c in columns.items() if c.is_numeric and c.has_zero and c.spellings < _FEWEST_IDS
+    ]
+    return [n for n in columns if n in flags], [n for n in (*doubtful, *short) if n not in flags]
+
+
+def _without_totals(
+    table: Table, schema: SourceSchema, flags: dict[str, _Column]
+) -> dict[str, _Column]:
+    """A quantity that nearly every basket has may be its size or bill, which shows each edit."""
+    counts = {name: column for name, column in flags.items() if not column.is_pure}
+    if not counts:
+        return flags
+    slots = {"positions": list(map(schema.position, flags)), "present": list(PRESENT)}
+    [baskets] = step("formats/files/flags:baskets_with_items", table, **slots).column()
+    common = [name for name, column in counts.items() if column.support >= 0.9 * baskets]
+    others = [column.support for name, column in flags.items() if name not in common]
+    # Without a zero to show that it follows the others, a total is at least their number.
+    totals = [
+        n for n in common if others[1:] and (flags[n].absent or flags[n].amount >= sum(others))
+    ]
+    return {name: column for name, column in flags.items() if name not in totals}
 
 
 def find_flags(
@@ -139,7 +158,7 @@ def find_flags(
     An unread column is no flag, yet so much like one that it may hold an item.
     """
     columns = {name: c for name, c in _columns(table, schema).items() if name not in reserved}
-    names, doubtful = _sorted_out(columns, schema)
+    names, doubtful = _sorted_out(table, columns, schema)
     flags = {name: columns.pop(name) for name in names}
     # A column that shows only one of its marks takes the other from the columns that show both.
     pairs = Counter((c.present[0], c.absent[0]) for c in flags.values() if c.present and c.absent)

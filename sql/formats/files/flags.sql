@@ -31,3 +31,11 @@ SELECT
 FROM kinds
 GROUP BY position, kind, CASE WHEN kind = 'mark' THEN cell END
 ORDER BY total DESC, list_contains($noes, lower(trim(spelling))) DESC, spelling
+
+-- name: baskets_with_items
+-- The number of rows that have a flag set, or a quantity above zero, at any of the positions.
+SELECT count(*)
+FROM $source AS source
+WHERE len(list_filter(list_select(cells, $positions), lambda cell:
+    list_contains($present, lower(trim(cell))) OR regexp_matches(cell, '^[\s0.,]*[1-9]')
+)) > 0
