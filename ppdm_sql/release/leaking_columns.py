@@ -109,6 +109,7 @@ def find(star: Star, kept: Collection[str], policy: Policy) -> dict[str, str]:
             others=list(vocabulary.followers),
         ),
     }
+    slots["held"] = local.view("release/leaking_columns:held", contents=slots["contents"])
     reasons: dict[str, str] = {}
     for step, reason in checks.items():
         for (position,) in local.rows(step, **slots):

@@ -64,6 +64,11 @@ FROM $rows AS source
 LEFT JOIN held USING (basket)
 GROUP BY basket
 
+-- name: held
+-- Each basket's items, with the number of baskets that hold each.
+SELECT *, count(*) OVER (PARTITION BY item) AS holders
+FROM (SELECT basket, unnest(items) AS item FROM $contents AS contents)
+
 -- name: totals
 -- Columns that equal a count, sum or mean of the basket's lines, or rise closely with a count or sum.
 WITH sums AS (
@@ -117,7 +122,7 @@ named AS (
         OR list_contains(regexp_split_to_array(lower(text), '[\s,;|\[\]{}"'']+'), word)
     ) AS names_one
     FROM $steady AS steady
-    JOIN (SELECT basket, unnest(items) AS item FROM $contents AS contents) USING (basket)
+    JOIN $held AS held USING (basket)
     JOIN spelled USING (item)
     GROUP BY position, basket
 )
@@ -130,14 +135,10 @@ WITH marked AS (
     SELECT basket, position, count(*) OVER (PARTITION BY position) AS marks
     FROM $steady AS steady
     WHERE number IS DISTINCT FROM 0 AND lower(text) NOT IN ('f', 'false', 'n', 'no', 'none', '-')
-),
-held AS (
-    SELECT *, count(*) OVER (PARTITION BY item) AS holders
-    FROM (SELECT basket, unnest(items) AS item FROM $contents AS contents)
 )
 SELECT position
 FROM marked
-JOIN held USING (basket)
+JOIN $held AS held USING (basket)
 WHERE marks BETWEEN 4 AND 0.8 * (SELECT count(*) FROM $contents AS contents)
 GROUP BY position, item, marks, holders
 HAVING count(*) >= 0.9 * (marks + holders - count(*))
@@ -292,14 +293,10 @@ WHERE repeats >= 2 AND chance < 1 AND agreeing / repeats - chance >= 0.9 * (1 - 
 WITH marked AS (
     SELECT basket, position, text, count(*) OVER (PARTITION BY position, text) AS marks
     FROM $steady AS steady
-),
-held AS (
-    SELECT *, count(*) OVER (PARTITION BY item) AS holders
-    FROM (SELECT basket, unnest(items) AS item FROM $contents AS contents)
 )
 SELECT position
 FROM marked
-JOIN held USING (basket)
+JOIN $held AS held USING (basket)
 WHERE marks BETWEEN 8 AND 0.8 * (SELECT count(*) FROM $contents AS contents)
 GROUP BY position, text, item, marks, holders
 HAVING count(*) >= 0.9 * (marks + holders - count(*))
