@@ -25,7 +25,7 @@ _ROOM = 0.75
 # Evidence is shown to one decimal, and must not be shown at its limit.
 _ROUNDING = 0.06
 _HIGHEST_AIM, _VIEW_AIM = 0.8, 2.6
-# What it may cost, in broken patterns, to make a gap one basket shallower.
+# What it may cost, in typical edits, to make a gap one basket shallower.
 _GAP, _GAP_AT_FULL_DEPTH = 3.0, 0.1
 
 
@@ -42,7 +42,7 @@ class Reading:
 class Limit(ABC):
     tracker: Tracker
     worth: float
-    """The most that one basket's progress may cost, in broken patterns. Infinite for a must."""
+    """The most that one basket's progress may cost, in typical edits. Infinite for a must."""
 
     @abstractmethod
     def read(self) -> Reading: ...

@@ -8,6 +8,7 @@ an augmented Lagrangian. An edit that has become dear or needless is undone by t
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 
 import numpy as np
 
@@ -21,14 +22,16 @@ from ppdm_sql.model.feedback import progress
 
 _FEE = 0.04
 """What an edited line costs, in broken patterns."""
-_ROUNDS = 12
-_SPARE_ROUNDS = 30
-_FIRST_SMOOTHING, _LAST_SMOOTHING = 1.0, 0.05
+_FIRST_SMOOTHING, _LAST_SMOOTHING = 0.5, 0.05
 _FIRST_PRICE = 0.1
-_STIFFENING = 1.6
+_DEAREST = 1e9
 _LEAST_OFFERS = 1500
 _STEPS = 3
-_DEAREST = 1e6
+_SAMPLED = 4
+# Where many patterns are watched there are fewer rounds. Work is counted in rules priced.
+_FEWEST_ROUNDS, _MOST_ROUNDS, _WORK = 5, 12, 1_500_000
+# After those, the search goes on while limits are broken, unless that many rounds bring no progress.
+_PATIENCE = 5
 
 
 @dataclass(frozen=True, order=True)
@@ -49,31 +52,41 @@ class Search:
         sizes = [len(reading.over) for reading in self._readings]
         self._first_row = np.cumsum([0, *sizes])
         # One more row, which is never over, stands for the baskets outside a limit's slices.
-        self._worth = np.repeat([min(limit.worth, _DEAREST) for limit in limits] + [0], [*sizes, 1])
+        self._wished = np.repeat([limit.worth for limit in limits] + [0], [*sizes, 1])
 
     def run(self, transfers: Sequence[Move]) -> list[Limit]:
         """Leave the lines in the best state found, and return the musts that it still breaks."""
         self._recount(range(len(self.limits)))
+        self._room = np.zeros(len(self._wished))
+        """By row: how much further inside its limit the search aims, since it kept straying out."""
         over = self._over()
-        self._price = np.zeros_like(over)
-        self._stiffness = _FIRST_PRICE / np.maximum(np.abs(over) / 4, 2)
         self._most = _LEAST_OFFERS + int(2 * over.max())
-        best, kept = self._score(), self._snapshot()
-        for turn in range(_ROUNDS + _SPARE_ROUNDS):
-            progress("Erasing", min(turn, _ROUNDS), _ROUNDS)
-            done = min(1, turn / (_ROUNDS - 1))
+        usual = max([1, *(self._usual_harm(transfer) for transfer in transfers[:_SAMPLED])])
+        self._worth = np.minimum(self._wished * usual, _DEAREST)
+        self._price = np.zeros_like(over)
+        self._stiffness = _FIRST_PRICE * usual / np.maximum(np.abs(over) / 4, 2)
+        work = sum(len(transfer.affected.rules.whole) + 1 for transfer in transfers)
+        rounds = min(max(_WORK // max(work, 1), _FEWEST_ROUNDS), _MOST_ROUNDS)
+        best, kept, fruitless = self._score(), self._snapshot(), 0
+        for turn in count(1):
+            progress("Erasing", min(turn, rounds), rounds)
+            done = min(1, (turn - 1) / (rounds - 1))
             smoothing = _FIRST_SMOOTHING * (_LAST_SMOOTHING / _FIRST_SMOOTHING) ** done
             for transfer in transfers:
                 self._visit(transfer, smoothing)
             self._recount(range(len(self.limits)))
-            if (score := self._score()) < best:
+            score = self._score()
+            fruitless = 0 if score.missing < 0.95 * best.missing else fruitless + 1
+            if score < best:
                 best, kept = score, self._snapshot()
-            if done == 1 and not best.missing:
+            if done == 1 and (not best.missing or fruitless >= _PATIENCE + (best.missing < 50) * 10):
                 break
             before, over = over, self._over()
             self._price = self._prices(over)
-            is_slow = (over > 0.5) & ((over > before / 3) | (done == 1))
-            self._stiffness *= np.where(is_slow, _STIFFENING ** (1 + (done == 1)), 1)
+            # A row that hardly improves is priced far too low.
+            slowness = (over > 0.5) * (1 * (over > before / 3) + 2 * (over > 0.8 * before))
+            self._stiffness = np.minimum(self._stiffness * 1.6**slowness, _DEAREST)
+            self._room += (turn >= rounds - 1) * self._is_broken() * (over < 10)
         self.lines.return_to(kept[0])
         self.watched.counts[:] = kept[1]
         self._recount(range(len(self.limits)))
@@ -119,6 +132,13 @@ class Search:
             is_donor = chosen < offers.donors
             transfer.apply(offers.baskets[chosen[is_donor]], offers.baskets[chosen[~is_donor]])
 
+    def _usual_harm(self, transfer: Move) -> float:
+        """What a typical edit costs. In dense data that is many patterns, and prices start higher."""
+        offers = transfer.offers(lambda donors: np.zeros(len(donors)), 64, self.random)
+        effects = transfer.affected.effects(offers.before, offers.after)
+        harm = effects @ transfer.affected.prices(self.watched.counts, _FIRST_SMOOTHING)[0]
+        return float(np.abs(harm).sum() / max(len(harm), 1))
+
     def _urgency(self, transfer: Move, numbers: list[int], prices: Floats, donors: Ints) -> Floats:
         """What the limits would gain if each of these gave up the victim."""
         before = self.lines.held[:, donors] > 0
@@ -149,15 +169,18 @@ class Search:
             self._readings[n] = self.limits[n].read()
 
     def _over(self) -> Floats:
-        return np.concatenate([*(reading.over for reading in self._readings), [0]])
+        return np.concatenate([*(reading.over for reading in self._readings), [0]]) + self._room
 
     def _prices(self, over: Floats) -> Floats:
         return np.clip(self._price + self._stiffness * over, 0, self._worth)
 
+    def _is_broken(self) -> Flags:
+        return np.concatenate([*(reading.is_broken for reading in self._readings), [False]])
+
     def _score(self) -> Score:
-        is_broken = np.concatenate([*(reading.is_broken for reading in self._readings), [False]])
-        over, is_must = np.maximum(self._over(), 1) * is_broken, self._worth == _DEAREST
-        wishes = (over * self._worth)[~is_must].sum()
+        over = np.maximum(self._over() - self._room, 1) * self._is_broken()
+        is_must = self._wished == np.inf
+        wishes = over[~is_must] @ self._worth[~is_must]
         edited = self.lines.edited()
         return Score(float(over[is_must].sum()), self.watched.harm() + wishes + _FEE * edited)
 

@@ -21,13 +21,13 @@ from ppdm_sql.store.star import Facts
 # A pattern could become a ghost from this share of a threshold, or this many deviations below it.
 _NEAR, _DEVIATIONS = Fraction(7, 10), 3
 _MOST_NEAR_ITEMSETS = 300_000
-_MOST_ITEMSETS, _MOST_RULES = 30_000, 100_000
+_MOST_ITEMSETS, _MOST_RULES = 20_000, 60_000
 _MOST_RULES_TO_DERIVE = 3_000_000
 # Where rules are what counts, an itemset only tips the balance.
 _ITEMSET_WEIGHT = 1 / 64
 
 _LEAST_COUNT, _LEAST_SUPPORT, _CHOSEN_CONFIDENCE = 5, 0.001, Fraction(1, 5)
-_MOST_CHOSEN_ITEMSETS, _MOST_CHOSEN_RULES = 50_000, 400_000
+_MOST_CHOSEN_ITEMSETS, _MOST_CHOSEN_RULES = 50_000, 150_000
 
 
 def choose_thresholds(facts: Facts, frequency: Frequency) -> Frequency:
