@@ -1,5 +1,5 @@
-"""Blocking: a victim's cell reads `?`, and so does a cell in the same column of its basket's twin,
-which does not hold the victim. So `?` does not mean present, and counts become ranges."""
+"""Blocking: a victim's cell reads `?`, and so do decoy cells in the same column that do not hold
+the victim. So `?` does not mean present, and counts become ranges."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,10 +7,9 @@ from typing import Any
 
 from ppdm_sql.disguise.decoy_baskets import find_decoy_baskets
 from ppdm_sql.disguise.parts import Treated, Treatment
-from ppdm_sql.editing.draft import FIRST_FAKE, Draft, Edits
-from ppdm_sql.editing.rewrite import deletions, rewrite, rows_of, victims
+from ppdm_sql.editing.draft import FIRST_FAKE, Draft
+from ppdm_sql.editing.rewrite import deletions, rewrite, victims
 from ppdm_sql.engine import Table
-from ppdm_sql.formats import layouts
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.mining.counts import count_itemsets
 from ppdm_sql.model.errors import InputError
@@ -40,60 +39,32 @@ def refuse_unsuitable(policy: Policy, rows: Rows) -> None:
         )
 
 
-class Decoys:
-    """In a table, a blocked cell withholds whatever value it had. So the decoys are edits, which
-    count as side effects, and hiding is checked again after them."""
+def decoy_cells(draft: Draft, secret: bytes) -> Table | None:
+    """(row, basket, position): in flags, each victim's column in a decoy basket that lacks it.
 
-    def __init__(self, policy: Policy, secret: bytes) -> None:
-        planning = policy.planning
-        self.spared = [*planning.never_edit, *(item for p in planning.protect for item in p.items)]
-        self.secret = secret
-        self.placed = False
-
-    def plan(self, draft: Draft) -> Draft:
-        if (
-            self.placed
-            or not draft.base.rows.schema.layout.one_value_per_column
-            or not draft.tally["items_removed"]
-        ):
-            return draft
-        self.placed = True
-        local, base = draft.local, draft.base
-        cells = _decoy_cells(draft, victims(draft), self.secret)
-        edits = local.make(
-            "disguise/block:withheld",
-            cells=cells,
-            mentions=layouts.mentions(base.rows, rows_of(draft, cells)),
-            spellings=base.spellings,
-            spared=[base.vocabulary.find(label) or 0 for label in self.spared],
-        )
-        return draft if edits.is_empty() else draft.edited(Edits(edits))
-
-    def check(self, released: Star, original: Star | None) -> Finding:
-        return Finding()
-
-
-def _decoy_cells(draft: Draft, lost: Table, secret: bytes) -> Table:
-    """(basket, position): the victims' columns in their twins, where these lack the victim."""
-    twins = find_decoy_baskets(draft, secret)
+    In a table every cell has a value to lose, so there the decoys are among the draft's edits.
+    """
+    if not draft.base.rows.schema.layout.column_is_item:
+        return None
     return draft.local.make(
         "disguise/block:decoy_cells",
-        victims=lost,
-        decoy_baskets=twins,
+        victims=victims(draft),
+        decoy_baskets=find_decoy_baskets(draft, secret),
         facts=draft.base.facts.table,
     )
 
 
 def treat(draft: Draft, policy: Policy, secret: bytes) -> Treated:
-    local, schema = draft.local, draft.base.rows.schema
-    lost = victims(draft)
-    cells = local.view("disguise/block:cells", cells=lost, mark=MARK, first_fake=FIRST_FAKE)
-    if schema.layout.column_is_item:
-        decoys = _decoy_cells(draft, lost, secret)
-        marked = local.view("disguise/block:cells", cells=decoys, mark=MARK, first_fake=FIRST_FAKE)
-        cells = local.union([cells, marked])
+    local = draft.local
+    cells = local.union(
+        [
+            local.view("disguise/block:cells", cells=one, mark=MARK, first_fake=FIRST_FAKE)
+            for one in (victims(draft), decoy_cells(draft, secret))
+            if one
+        ]
+    )
     overlay = rewrite(draft, replace(deletions(draft), cells=cells.store()))
-    return Treated(overlay, replace(schema, blocked=MARK), (Section(KIND),))
+    return Treated(overlay, replace(draft.base.rows.schema, blocked=MARK), (Section(KIND),))
 
 
 def check(section: Section, released: Star, patterns: Sequence[Pattern]) -> Finding:
@@ -144,5 +115,5 @@ TREATMENT = Treatment(
     marks_cells=True,
     refuse_unsuitable=refuse_unsuitable,
     check=check,
-    criterion=Decoys,
+    decoy_cells=decoy_cells,
 )

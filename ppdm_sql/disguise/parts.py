@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ppdm_sql.editing.draft import Criterion, Draft
+from ppdm_sql.editing.draft import Draft
 from ppdm_sql.engine import Table
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.draws import derive
@@ -44,8 +44,8 @@ class Treatment:
     """Raises InputError for a reason that the properties do not cover."""
     check: Callable[[Section, Star, Sequence[Pattern]], Finding] | None = None
     """Verifies the treatment's section against the written file."""
-    criterion: Callable[[Policy, bytes], Criterion] | None = None
-    """Makes edits of the treatment's own, which the other criteria must see."""
+    decoy_cells: Callable[[Draft, bytes], Table | None] | None = None
+    """(basket, position): the cells that it marks beside those of the victims."""
 
     @property
     def only_removes(self) -> bool:

@@ -16,7 +16,7 @@ from ppdm_sql.disguise import (
 from ppdm_sql.disguise.parts import Encoding, Job, Treated, Treatment
 from ppdm_sql.disguise.treatments import TREATMENTS, find_treatment
 from ppdm_sql.editing import overlay
-from ppdm_sql.editing.draft import Criterion, Draft
+from ppdm_sql.editing.draft import Draft
 from ppdm_sql.formats.remote import LOAD_LOCALLY
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
@@ -71,12 +71,6 @@ def _refuse_layout(treatment: Treatment, layout: Layout) -> None:
             f"--treatment {treatment.name} needs the flags or table layout: the {layout} layout "
             "has no cell for an absent item. Use --treatment move, dummy or delete."
         )
-
-
-def criteria(policy: Policy, secret: bytes) -> list[Criterion]:
-    """What the treatment adds to the planning loop, after hiding."""
-    criterion = find_treatment(policy.disguise.treatment).criterion
-    return [criterion(policy, secret)] if criterion else []
 
 
 def treat(draft: Draft, policy: Policy, secret: bytes) -> Treated:

@@ -1,9 +1,11 @@
 """The criteria that a policy sets, for planning a release and for checking any file."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from ppdm_sql.disguise.treatments import find_treatment
 from ppdm_sql.editing.draft import Criterion
+from ppdm_sql.hiding.complete_rows import CompleteRows
 from ppdm_sql.hiding.criterion import Hiding
 from ppdm_sql.hiding.request import Request
 from ppdm_sql.hiding.views import View, Views
@@ -29,6 +31,8 @@ def read_request(policy: Policy, known: Vocabulary, owner: bytes | None = None) 
 class Criteria:
     people: tuple[Criterion, ...]
     hiding: Hiding | None
+    policy: Policy
+    secret: bytes
     series: Criterion | None = None
 
     @classmethod
@@ -39,7 +43,7 @@ class Criteria:
             return cls.for_checking(policy, request)
         treatment = find_treatment(policy.disguise.treatment).name
         people = tuple(tables.criteria(policy.anonymity, secret, treatment))
-        return cls(people, Hiding(request) if request else None)
+        return cls(people, Hiding(request) if request else None, policy, secret)
 
     @classmethod
     def for_checking(cls, policy: Policy, known: Vocabulary) -> "Criteria":
@@ -55,10 +59,11 @@ class Criteria:
             criteria.hiding.views = views
         return criteria
 
-    @property
+    @cached_property
     def all(self) -> list[Criterion]:
         """People come first: generalising a value may already hide a pattern."""
-        return [*self.people, *filter(None, [self.series, self.hiding])]
+        blanks = self.hiding and CompleteRows(self.hiding, self.policy, self.secret)
+        return [*self.people, *filter(None, [self.series, self.hiding, blanks])]
 
     def check(self, released: Star, original: Star | None) -> Finding:
         return Finding.merged(criterion.check(released, original) for criterion in self.all)

@@ -76,7 +76,7 @@ def plan(dataset: DatasetRecord, content: Content, asked: Policy) -> Candidate:
         criteria = _with_series(criteria, dataset, content, carried, policy, series)
     if hiding := criteria.hiding:
         hiding.views, hiding.means = terms.views.populations, replace(terms.means, secret=secret)
-    draft = satisfy(Draft.of(carried.star), [*criteria.all, *disguise.criteria(policy, secret)])
+    draft = satisfy(Draft.of(carried.star), criteria.all)
     if sent and criteria.hiding and is_open(policy.given()):
         _point_out_others(criteria.hiding, [one for one in sent if one not in series])
     progress("Applying the edits")

@@ -3,16 +3,8 @@
 WITH cells AS (SELECT unnest(list_select(cells, $positions)) AS cell FROM $rows AS source)
 SELECT count(*) > 0 AS in_use FROM cells WHERE list_contains($marks, trim(coalesce(cell, '')))
 
--- name: withheld
--- As edits, the values in the decoy cells of a table.
-SELECT basket, item, false AS present
-FROM $mentions AS mentions
-SEMI JOIN $cells AS cells USING (basket, position)
-JOIN $spellings AS spellings USING (spelling)
-WHERE NOT list_contains(CAST($spared AS INTEGER[]), item)
-
 -- name: decoy_cells
--- The cells that mirror the victims in their decoy_baskets, where the decoy_basket lacks the victim.
+-- The cells that mirror the victims in their decoy baskets, where the decoy basket lacks the victim.
 SELECT DISTINCT decoy_basket AS row, decoy_basket AS basket, position
 FROM $victims AS victims
 JOIN $decoy_baskets AS decoy_baskets USING (basket)
