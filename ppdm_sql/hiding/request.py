@@ -22,7 +22,7 @@ from ppdm_sql.model.draws import draw
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import notice
 from ppdm_sql.model.labels import fold
-from ppdm_sql.model.layouts import BASKETS, Layout
+from ppdm_sql.model.layouts import Layout
 from ppdm_sql.model.options import Frequency, Planning, Secrets
 from ppdm_sql.model.options.hiding import ASSOCIATION, FULL, THRESHOLDS
 from ppdm_sql.model.patterns import Pattern
@@ -139,9 +139,7 @@ class Request:
             margin *= 1 + Fraction(step, 2 * _MARGIN_STEPS)
         return self.thresholds.lowered(margin)
 
-    def select(
-        self, facts: Facts, vocabulary: Vocabulary, layout: Layout = BASKETS
-    ) -> list[Pattern]:
+    def select(self, facts: Facts, vocabulary: Vocabulary, layout: Layout) -> list[Pattern]:
         """The patterns that `--hide-item`, `--hide-where` and `--hide-all` pick in this data."""
         if not (self.items or self.where or self.everything):
             return []

@@ -114,7 +114,7 @@ class Strata:
         sides seem to avoid each other. It arises where all baskets have one length.
         """
         stands_alone = self.counts[..., NEITHER] > 0
-        joined = np.cumsum(stands_alone, axis=1) - stands_alone
+        joined: Ints = np.cumsum(stands_alone, axis=1) - stands_alone
         like = (joined[:, :, None] == joined[:, None, :]) @ self.counts.astype(float)
         return (
             like.sum(axis=2),

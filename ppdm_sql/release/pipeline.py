@@ -57,7 +57,9 @@ class Candidate:
 
 
 def plan(dataset: DatasetRecord, content: Content, asked: Policy) -> Candidate:
-    terms = settle(content, asked)
+    sent = [_as_it_will_be(one, dataset, asked) for one in all_sent(content.star.engine.local)]
+    series = in_series(sent, dataset, asked.given())
+    terms = settle(content, asked, inherits=any(one.secrets for one in series))
     policy, carried = terms.policy, terms.carried
     owner = workspace_secret(content.star.engine.local)
     secret = _request_secret(owner, dataset, policy)
@@ -71,8 +73,11 @@ def plan(dataset: DatasetRecord, content: Content, asked: Policy) -> Candidate:
         policy = replace(policy, frequency=choose_thresholds(carried.star.facts, policy.frequency))
         request = replace(request, frequency=policy.frequency)
     criteria = Criteria.of(policy, request, secret)
-    sent = [_as_it_will_be(one, dataset, policy) for one in all_sent(content.star.engine.local)]
-    if series := in_series(sent, dataset, policy.given()):
+    if policy.anonymity.given():
+        from ppdm_sql.release.earlier import people_criteria
+
+        criteria = replace(criteria, people=people_criteria(content, policy, secret, sent, series))
+    if series:
         criteria = _with_series(criteria, dataset, content, carried, policy, series)
     if hiding := criteria.hiding:
         hiding.views, hiding.means = terms.views.populations, replace(terms.means, secret=secret)

@@ -26,14 +26,15 @@ class Terms:
     notes: tuple[str, ...] = ()
 
 
-def settle(content: Content, asked: Policy) -> Terms:
+def settle(content: Content, asked: Policy, *, inherits: bool) -> Terms:
+    """A release that `inherits` secrets from its series is edited even if it names none."""
     policy = _with_depth(asked)
     planning, given = policy.planning, asked.disguise.treatment
     must_move = bool(planning.totals_by) or find_treatment(given).moves_lines
     if must_move and policy.secrets.is_set:
         _require_able_to_move(policy)
     policy = _with_treatment(policy, given or (MOVE if must_move else DELETE).name)
-    carried = carry(content, policy)
+    carried = carry(content, policy, inherits=inherits)
     views = Views.of(carried.star, carried.columns, planning.per, planning.totals_by)
     notes = []
     if policy.secrets.erases and not (given or must_move):
@@ -46,7 +47,7 @@ def settle(content: Content, asked: Policy) -> Terms:
         else:
             # A moved line can give itself away in more columns than a deleted one.
             policy = _with_treatment(policy, MOVE.name)
-            carried = carry(content, policy) if policy.scope.keep else carried
+            carried = carry(content, policy, inherits=inherits) if policy.scope.keep else carried
             views = views.among(carried.columns)
     treatment, anonymity = find_treatment(policy.disguise.treatment), policy.anonymity
     means = Means(

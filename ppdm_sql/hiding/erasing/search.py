@@ -79,7 +79,9 @@ class Search:
             fruitless = 0 if score.missing < 0.95 * best.missing else fruitless + 1
             if score < best:
                 best, kept = score, self._snapshot()
-            if done == 1 and (not best.missing or fruitless >= _PATIENCE + (best.missing < 50) * 10):
+            if done == 1 and (
+                not best.missing or fruitless >= _PATIENCE + (best.missing < 50) * 10
+            ):
                 break
             before, over = over, self._over()
             self._price = self._prices(over)

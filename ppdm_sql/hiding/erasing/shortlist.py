@@ -8,6 +8,7 @@ import numpy as np
 from ppdm_sql.editing.draft import Edits
 from ppdm_sql.engine import Table
 from ppdm_sql.hiding.constraints import Counted
+from ppdm_sql.hiding.erasing.cells import cells_of
 from ppdm_sql.hiding.erasing.lines import Lines
 from ppdm_sql.hiding.erasing.task import Task
 from ppdm_sql.hiding.erasing.tracking import CustomerTracker, Tracker
@@ -35,12 +36,9 @@ class Shortlist:
             width * (_SPARE_HOLDERS + _HOLDERS * need) / max(count, 1)
             for count, need in needs.values()
         ]
-        totals = task.means.totals if task.means.moves else None
         self._listed = self.engine.make(
             "hiding/erasing/shortlist:drawn",
-            cells=totals.cells
-            if totals
-            else self.engine.view("hiding/totals:no_cell", ids=draft.base.ids),
+            cells=cells_of(task),
             frozen=task.frozen,
             holders=self.engine.view(
                 "hiding/problem/task:held",
