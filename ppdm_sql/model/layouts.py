@@ -1,8 +1,12 @@
 """The four ways in which rows hold baskets. Other code asks a layout's properties, not its name."""
 
+from dataclasses import dataclass
+from typing import ClassVar
 
-class Layout(str):
-    name: str
+
+@dataclass(frozen=True)
+class Layout:
+    name: ClassVar[str]
     """As `--layout` takes it and as stored formats hold it."""
 
     has_columns = True
@@ -22,8 +26,8 @@ class Layout(str):
     can_withhold_cell = False
     """An absent item has a cell too, so a mark there can stand for present or absent."""
 
-    def __new__(cls, *_: str) -> "Layout":
-        return super().__new__(cls, cls.name)
+    def __str__(self) -> str:
+        return self.name
 
     @property
     def row_is_basket(self) -> bool:

@@ -3,12 +3,11 @@
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ppdm_sql.model.errors import InputError, suggestion
 from ppdm_sql.model.labels import fold
-from ppdm_sql.model.layouts import LAYOUTS as LAYOUTS
-from ppdm_sql.model.layouts import Layout
+from ppdm_sql.model.layouts import LAYOUTS, Layout
 from ppdm_sql.model.style import Style
 
 # A flag cell says "present" when, trimmed and in lower case, it is one of these.
@@ -42,17 +41,6 @@ class SourceSchema:
     """`flags`: columns that could not be read as flags and yet may hold items. They never leave."""
     notations: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """What --date-format and --decimal say, by column. "" stands for every column."""
-
-    if TYPE_CHECKING:  # Until every caller passes a Layout, its name does as well.
-
-        def __init__(self, layout: str, *fields: Any, **named: Any) -> None: ...
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "layout", LAYOUTS.get(self.layout, self.layout))
-
-    @property
-    def keeps_empty_baskets(self) -> bool:
-        return self.layout.keeps_empty_baskets
 
     @property
     def item_column(self) -> str | None:
@@ -128,6 +116,7 @@ class SourceSchema:
             name: tuple(value) if isinstance(value, list) else value
             for name, value in fields.items()
         }
+        frozen["layout"] = LAYOUTS[fields["layout"]]
         frozen["flags"] = {column: tuple(marks) for column, marks in fields["flags"].items()}
         return cls(**frozen)
 
