@@ -7,6 +7,7 @@ import datetime as dt
 import uuid
 from decimal import Decimal
 
+import duckdb
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -16,8 +17,10 @@ import pytest
 from formats.file_helpers import ENGINE, LONG, cells, edited, read, written
 
 import ppdm_sql
+from ppdm_sql.engine import LocalEngine, Sql, Table
 from ppdm_sql.formats import files
 from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.options import Loading
 
 PLUS_TWO = dt.timezone(dt.timedelta(hours=2))
 MOMENT = 1_234_567_891_234_567_891
@@ -125,6 +128,21 @@ def test_a_generalised_column_of_a_kept_type_is_text(tmp_path):
     general = edited(rows, [["0", "tea", "*"]])
     assert pq.read_table(written(general, tmp_path / "o.parquet"))["value"].to_pylist() == ["*"]
     assert files.to_frame(general)["value"].tolist() == ["*"]
+
+
+def test_baskets_of_whole_numbers_come_back_as_numbers():
+    frame = pd.DataFrame({"things": [[1, 2], [3]]})
+    assert files.to_frame(read(frame))["things"].tolist() == [[1, 2], [3]]
+
+
+def test_a_month_is_not_thirty_days_and_a_moment_is_in_utc_on_any_machine():
+    engine = LocalEngine(duckdb.connect().execute("SET TimeZone = 'Asia/Tokyo'"))
+    query = "SELECT INTERVAL 1 MONTH AS term, INTERVAL 1 DAY AS wait, to_timestamp(0) AS moment"
+    rows = files.from_table(engine, Table(engine, Sql(query)), Loading(layout="table"))
+    frame = files.to_frame(rows)
+    assert (frame["term"][0], frame["wait"][0]) == ("1 month", pd.Timedelta(days=1))
+    assert str(frame["moment"].dt.tz) == files.to_arrow(rows)["moment"].type.tz == "UTC"
+    assert files.reread(engine, frame, rows.schema).digest == rows.digest
 
 
 def test_numpy_values_in_an_object_column_are_plain_ones():

@@ -95,8 +95,12 @@ def from_text(texts: Any, kind: list[Any]) -> Any:
 
 
 def kept_types(rows: Rows) -> Mapping[str, list[Any]]:
-    kept = rows.schema.style.get("arrow", {})
-    return {name: kept[name] for name in rows.schema.columns if name in kept}
+    """The types to give back. A moment without a zone of its own is in UTC, on any machine."""
+    schema = rows.schema
+    types = zip(schema.columns, schema.types, strict=True)
+    kept = {name: ["timestamp", "us", "UTC"] for name, kind in types if kind == typed.ZONED}
+    kept |= schema.style.get("arrow", {})
+    return {name: kept[name] for name in schema.columns if name in kept}
 
 
 def held_by_arrow(kind: str) -> str:

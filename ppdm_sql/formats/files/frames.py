@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import duckdb
@@ -184,7 +186,9 @@ def _without_objects(
     if values.map(_is_basket).all() and not was_spelled:
         with suppress(InputError):
             if may_be_baskets:
-                return column.map(_labels, na_action="ignore"), None
+                labels = column.map(_labels, na_action="ignore")
+                are_whole = all(map(_is_whole, chain.from_iterable(values)))
+                return labels, "BIGINT[]" if are_whole and values.map(len).any() else None
         lists = values.map(objects.plain)
         kinds = {type(item) for items in lists for item in items if item is not None}
         if all(type(items) is list for items in lists) and kinds in ({str}, {int}, {float}):
@@ -195,6 +199,10 @@ def _without_objects(
 
 def _is_basket(value: Any) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes | bytearray | Mapping)
+
+
+def _is_whole(item: Any) -> bool:
+    return isinstance(item, Integral) and abs(int(item)) < 2**63
 
 
 def _is_missing(value: Any) -> bool:
@@ -252,7 +260,9 @@ def to_frame(rows: Rows) -> "pd.DataFrame":
         types = zip(schema.columns, schema.types, strict=True)
         exact = objects.parser({"kinds": ["decimal"], "texts": []})
         parsers |= {name: exact for name, kind in types if kind.startswith("DECIMAL(")}
-    table = typed.to_table(typed.as_text(rows.at_hand(), {*kept, *parsers}), _held_by_pandas)
+    rows = rows.at_hand()
+    texts = {*kept, *parsers, *_with_months(rows)}
+    table = typed.to_table(typed.as_text(rows, texts), _held_by_pandas)
     frame = rows.engine.local.run("engine/base:everything", source=table).df()
     for name, kind in typed.types_of(table).items():
         if kind.endswith("]"):
@@ -269,6 +279,18 @@ def to_frame(rows: Rows) -> "pd.DataFrame":
             if name in schema.columns:
                 frame[name] = _categorical(frame[name], known["values"], known["ordered"])
     return frame
+
+
+def _with_months(rows: Rows) -> list[str]:
+    """A database's intervals that count months, which pandas would take for 30 days each."""
+    schema = rows.schema
+    return [
+        name
+        for at, (name, kind) in enumerate(zip(schema.columns, schema.types, strict=True), 1)
+        if kind == "INTERVAL"
+        and schema.style.get("type") != "frame"
+        and rows.engine.rows("formats/files/frames:with_months", source=rows.table, at=at)
+    ]
 
 
 def to_arrow(rows: Rows) -> "pa.Table":

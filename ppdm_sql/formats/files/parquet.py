@@ -69,7 +69,7 @@ def _whole(path: Path) -> Iterator[None]:
 
 
 def write(rows: Rows, path: Path) -> None:
-    if arrow.kept_types(rows):
+    if rows.schema.style.get("arrow"):
         with path.open("wb") as file:
             pq.write_table(arrow.to_arrow(rows), file)
     else:

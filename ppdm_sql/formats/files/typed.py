@@ -17,7 +17,7 @@ from ppdm_sql.model.options import Loading
 from ppdm_sql.model.schema import SourceSchema
 from ppdm_sql.model.style import Style
 
-_ZONED = "TIMESTAMP WITH TIME ZONE"
+ZONED = "TIMESTAMP WITH TIME ZONE"
 
 
 def listing(parts: Iterable[Sql]) -> Sql:
@@ -56,7 +56,7 @@ def aliased(value: Sql, name: str) -> Sql:
 
 
 def _spelled(table: Table, value: Sql, kind: str) -> Sql:
-    if kind == _ZONED:
+    if kind == ZONED:
         return table.engine.compose("formats/files/typed:zoned_text", value=value)
     return Sql(f"CAST({value.text} AS VARCHAR)", value.values)
 
