@@ -68,7 +68,7 @@ class Data(ABC):
         if of_rules:
             limit = frequency.max_rules
             rules = derive_rules(itemsets, thresholds, limit, selection.max_consequent)
-        listing = Listing(itemsets, vocabulary, selection)
+        listing = Listing(itemsets, vocabulary, selection, {"evidence": self._with_evidence})
         shown = (listing.of_rules(rules) if rules else listing.of_itemsets()).store()
         if self.workspace.records_changes and self.name:
             mined = Listing(itemsets, vocabulary).everything(rules)
@@ -79,3 +79,9 @@ class Data(ABC):
                 for name, listed in mined.items():
                     save_mining(self.name, name, listed, thresholds, facts.baskets)
         return shown
+
+    def _with_evidence(self, rules: Table) -> Table:
+        from ppdm_sql.mining.evidence import Sizes, with_evidence
+
+        star = self.star
+        return with_evidence(star.facts, Sizes.of(star.vocabulary, star.rows.schema.layout), rules)

@@ -1,6 +1,7 @@
 """Checking data that anyone made against a policy. Nothing is recorded."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -74,7 +75,7 @@ def verify(
         names.append(name)
         stars.append(mined_like(star, model) if model else star)
     reader.refuse_unused()
-    criteria = Criteria.of(policy, known_items(stars[-1], None))
+    criteria = Criteria.for_checking(policy, known_items(stars[-1], None))
     if len(data) > 1:
         files = list(zip(names, stars[-len(data) :], strict=True))
         summary = _verify_merged(policy, criteria, files, original)
@@ -148,7 +149,10 @@ def _verify_merged(
     names, stars = zip(*files, strict=True)
     merged = replace(stars[-1], facts=merge(stars))
     summary = Summary(name=f"{', '.join(names)} merged")
-    summary |= verify_rows(policy, replace(criteria, people=()), merged, original)
+    # Views go by one file's basket keys, so they are checked in each file alone.
+    if hiding := copy(criteria.hiding):
+        hiding.views = None
+    summary |= verify_rows(policy, replace(criteria, people=(), hiding=hiding), merged, original)
     told = set(summary["faults"])
     for name, star in files:
         faults = criteria.check(replace(star, vocabulary=merged.vocabulary), None).faults

@@ -25,8 +25,7 @@ if TYPE_CHECKING:
 app = typer.Typer(
     name="ppdm",
     help="Hide association rules and people in a data set before sharing it.",
-    epilog="Example: ppdm release sales.csv --hide 'a, b => c' --min-support 1% "
-    "--min-confidence 30% --out partner.csv --key partner.key",
+    epilog="Example: ppdm release sales.csv --hide 'a, b => c' --out partner.csv --key partner.key",
     no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,

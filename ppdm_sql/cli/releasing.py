@@ -35,8 +35,8 @@ def asker(wanted: bool, *, new: bool = False) -> Callable[[], str] | None:
 
 @command(
     RELEASE,
-    example="ppdm release sales.csv --hide 'curd, yogurt => milk' --min-support 1% \\\n"
-    "      --min-confidence 30% --out partner.csv --key partner.key",
+    example="ppdm release sales.csv --hide 'curd, yogurt => milk' \\\n"
+    "      --out partner.csv --key partner.key",
 )
 def release(
     call: Call, data: DataArgument, passphrase: Passphrase = False, as_json: Json = False
@@ -62,8 +62,7 @@ def release(
 
 @command(
     VERIFY,
-    example="ppdm verify partner.csv --against sales.csv --hide 'curd, yogurt => milk' \\\n"
-    "      --min-support 1% --min-confidence 30%",
+    example="ppdm verify partner.csv --against sales.csv --hide 'curd, yogurt => milk'",
 )
 def verify(
     call: Call,

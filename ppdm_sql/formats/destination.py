@@ -71,9 +71,11 @@ def _is_part_of(path: Path, precious: Path) -> bool:
     if os.path.exists(there):  # noqa: PTH110 (a text that is too long for a name is no error)
         is_same = here.exists() and here.samefile(there)
         return is_same or there in here.parents or str(here) == f"{there}.wal"
-    return here == there or (
-        ("**" in there.parts or len(here.parts) == len(there.parts))
-        and fnmatchcase(str(here), str(there).replace(f"**{os.sep}", "*"))
+    pattern, any_depth = str(there).replace(f"**{os.sep}", "*"), "**" in there.parts
+    return here == there or any(
+        fnmatchcase(str(place), pattern)
+        for place in (here, *here.parents)
+        if any_depth or len(place.parts) == len(there.parts)
     )
 
 

@@ -81,7 +81,7 @@ class Counter:
 
     def _sparse_pairs(self) -> Table:
         """Band by band, a join passes over fewer lines, and its counters fit the cache."""
-        bands = _BANDS if self.engine is self.local and self._total > _BANDED_FROM else 1
+        bands = _BANDS if self.engine.has_cheap_statements and self._total > _BANDED_FROM else 1
         lasts = self.local.view(
             "mining/counting:bands", singles=self._singles, bands=bands, lines=self._total
         )

@@ -10,6 +10,7 @@ from ppdm_sql.mining.rules import non_redundant
 from ppdm_sql.model.errors import InputError, suggestion
 from ppdm_sql.model.labels import fold_label
 from ppdm_sql.model.options import Selection, flag
+from ppdm_sql.model.options.mining import COUNTED_MEASURES
 from ppdm_sql.store.vocabulary import Vocabulary
 
 _ALL = 2**62
@@ -43,16 +44,14 @@ class Listing:
 
     def of_rules(self, rules: Table) -> Table:
         """(antecedent, consequent), the usual measures, and those that the selection adds."""
-        measured, shown = self.measured(rules), self.selection.shown_measures
-        for name in filter(self.counted.__contains__, shown):
+        selection, measured = self.selection, self.measured(rules)
+        for name in filter(COUNTED_MEASURES.__contains__, selection.shown_measures):
+            if name not in self.counted:
+                raise InputError(f"{name} is counted on baskets, and there are none here.")
+            if selection.top and selection.sort not in COUNTED_MEASURES:
+                measured = self._first(measured, "*")
             measured = self.counted[name](measured)
-        return self.itemsets.local.view(
-            "mining/listing:list_rules",
-            measured=measured,
-            measures=Sql(", ".join(shown)),
-            sort=Sql(self.selection.sort),
-            top=self.selection.top or _ALL,
-        )
+        return self._first(measured, "antecedent", "consequent", *selection.shown_measures)
 
     def measured(self, rules: Table) -> Table:
         """The selected rules in no order, with their measures and both sides' `_keys` too."""
@@ -70,6 +69,15 @@ class Listing:
         )
         return self.itemsets.local.view(
             "mining/listing:labelled_sides", patterns=keyed, labels=self.labels
+        )
+
+    def _first(self, measured: Table, *columns: str) -> Table:
+        return self.itemsets.local.view(
+            "mining/listing:list_rules",
+            measured=measured,
+            columns=Sql(", ".join(columns)),
+            sort=Sql(self.selection.sort),
+            top=self.selection.top or _ALL,
         )
 
     def _chosen(self) -> Table:

@@ -78,7 +78,7 @@ FROM labelled
 
 -- name: list_rules
 -- Rules with the measures that were asked for, the highest in one of them first.
-SELECT antecedent, consequent, $measures
+SELECT $columns
 FROM $measured AS measured
 ORDER BY $sort DESC, confidence DESC, count DESC, antecedent_keys, consequent_keys
 LIMIT $top

@@ -4,7 +4,7 @@
 WITH secret_items AS (
     SELECT items AS secret, unnest(items) AS item FROM $sensitive AS sensitive WHERE antecedent = []
 ),
-doomed AS (
+unavoidable AS (
     SELECT DISTINCT itemset
     FROM (SELECT itemset, unnest(items) AS item FROM $before AS before) AS members
     JOIN secret_items USING (item)
@@ -20,13 +20,13 @@ SELECT
     CASE
         WHEN before.itemset IS NULL THEN 'ghost'
         WHEN after.itemset IS NOT NULL THEN 'kept'
-        WHEN doomed.itemset IS NOT NULL THEN 'hidden'
+        WHEN unavoidable.itemset IS NOT NULL THEN 'hidden'
         ELSE 'lost'
     END AS fate,
-    doomed.itemset IS NOT NULL AS doomed
+    unavoidable.itemset IS NOT NULL AS unavoidable
 FROM $before AS before
 FULL JOIN $after AS after USING (items)
-LEFT JOIN doomed ON doomed.itemset = before.itemset
+LEFT JOIN unavoidable ON unavoidable.itemset = before.itemset
 
 -- name: rule_fates
 -- Every rule that can be mined on either side.
@@ -61,7 +61,7 @@ SELECT
     CASE
         WHEN matched.count_before IS NULL THEN 'ghost'
         WHEN matched.count_after IS NOT NULL THEN 'kept'
-        WHEN whole.doomed OR named.whole IS NOT NULL THEN 'hidden'
+        WHEN whole.unavoidable OR named.whole IS NOT NULL THEN 'hidden'
         ELSE 'lost'
     END AS fate
 FROM matched
@@ -72,14 +72,6 @@ LEFT JOIN named ON named.whole = matched.whole AND named.side = matched.side
 -- name: tally_fates
 -- How many patterns met each fate.
 SELECT fate, count(*) AS patterns FROM $fates AS fates GROUP BY fate
-
--- name: worst_harm
--- The commonest lost and ghost patterns: rules where rules were mined, else itemsets.
-SELECT fate, antecedent, consequent
-FROM $harm AS harm
-WHERE (len(antecedent) > 0) = $rules
-QUALIFY row_number() OVER (PARTITION BY fate ORDER BY count DESC, antecedent, consequent) <= $most
-ORDER BY count DESC, antecedent, consequent
 
 -- name: harmed_itemsets
 -- Lost and ghost itemsets, shaped like rules with no antecedent.
@@ -102,3 +94,11 @@ SELECT
     coalesce(confidence_before, confidence_after) AS confidence
 FROM $fates AS fates
 WHERE fate IN ('lost', 'ghost')
+
+-- name: worst_harm
+-- The commonest lost and ghost patterns: rules where rules were mined, else itemsets.
+SELECT fate, antecedent, consequent
+FROM $harm AS harm
+WHERE (len(antecedent) > 0) = $rules
+QUALIFY row_number() OVER (PARTITION BY fate ORDER BY count DESC, antecedent, consequent) <= $most
+ORDER BY count DESC, antecedent, consequent

@@ -9,7 +9,7 @@ import pytest
 
 from ppdm_sql import InputError, restore
 
-ROWS = "a\n" + "a,b\n" * 6 + "a,c\n" * 6
+ROWS = "a\n" + "a,b\n" * 12 + "c,d\n" * 12
 ASKED = {"hide_file": "hide.txt", "min_count": 3, "depth": "thresholds"}
 OUTPUTS = {"out": "out.csv", "key": "out.key"}
 
@@ -28,8 +28,8 @@ def stamps():
 
 
 def test_the_same_request_again_changes_and_records_nothing(ppdm, data):
-    words = ["release", "in.csv", "--hide-file", "hide.txt", "--min-count", 3, "--name", "june"]
-    words += ["--depth", "thresholds", "--out", "out.csv", "--key", "out.key", "--json"]
+    words = ["release", "in.csv", "--hide-file", "hide.txt", "--name", "june"]
+    words += ["--out", "out.csv", "--key", "out.key", "--json"]
     first = ppdm(*words).json
     Path("in.csv").write_text(ROWS + "d\n")
     ppdm("load", "in.csv")

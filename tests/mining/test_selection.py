@@ -69,6 +69,17 @@ def test_patterns_are_picked_by_length_and_items(workspace):
         data.itemsets(min_count=3, min_length=3, max_length=2)
 
 
+def test_evidence_is_that_which_verify_counts(workspace):
+    data = workspace.load([list("ab")] * 20 + [list("cd")] * 12 + [list("ac"), list("bd")] * 5)
+    asked = {"min_count": 5, "min_confidence": 0.1}
+    ranked = data.rules(**asked, sort="evidence")
+    assert ranked.evidence.is_monotonic_decreasing and ranked.evidence.iloc[-1] < 0
+    [first] = data.rules(**asked, measures="all,evidence", top=1).to_dict("records")
+    [checked] = workspace.verify(data, hide="a => b").patterns
+    assert (first["antecedent"], first["consequent"]) == (["a"], ["b"])
+    assert first["evidence"] == pytest.approx(checked["after"]["evidence"], abs=0.01)
+
+
 def test_the_views_hold_all_that_was_mined(workspace):
     data = workspace.load([list("abc")] * 3, "three")
     assert len(data.rules(min_count=1, min_confidence=0.5, top=3, target="a", closed=True)) == 1

@@ -21,8 +21,9 @@ from ppdm_sql.model.thresholds import Thresholds
 
 MEASURES = ("count", "support", "confidence", "lift", "leverage", "conviction")
 EXTRA_MEASURES = ("jaccard", "kulczynski", "imbalance", "zhang", "certainty")
-"""Shown on request. Each is a column of the step `mining/listing:measure_rules`, or is added by
-the function that `Listing.counted` has for it."""
+"""Shown on request. Each is a column of the step `mining/listing:measure_rules`."""
+COUNTED_MEASURES = ("evidence",)
+"""These take a pass over the baskets, by the function that `Listing.counted` has for each."""
 RULES_ONLY = (
     *("min_confidence", "max_rules", "antecedent", "target", "max_consequent", "min_lift"),
     *("non_redundant", "measures", "sort"),
@@ -61,8 +62,10 @@ class Frequency(Group):
 
 
 def _measures(value: Any) -> tuple[str, ...]:
-    names = tuple(map(choice(*EXTRA_MEASURES, "all").parse, COLUMNS.parse(value)))
-    return EXTRA_MEASURES if "all" in names else names
+    names = tuple(
+        map(choice(*EXTRA_MEASURES, *COUNTED_MEASURES, "all").parse, COLUMNS.parse(value))
+    )
+    return tuple(one for name in names for one in (EXTRA_MEASURES if name == "all" else [name]))
 
 
 @dataclass(frozen=True)
@@ -85,11 +88,11 @@ class Selection(Group):
     )
     measures: tuple[str, ...] = option(
         replace(COLUMNS, metavar="NAME,...", parse=_measures),
-        f"Further columns: {', '.join(EXTRA_MEASURES)}, or all.",
+        f"Further columns: {', '.join(EXTRA_MEASURES)}, all (those five), evidence.",
         (),
     )
     sort: str = option(
-        replace(choice(*MEASURES, *EXTRA_MEASURES), metavar="MEASURE"),
+        replace(choice(*MEASURES, *EXTRA_MEASURES, *COUNTED_MEASURES), metavar="MEASURE"),
         "The measure that orders the rules, highest first.",
         "confidence",
     )
