@@ -1,11 +1,15 @@
 """Every public file goes through a release in its own layout, and comes back."""
 
+import gzip
+
 import duckdb
 import pandas as pd
 import pytest
 from database.asking import ask
 
 import ppdm_sql
+from ppdm_sql.model.options import Policy
+from ppdm_sql.release.carry import carry
 
 LONG = {"layout": "long"}
 TABLE = {"layout": "table"}
@@ -50,7 +54,7 @@ def test_a_file_is_released_and_restored(shared, folder, workspace, name):
     data = workspace.load(shared / "data" / name, **options)
     assert (data.baskets, data.items) == (baskets, items or data.items)
     (count,) = data.itemsets(min_count=1, max_length=1, top=1)["count"]
-    (commonest,) = workspace.sql("SELECT itemset FROM itemsets")["itemset"]
+    (commonest,) = workspace.sql("FROM itemsets ORDER BY count DESC, itemset LIMIT 1")["itemset"]
     keep = {"keep": "all"} if data.summary["columns"] else {}
     secret = {"hide": [commonest], "min_count": count - count // 50, "margin": 0, **SHALLOW}
     release = data.release(**secret, **keep, side_effects=False, out=name, key="k")
@@ -64,17 +68,19 @@ def test_a_file_is_released_and_restored(shared, folder, workspace, name):
 
 
 @pytest.mark.slow
-def test_online_retail_keeps_every_column(shared, folder, workspace):
+def test_online_retail_comes_back_whole_from_two_columns(shared, folder, workspace):
     source = shared / "data" / "online_retail.csv.gz"
-    retail = workspace.load(source, **RETAIL)
-    assert (retail.baskets, retail.items) == (25900, 3958)
-    release = retail.release(**SECRET, keep="all", out="partner.csv", key="k")
-    assert release.items_removed and (release.exposed, release.left_behind) == (0, [])
+    retail = workspace.load(source, basket="InvoiceNo", item="Description")
+    secret = SECRET | {"hide": ["LUNCH BAG SUKI DESIGN => LUNCH BAG RED RETROSPOT"]}
+    release = retail.release(**secret, side_effects=False, out="partner.csv", key="k")
+    # 0.3.0 counted the bag under two labels, one with a second space.
+    assert release.patterns[0]["before"]["count"] == 662
+    assert (len(release.left_behind), release.rows_left_behind) == (6, 1454)
+    assert (folder / "k").stat().st_size < 3_000_000
     ppdm_sql.restore("partner.csv", "k", "again.csv")
-    first, again = (pd.read_csv(f, dtype=str, keep_default_na=False) for f in (source, "again.csv"))
-    assert len(again) == 541_909 and again.equals(first)
-    dummies = retail.release(**SECRET, keep="all", treatment="dummy", dry_run=True)
-    assert dummies.left_behind == ["Description"]
+    assert (folder / "again.csv").read_bytes() == gzip.decompress(source.read_bytes())
+    dummies = carry(retail.content, Policy.parse(secret | {"keep": "all", "treatment": "dummy"}))
+    assert set(retail.summary["columns"]) - set(dummies.columns) == {"StockCode"}
 
 
 @pytest.mark.slow

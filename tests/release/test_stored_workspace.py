@@ -12,7 +12,7 @@ from ppdm_sql.store.database import FORMAT
 GOLDEN = Path("fixtures/golden")
 
 
-@pytest.fixture(autouse=True, params=[1, 2])
+@pytest.fixture(autouse=True, params=range(1, FORMAT + 1))
 def stored(request, folder):
     content = gzip.decompress((GOLDEN / f"{request.param}/workspace.duckdb.gz").read_bytes())
     Path("ppdm.duckdb").write_bytes(content)
@@ -32,7 +32,11 @@ def stored(request, folder):
 )
 def test_each_release_exports_as_it_did_and_restores(ppdm, stored, name, source, checksums):
     ppdm("export", name, "--out", "out.csv", "--key", "k")
-    assert hashlib.sha256(Path("out.csv").read_bytes()).hexdigest()[:16] == checksums[stored - 1]
+    written = Path("out.csv").read_bytes()
+    if stored <= len(checksums):
+        assert hashlib.sha256(written).hexdigest()[:16] == checksums[stored - 1]
+    else:
+        assert written == (GOLDEN / f"{stored}/{name}.csv").read_bytes()
     ppdm("restore", "out.csv", "--key", "k", "--out", "by-key.csv")
     ppdm("restore", name, "--out", "by-name.csv")
     original = (GOLDEN / f"{source}.csv").read_text()
