@@ -1,6 +1,7 @@
 """The commands, over all three engines: each must give what DuckDB gives, and brute force too."""
 
 import csv
+import re
 from collections import defaultdict
 from contextlib import ExitStack
 from functools import cache
@@ -103,6 +104,8 @@ def test_the_default_method_makes_the_release_that_it_makes_in_duckdb(ppdm, loca
 @pytest.fixture(scope="module")
 def edits_of():
     """A method's edits to the first orders at a site, which are loaded and mined only once."""
+    secret = set(re.split(", | => ", SECRETS[0]))
+    held = sum(secret <= basket for basket in baskets(COUNTED[:400]))
     with ExitStack() as stack:
 
         @cache
@@ -115,7 +118,7 @@ def edits_of():
         @cache
         def edits_of(site, method):
             workspace, sales = loaded(site)
-            policy = {"hide": SECRETS, "min_support": SUPPORT, "min_confidence": CONFIDENCE}
+            policy = {"hide": SECRETS, "min_count": held - 3, "min_confidence": CONFIDENCE}
             policy |= {"margin": 0, "depth": "thresholds", "independent": True}
             sales.release(**policy, method=method, side_effects=False, name=method)
             edits = workspace.sql(
