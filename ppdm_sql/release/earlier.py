@@ -25,9 +25,10 @@ def people_criteria(
 ) -> tuple[Criterion, ...]:
     """`sent` is all that has left the workspace, and `series` the part tied to this data."""
     source, earlier = _whole(counted(content)), _about_people(policy.given(), sent, series)
-    return tuple(
-        tables.criteria(policy.anonymity, secret, policy.disguise.treatment, source, earlier)
-    )
+    inherits = any(one.record.summary["patterns"] for one in series)
+    is_mined = policy.secrets.is_set or policy.frequency.is_set or inherits
+    treatment = policy.disguise.treatment
+    return tuple(tables.criteria(policy.anonymity, secret, treatment, source, earlier, is_mined))
 
 
 def require_safe_to_send(

@@ -1,6 +1,7 @@
 """The criterion that every person hides in a class: k-anonymity, l-diversity and t-closeness."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -54,14 +55,18 @@ class Anonymous:
         self._fakes = self._withheld = 0
 
     def plan(self, draft: Draft) -> Draft:
-        if draft is not self._settled:
-            self._settled = self._plan(draft)
-        return self._settled
+        while draft is not self._settled:
+            planned = self._plan(draft)
+            # New cells can void a move, which changes another row again. Then count once more.
+            if planned is draft or not draft.tally["lines_moved"]:
+                self._settled = planned
+            draft = planned
+        return draft
 
     def _plan(self, draft: Draft) -> Draft:
         progress("Counting classes")
-        if self._marks_cells and draft.base.rows.schema.layout.one_value_per_column:
-            draft = self._with_plain_blanks(draft)
+        if self._marks_cells:
+            draft = self._with_plain_cells(draft)
         draft, now, history = self._without_unprotectable(draft)
         base, is_first = draft.base.rows, self._first is None
         self._refuse_unreachable(now, is_first)
@@ -71,6 +76,8 @@ class Anonymous:
             return draft if now.meets_demands else draft.with_rows(self._padded(base, now))
         if now.meets_demands and not (history and any(history.exposed(now.classes))):
             return draft
+        if draft.tally["lines_moved"] and (plain := self._with_plain_cells(draft)) is not draft:
+            return plain
         trees = {name: basis.hierarchy for name, basis in self._bases.items()}
         if not is_first:
             trees = {c.name: withholding(c.domain, _blank(base, c.name, ANY)) for c in now.quasi}
@@ -83,6 +90,10 @@ class Anonymous:
         else:
             classes, labels = recoder.by_class()
         rows = now.census.relabelled(base, labels, classes[now.census.owners])
+        if self.background and not self.background.is_mined:
+            # No mean is frequent, and making millions of them items would take most of the time.
+            items = tuple(c for c in rows.schema.items if c in trees or c not in labels)
+            rows = replace(rows, schema=replace(rows.schema, items=items))
         if base.schema.layout.row_is_line and draft.is_edited:
             # A victim's row may stay in the release as a dummy, so it follows its person.
             members = people.members(rows, now.request.ids)
@@ -188,12 +199,12 @@ class Anonymous:
             }
             draft = draft.with_rows(now.census.relabelled(base, labels, now.census.owners))
 
-    def _with_plain_blanks(self, draft: Draft) -> Draft:
+    def _with_plain_cells(self, draft: Draft) -> Draft:
         """Hiding's edits to quasi cells become part of the base, where no treatment sees them:
         a `?` or a dummy there would set its row apart from its class."""
-        if not draft.is_edited:
-            return draft
         base = draft.base.rows
+        if not (draft.is_edited and base.schema.layout.one_value_per_column):
+            return draft
         quasi = Request.of(self.options, base.schema).quasi
         rows = _with_cells_of(base, current_rows(draft).table, quasi)
         return draft if rows.digest == base.digest else draft.with_rows(rows)

@@ -54,6 +54,8 @@ class Background:
     source: Rows
     """The data set, with all columns."""
     sent: Sequence[Sent] = ()
+    is_mined: bool = True
+    """Whether the release hides or counts any pattern."""
 
     @cached_property
     def overlaps(self) -> list[Overlap]:

@@ -67,16 +67,13 @@ def leaving(rows: Rows, anonymity: Anonymity, wanted: set[str], named: Collectio
     return fixed | set(harmless(rows, anonymity, kept, named if is_protected else kept))
 
 
-def notice_identifiers(rows: Rows, anonymity: Anonymity) -> None:
-    leaving(rows, Anonymity(), set(rows.schema.columns) - columns(anonymity, rows.schema), ())
-
-
 def criteria(
     anonymity: Anonymity,
     secret: bytes,
     treatment: str | None = None,
     source: Rows | None = None,
     sent: Sequence["Sent"] = (),
+    is_mined: bool = True,
 ) -> list[Criterion]:
     """Caps and noise come first, so that the classes are formed over what is released.
 
@@ -89,7 +86,7 @@ def criteria(
 
     request.refuse_conflicts(anonymity)
     options = _with_person(anonymity, source) if source else anonymity
-    background = earlier.Background(options, source, sent) if source else None
+    background = earlier.Background(options, source, sent, is_mined) if source else None
     found: list[Criterion] = []
     if options.person:
         found.append(pseudonyms.Pseudonyms(options, derive(secret, "pseudonyms")))

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 from tables.building import PEOPLE
-from tables.oracle import classes, read, write
+from tables.oracle import classes, distance, read, write
 
 import ppdm_sql
 
@@ -17,7 +17,7 @@ slow = pytest.mark.slow
 def release(workspace, folder):
     def run(source, loading, **options):
         data = workspace.load(source, **loading)
-        made = data.release(**options, depth="thresholds", out="out.csv", key="k")
+        made = data.release(**{"depth": "thresholds", **options}, out="out.csv", key="k")
         ppdm_sql.restore("out.csv", key="k", out="back.csv")
         assert read(Path("back.csv")) == read(source)
         return read(Path("out.csv")), made
@@ -51,6 +51,52 @@ def test_in_a_table(release, more):
     assert both < 5 or both < 0.6 * holding(rows, smoker="yes")
     for members in classes(rows, ["smoker", "sex"]):
         assert len(members) >= 4 and len({row["diagnosis"] for row in members} - {"", "?"}) >= 2
+
+
+@pytest.mark.parametrize(
+    "hide",
+    [
+        "smoker=yes => illness=lungs",
+        *(
+            pytest.param(rule, marks=slow)
+            for rule in ("job=miner => illness=lungs", "job=miner => sex=M")
+        ),
+    ],
+)
+def test_k_l_and_t_hold_after_values_are_exchanged(release, hide):
+    draws, people = Random(0), []
+    for _ in range(300):
+        job, smoker = draws.choice(["miner", "clerk", "nurse"]), draws.choice(["yes", "no"])
+        lungs = draws.random() < 0.15 + 0.25 * (job == "miner") + 0.35 * (smoker == "yes")
+        sex = "M" if draws.random() < (0.9 if job == "miner" else 0.4) else "F"
+        illness = "lungs" if lungs else draws.choice(["back", "heart"])
+        people.append(
+            {
+                "age": draws.randint(20, 60),
+                "sex": sex,
+                "job": job,
+                "smoker": smoker,
+                "illness": illness,
+            }
+        )
+    quasi = ["age", "sex", "job"]
+    rows, made = release(
+        write(Path("in.csv"), people),
+        {"layout": "table"},
+        **{"quasi": quasi, "k": 5, "sensitive": "illness", "l_diversity": 2, "t_closeness": "0.4"},
+        **{"keep": "smoker", "hide": hide, "depth": None},
+    )
+    (pattern,) = made.patterns
+    assert pattern["before"]["evidence"] > 2 and pattern["after"]["evidence"] < 1
+    everyone = [row["illness"] for row in rows]
+    for members in classes(rows, quasi):
+        values = [row["illness"] for row in members]
+        assert (
+            len(values) >= 5
+            and len(set(values) - {""}) >= 2
+            and distance(values, everyone) <= 0.4001
+        )
+    assert made.anonymity["loss"] < 0.5
 
 
 @slow

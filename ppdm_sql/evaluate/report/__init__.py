@@ -42,14 +42,16 @@ def release_page(record: ReleaseRecord, evidence: Evidence) -> str:
 def public_page(record: ReleaseRecord) -> str:
     """The template is given only what the released file shows anyway, and the kinds of change."""
     summary, options = record.summary, Anonymity.recorded(record.policy)
+    treatment = find_treatment(summary["treatment"])
     return _PAGES.get_template("public.html").render(
         made=record.created_at.date(),
         columns=record.released_sheet["columns"],
         edited=bool(summary["patterns"]) or record.policy.get("outsource"),
-        only_removes=find_treatment(summary["treatment"]).only_removes
+        only_removes=treatment.only_removes
         and not (summary["items_added"] or summary["baskets_added"])
         and not record.policy.get("outsource"),
-        moved=bool(summary.get("lines_moved")),
+        # Exchanges that broke a class are no longer counted as moves.
+        moved=summary.get("lines_moved") or (options.k and treatment.moves_lines),
         keeps_totals=not any(summary[n] for n in ("items_removed", "items_added", "baskets_added")),
         totals_by=summary.get("totals_by"),
         is_table=plots.units(summary)[0] == "row",
