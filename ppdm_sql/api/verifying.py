@@ -22,7 +22,7 @@ from ppdm_sql.model.patterns import Pattern, join_labels
 from ppdm_sql.release.attributes import mined_like
 from ppdm_sql.release.criteria import Criteria
 from ppdm_sql.release.verification import verify_rows
-from ppdm_sql.series.matching import merge
+from ppdm_sql.series.together import merge
 from ppdm_sql.store import releases
 from ppdm_sql.store.datasets import known_items, versions
 from ppdm_sql.store.releases import ReleaseRecord
@@ -147,7 +147,7 @@ def _verify_merged(
 ) -> Summary:
     """Whoever has all the files also has each, so a fault in any one counts too."""
     names, stars = zip(*files, strict=True)
-    merged = replace(stars[-1], facts=merge(stars))
+    merged = merge(stars, criteria.hiding)
     summary = Summary(name=f"{', '.join(names)} merged")
     # Views go by one file's basket keys, so they are checked in each file alone.
     if hiding := copy(criteria.hiding):

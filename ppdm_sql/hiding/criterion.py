@@ -1,7 +1,7 @@
 """The criterion that every constraint holds: count, ask the method for edits, and count again."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -46,6 +46,8 @@ class Hiding:
         """Whoever knows of more populations than the whole file adds a supplier here."""
         self.views: Supplier | None = None
         """Asked only if a secret is to be erased."""
+        self.owed: Callable[[Sequence[Counted]], list[Counted]] = list
+        """A series eases or drops the constraints that what was sent has broken already."""
         self.means = Means()
         self.notes: list[str] = []
         self._in_series = inherited is not None
@@ -113,6 +115,7 @@ class Hiding:
             for one in self._count(p, p.facts(draft), p.vocabulary(vocabulary), layout, locked)
             if min(one.items) > 0 and max(one.items) <= len(vocabulary.labels)
         ]
+        secrets = self.owed(secrets)
         protected = count_all(self._protected, draft.facts, vocabulary, layout=layout)
         self._refuse_lost(protected, draft)
         if not (exposed := [one for one in secrets if not one.holds]):
@@ -129,9 +132,8 @@ class Hiding:
 
         secrets.sort(key=lambda one: (one.items, one.antecedent))
         sizes, request = Sizes.of(vocabulary, layout), self.request
-        frozen = next(
-            filter(None, (p.spared(draft) for p in populations)), None
-        ) or self.whole.frozen(draft, ())
+        spared = next(filter(None, (p.spared(draft) for p in populations)), None)
+        frozen = spared or self.whole.frozen(draft, ())
         task = Task(
             draft,
             sizes,
@@ -142,7 +144,15 @@ class Hiding:
             self.means,
             self.notes,
         )
-        return draft.edited(erase(task))
+        try:
+            return draft.edited(erase(task))
+        except PolicyError:
+            # The last resort of a series: edit sent baskets, for the sake of this file alone.
+            alone = [one for one in secrets if one.facts is draft.facts]
+            if not spared or all(one.holds for one in alone):
+                raise
+            frozen = self.whole.frozen(draft, ())
+            return draft.edited(erase(replace(task, constraints=alone + protected, frozen=frozen)))
 
     def _erased(self) -> set[Pattern]:
         """The patterns that the eraser plans for: those with evidence to lose, or lines to move."""
@@ -182,7 +192,8 @@ class Hiding:
             )
             for population in self._populations(released)
         }
-        broken = [one.constraint for group in counted.values() for one in group if self._fails(one)]
+        owed = self.owed([one for group in counted.values() for one in group])
+        broken = [one.constraint for one in owed if self._fails(one)]
         exposed = {one.pattern for one in broken}
         protected = count_all(self._protected, released.facts, released.vocabulary)
         broken += [one.constraint for one in protected if not one.holds]

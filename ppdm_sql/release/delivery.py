@@ -87,7 +87,7 @@ def _check_series(engine: LocalEngine, record: ReleaseRecord) -> None:
         one.record.id < record.id and one.record.name in planned_with for one in sent
     ):
         return
-    from ppdm_sql.series.criterion import require_safe_to_send
+    from ppdm_sql.series.exporting import require_safe_to_send
 
     require_safe_to_send(release, sent)
 

@@ -78,7 +78,7 @@ def plan(dataset: DatasetRecord, content: Content, asked: Policy) -> Candidate:
 
         criteria = replace(criteria, people=people_criteria(content, policy, secret, sent, series))
     if series:
-        criteria = _with_series(criteria, dataset, content, carried, policy, series)
+        criteria = _with_series(criteria, dataset, content, terms, policy, series)
     if hiding := criteria.hiding:
         hiding.views, hiding.means = terms.views.populations, replace(terms.means, secret=secret)
     draft = satisfy(Draft.of(carried.star), criteria.all)
@@ -124,15 +124,15 @@ def _with_series(
     criteria: Criteria,
     dataset: DatasetRecord,
     content: Content,
-    carried: Carried,
+    terms: Terms,
     policy: Policy,
     sent: Sequence[Recorded],
 ) -> Criteria:
     from ppdm_sql.series.criterion import Series
 
     request = criteria.hiding.request if criteria.hiding else None
-    columns = carried.source.schema.columns
-    series = Series(dataset, content.star, columns, policy.given(), request, sent)
+    columns = terms.carried.source.schema.columns
+    series = Series(dataset, content.star, columns, terms.views, policy.given(), request, sent)
     return replace(criteria, hiding=series.hiding, series=series)
 
 

@@ -1,34 +1,35 @@
 """The criterion that a new release does not undo those that were sent before it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from ppdm_sql.disguise.treatments import find_treatment
 from ppdm_sql.editing.draft import Draft, Edits
 from ppdm_sql.formats.rows import Rows
-from ppdm_sql.hiding.constraints import Constraint, count_all
 from ppdm_sql.hiding.criterion import Hiding
 from ppdm_sql.hiding.labels import keys_of
 from ppdm_sql.hiding.methods import METHODS
+from ppdm_sql.hiding.populations import WHOLE_FILE, Population
 from ppdm_sql.hiding.request import Request
+from ppdm_sql.hiding.views import Views
 from ppdm_sql.model.errors import PolicyError
-from ppdm_sql.model.feedback import counted, notice, progress
+from ppdm_sql.model.feedback import counted, progress
 from ppdm_sql.model.findings import Finding
 from ppdm_sql.model.options import Frequency
 from ppdm_sql.model.options.hiding import DEFAULT_METHOD
-from ppdm_sql.model.patterns import Pattern
+from ppdm_sql.series.erasing import Concessions, Unsent, part, same_ids, views_over
 from ppdm_sql.series.keying import Keying, require_keyed_alike
+from ppdm_sql.series.matching import FAR
 from ppdm_sql.series.merged import MergedReleases
+from ppdm_sql.series.notes import beyond_recall, names
 from ppdm_sql.series.reread import merged_by_id, reread
 from ppdm_sql.series.sent import Recorded, changes_values
-from ppdm_sql.series.sent_files import FAR, SentFiles, sent_files
-from ppdm_sql.store import datasets
+from ppdm_sql.series.sent_files import SentFiles, sent_files
 from ppdm_sql.store.datasets import DatasetRecord
-from ppdm_sql.store.star import Facts, Star
+from ppdm_sql.store.star import Star
 from ppdm_sql.store.vocabulary import Vocabulary
-
-_NAMED = 3
 
 
 class Series:
@@ -39,6 +40,7 @@ class Series:
         dataset: DatasetRecord,
         star: Star,
         carried: Sequence[str],
+        views: Views,
         policy: dict[str, Any],
         request: Request | None,
         sent: Sequence[Recorded],
@@ -50,31 +52,58 @@ class Series:
         request = request or next((one.request for one in reversed(sent) if one.secrets), None)
         self._keying = Keying(star.engine.local, dataset, carried)
         self._merged: list[MergedReleases] = []
+        self._views, self._concessions = views, Concessions(star.rows.schema.layout)
+        self._for_erasing: list[Population] = []
+        self._split_moves = 0
         self._labels: tuple[str, ...] | None = None
         """Those of the draft that `_merged` was made for."""
         self.hiding = Hiding(request, inherited) if request else None
         if self.hiding:
             require_keyed_alike(self._keying, sent, self.hiding.patterns)
-            self.hiding.suppliers.append(lambda _: self._merged)
+            self.hiding.suppliers.append(lambda _: [*self._merged, *self._for_erasing])
+            self.hiding.owed = self._concessions.owed
 
     def plan(self, draft: Draft) -> Draft:
         """Repeat the edits that were sent, and supply the merged files for hiding to plan on."""
         if not self.hiding:
             return draft
         vocabulary, is_first = draft.base.vocabulary, self._labels is None
-        if self._labels != vocabulary.labels:
-            progress("Matching the baskets that were sent")
-            found = list(self._sent_files(vocabulary))
-            # Fake baskets are not repeated. Drawn for this file first, they come out the same
-            # whenever it is asked for again.
-            edits_baskets = not self.hiding.method.adds_baskets
-            self._merged = [
-                MergedReleases(files, goes_first=edits_baskets, spares=edits_baskets and not number)
-                for number, files in enumerate(found)
-            ]
-        self._labels = vocabulary.labels
         self.hiding.pick(draft.base)
-        return self._keep_edits(draft, self.hiding.request) if is_first else draft
+        if self._labels == vocabulary.labels:
+            return draft
+        progress("Matching the baskets that were sent")
+        self._labels, found = vocabulary.labels, list(self._sent_files(vocabulary))
+        if erases := not all(secret.is_linear for secret in self.hiding.secrets):
+            # A move that is repeated in a mere look-alike would make up a sale.
+            found = [one if one.is_likeliest else replace(one, edits=None) for one in found]
+            found.sort(key=lambda files: not files.is_likeliest)
+        # Fake baskets are not repeated. Drawn for this file first, they come out the same whenever
+        # it is asked for again.
+        edits_baskets = not self.hiding.method.adds_baskets
+        self._merged = [
+            MergedReleases(files, goes_first=edits_baskets, spares=edits_baskets and not number)
+            for number, files in enumerate(found)
+        ]
+        if is_first:
+            draft = self._keep_edits(draft, self.hiding.request)
+        if erases and found:
+            self._for_erasing = self._prepare_erasing(draft)
+        return draft
+
+    def _prepare_erasing(self, draft: Draft) -> list[Population]:
+        """Note what is sent of each population, and give those that only erasing looks at."""
+        merged, star = self._merged[0], draft.base
+        files, sent_parts = merged.files, self._concessions.sent_parts
+        sent_parts |= {one: one.files.sent for one in self._merged}
+        populations: list[Population] = []
+        populations += views_over(self._views, star, files.sources, merged, star.engine)
+        if files.ignores_ids:
+            populations.append(same_ids(star, files.sources, merged))
+        sent_here = part(draft.facts, files.baskets, is_sent=True)
+        if sent_here.baskets and merged.spared(draft):
+            sent_parts[WHOLE_FILE], unsent = sent_here, Unsent(files.baskets)
+            populations += [unsent, *views_over(self._views, star, (), unsent, star.engine)]
+        return populations
 
     def check(self, released: Star, original: Star | None) -> Finding:
         """Hiding checks the merged files. This adds what cannot be checked, or put right."""
@@ -83,7 +112,9 @@ class Series:
             # Only now are all the patterns known that --hide-item and the like have picked.
             require_keyed_alike(self._keying, self._sent, self.hiding.patterns)
             if self._merged:
-                notes += _beyond_recall(self._merged[0].files, self.hiding.secrets)
+                merged, layout = self._merged[0], released.rows.schema.layout
+                in_views = self._concessions.in_views_of(merged)
+                notes += beyond_recall(merged.files, self.hiding.secrets, layout, in_views)
         fields = {"sent_before": [one.record.name for one in self._sent]}
         return Finding((), fields | self._inherited_terms(released), tuple(notes))
 
@@ -137,15 +168,19 @@ class Series:
         if not earlier:
             return draft
         editable = list(base.vocabulary.with_role("item"))
-        kept = local.make(
-            "series/criterion:kept", edits=local.union(earlier), far=FAR, editable=editable
+        edits = local.union(earlier).store()
+        kept = local.make("series/criterion:kept", edits=edits, far=FAR, editable=editable)
+        moves = local.make("series/criterion:kept_moves", edits=edits, far=FAR)
+        self._split_moves = local.value(
+            "series/criterion:split_moves", edits=edits, moves=moves, far=FAR
         )
-        draft = draft if kept.is_empty() else draft.edited(Edits(kept))
+        if not kept.is_empty():
+            draft = draft.edited(Edits(kept, moves=None if moves.is_empty() else moves))
         edited = local.view("series/criterion:edit_labels", edits=draft.edits).column()
         for key in set(edited).intersection(keys_of(request.never_edit, base.vocabulary)):
             raise PolicyError(
                 f"--never-edit {base.vocabulary.label(key)} would undo edits that were sent in "
-                f"{_names(self._sent)}. Lift it, or add --independent if the recipients never meet."
+                f"{names(self._sent)}. Lift it, or add --independent if the recipients never meet."
             )
         return draft
 
@@ -158,7 +193,7 @@ class Series:
         ]
         if self.hiding and (checked := [one for one in self._sent if one not in unchecked]):
             yield (
-                f"Planned and verified alone and merged with {_names(checked)}, sent before "
+                f"Planned and verified alone and merged with {names(checked)}, sent before "
                 "(--independent opts out)."
             )
         if unchecked:
@@ -168,92 +203,28 @@ class Series:
                 else "Sent baskets without ids cannot be found again. Earlier patterns"
             )
             yield (
-                f"Not verified merged with {_names(unchecked)}, sent before: rows on a server are "
+                f"Not verified merged with {names(unchecked)}, sent before: rows on a server are "
                 "not kept, and what was sent cannot be read again and matched by id. "
                 f"{kept} stay hidden in this release alone. To check, give ppdm verify all the "
                 "files."
             )
+        if self._split_moves:
+            yield (
+                f"Earlier releases moved {counted(self._split_moves, 'line')} between baskets of "
+                "this file and others. Those lines stay where they were sent, so they count as "
+                "removed or added here. Item totals are kept over the files merged."
+            )
         policies = [self._policy, *(one.record.policy for one in self._sent)]
         if any(map(changes_values, policies)):
             yield (
-                f"The same people may be in {_names(self._sent)}, sent before. Anonymity and noise "
+                f"The same people may be in {names(self._sent)}, sent before. Anonymity and noise "
                 "hold for each file alone: merged files can tell more."
             )
         if any(find_treatment(p.get("treatment")).adds_items or _adds_baskets(p) for p in policies):
             yield "Comparing the files of a series can show which items or baskets are made up."
 
 
-def require_safe_to_send(release: Recorded, sent: Sequence[Recorded]) -> None:
-    """Refuse a recorded release that would undo those sent since it was planned."""
-    record = release.record
-    inherited = [secret for one in sent for secret in one.secrets]
-    if not (secrets := [*release.secrets, *inherited]):
-        return
-    require_keyed_alike(Keying.of(release), sent, [secret.pattern for secret in secrets])
-    if any(one.dataset.remote for one in (release, *sent)):
-        raise _stale(release, sent, "Rows on a server are not kept, so it cannot be checked now.")
-    progress("Checking against what was sent")
-    star = datasets.read(release.engine, release.dataset).star
-    vocabulary = star.vocabulary.extended((label, "item") for label in release.edit_labels)
-    found = sent_files(release.dataset, star, vocabulary, sent)
-    lines = release.engine.make(
-        "editing/draft:edited_lines", lines=star.facts.table, edits=release.edits(vocabulary)
-    )
-    alone = Facts(lines, record.summary["baskets"])
-    faults = [f"{p} can be mined from it." for p in _exposed(inherited, alone, vocabulary)]
-    merged = [
-        pattern
-        for files in found
-        for pattern in _exposed(
-            MergedReleases(files).constraints(secrets), files.merged_with(lines), files.vocabulary
-        )
-    ]
-    faults += [
-        f"{pattern} can be mined from the merged files." for pattern in dict.fromkeys(merged)
-    ]
-    if faults:
-        raise _stale(release, sent, " ".join(faults[:_NAMED]))
-    notice(f"Verified merged with {_names(sent)}, sent before.")
-    for line in _beyond_recall(found[0], secrets):
-        notice(line)
-
-
-def _beyond_recall(files: SentFiles, secrets: Sequence[Constraint]) -> Iterator[str]:
-    """Sentences on the secrets that can be mined from what was sent, at the stated thresholds."""
-    told: set[Pattern] = set()
-    stated = [
-        Constraint.below(c.population, c.pattern, c.stated, c.stated) for c in secrets if c.stated
-    ]
-    merged = {"the sent files merged": files.sent} if len(files.each) > 1 else {}
-    for name, facts in (files.each | merged).items():
-        if patterns := [p for p in _exposed(stated, facts, files.vocabulary) if p not in told]:
-            told.update(patterns)
-            listed = _few(list(map(str, patterns)), "pattern", "; ")
-            yield f"Already sent, and cannot be taken back: {listed} can be mined from {name}."
-
-
-def _exposed(secrets: Sequence[Constraint], facts: Facts, vocabulary: Vocabulary) -> list[Pattern]:
-    counts = count_all(secrets, facts, vocabulary)
-    return list(dict.fromkeys(one.pattern for one in counts if not one.holds))
-
-
-def _stale(release: Recorded, sent: Sequence[Recorded], reason: str) -> PolicyError:
-    return PolicyError(
-        f"{release.record.name} was not planned with all that has been sent by now: "
-        f"{_names(sent)}. {reason} Release {release.dataset.name} again."
-    )
-
-
 def _adds_baskets(policy: dict[str, object]) -> bool:
     """A method that was registered from outside may be unknown by now."""
     method = METHODS.get(str(policy.get("method", DEFAULT_METHOD)).strip().lower())
     return method is None or method.adds_baskets
-
-
-def _names(sent: Sequence[Recorded]) -> str:
-    return _few([one.record.name for one in sent], "release", ", ")
-
-
-def _few(names: Sequence[str], noun: str, separator: str) -> str:
-    more = f" and {counted(len(names) - _NAMED, f'more {noun}')}" if len(names) > _NAMED else ""
-    return separator.join(names[:_NAMED]) + more

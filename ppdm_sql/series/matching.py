@@ -1,14 +1,16 @@
 """Which baskets of several copies are the same basket: by id, or else by row and content."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ppdm_sql.editing.draft import FIRST_FAKE
 from ppdm_sql.engine import Table
-from ppdm_sql.model.errors import InputError
 from ppdm_sql.series.overlap import Overlap, fingerprints, plain_id
-from ppdm_sql.store.star import Facts, Star
+from ppdm_sql.store.star import Star
 from ppdm_sql.store.vocabulary import Vocabulary
+
+FAR = 2**48
+"""Baskets that only other files have get keys from here: between the real and the fake."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,31 @@ class Copy:
         return distinct_baskets([engine.view("series/matching:baskets", source=t) for t in held])
 
 
+@dataclass(frozen=True)
+class Placed:
+    """Another file's baskets, seen from one data set."""
+
+    star: Star
+    columns: Sequence[str]
+    """Those that left."""
+    places: Table
+    """(basket, place): each basket's key in that data set, or from `FAR` on if it lacks it."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way in which a recipient could merge some copies."""
+
+    places: list[Table]
+    is_likeliest: bool = True
+    ignores_ids: bool = False
+    """Whether the copies have common ids, which stand for different baskets."""
+
+
+def own_keys(places: Table, own: Table) -> Table:
+    return places.engine.make("series/matching:own_keys", places=places, own=own, far=FAR)
+
+
 def rekeyed(lines: Table, keys: Sequence[int | None]) -> Table:
     return lines.engine.view("series/matching:rekeyed", lines=lines, keys=keys)
 
@@ -62,26 +89,35 @@ def moved(source: Table, places: Table, room: int = 0) -> Table:
     )
 
 
-def readings(copies: Sequence[Copy], shared: Vocabulary) -> list[list[Table]]:
-    """The `place` of the copies in each way that a recipient could merge them, the likeliest first.
+def readings(copies: Sequence[Copy], shared: Vocabulary) -> list[Reading]:
+    """Each way to merge the copies.
 
     Without ids, a basket like a sent one but elsewhere in the file may be that one or another.
     """
-    if len(copies) == 1:
-        return [place(copies, shared, by_id=copies[0].has_ids)]
     has_ids = all(copy.has_ids for copy in copies)
-    overlaps = _overlaps(copies, shared) if has_ids else []
-    found = []
-    if not has_ids or any(overlap.by_content for overlap in overlaps):
-        found += [place(copies, shared, in_any_order=any_order) for any_order in (False, True)]
-    if has_ids:
-        found.append(place(copies, shared, by_id=True))
-    if len(found) == 1 and any(overlap.reuses_ids for overlap in overlaps):
-        found.append(place(copies, shared))
-    return found
+    if len(copies) == 1:
+        return [Reading(place(copies, shared, by_id=has_ids))]
+    found = overlaps(copies, shared) if has_ids else []
+    if has_ids and not any(overlap.by_content for overlap in found):
+        by_id = place(copies, shared, by_id=True)
+        if not any(overlap.reuses_ids for overlap in found):
+            return [Reading(by_id)]
+        return [
+            Reading(by_id, is_likeliest=False),
+            Reading(place(copies, shared), ignores_ids=True),
+        ]
+    by_row, by_content = (place(copies, shared, in_any_order=flag) for flag in (False, True))
+    # With their places for ids, the copies overlap by content only where the rows were reordered.
+    placed = [
+        replace(copy, ids=places.engine.view("series/matching:as_ids", places=places), has_ids=True)
+        for copy, places in zip(copies, by_row, strict=True)
+    ]
+    is_reordered = any(overlap.by_content for overlap in overlaps(placed, shared))
+    ways = [Reading(by_row, not is_reordered), Reading(by_content, is_reordered)]
+    return [*ways, Reading(place(copies, shared, by_id=True), False)] if has_ids else ways
 
 
-def _overlaps(copies: Sequence[Copy], shared: Vocabulary) -> list[Overlap]:
+def overlaps(copies: Sequence[Copy], shared: Vocabulary) -> list[Overlap]:
     """Of each copy with the next, and with the last."""
     prints, last = [copy.fingerprints(shared) for copy in copies], len(copies) - 1
     pairs = {(number, other) for number in range(last) for other in (number + 1, last)}
@@ -123,19 +159,3 @@ def place(
         places.append(local.union([pairs, local.view("series/matching:places", placed=new)]))
         known = local.union([known, new])
     return places
-
-
-def merge(stars: Sequence[Star]) -> Facts:
-    """What a reader makes of several files. The last one's vocabulary extends all the others'."""
-    shared = stars[-1].vocabulary
-    copies = [Copy.of(star, shared) for star in stars]
-    by_id = all(copy.has_ids for copy in copies)
-    if by_id and any(overlap.by_content for overlap in _overlaps(copies, shared)):
-        raise InputError(
-            "The files hold some of the same baskets under different ids, so they cannot be merged "
-            "by id. Spell the ids alike in all of them."
-        )
-    placed = list(zip(copies, place(copies, shared, by_id=by_id), strict=True))
-    lines = merged_lines([moved(copy.lines, places) for copy, places in placed]).store()
-    baskets = distinct_baskets([moved(c.baskets(c.lines), places) for c, places in placed])
-    return Facts(lines, baskets.count(), shared.implies)

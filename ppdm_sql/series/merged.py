@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from ppdm_sql.editing.draft import Draft, Edits
 from ppdm_sql.engine import Table
+from ppdm_sql.hiding.bounds import Evidence
 from ppdm_sql.hiding.constraints import Constraint, count_all
+from ppdm_sql.hiding.labels import identity
 from ppdm_sql.hiding.populations import Population
 from ppdm_sql.series.sent_files import SentFiles
 from ppdm_sql.store.star import Facts, Star
@@ -19,9 +21,12 @@ class MergedReleases(Population):
     def __init__(self, files: SentFiles, *, goes_first: bool = True, spares: bool = False) -> None:
         self.files, self.goes_first, self._spares = files, goes_first, spares
         self._kept: dict[Constraint, Constraint | None] = {}
+        self._latest: tuple[Draft, Facts] | None = None
 
     def facts(self, draft: Draft) -> Facts:
-        return self.files.merged_with(draft.facts.table)
+        if not (self._latest and self._latest[0] is draft):
+            self._latest = draft, self.files.merged_with(draft.facts.table)
+        return self._latest[1]
 
     def read_back(self, released: Star, planned: Draft | None) -> Facts:
         """A file has no basket keys, so the merge takes the lines that it was written from."""
@@ -32,7 +37,15 @@ class MergedReleases(Population):
         return self.files.vocabulary
 
     def constraints(self, secrets: Sequence[Constraint]) -> list[Constraint]:
-        """A pattern stays as hidden as the sent files leave it: with its margin, or without."""
+        """A pattern stays as hidden as the sent files leave it: with its margin, or without.
+
+        A secret is erased only in the likeliest merge. The eraser would work against itself if it
+        took unrelated baskets to be the same.
+        """
+        evidence = [one for one in secrets if one.bound(Evidence)]
+        if not self.files.is_likeliest:
+            erased = {identity(one.pattern) for one in evidence}
+            secrets, evidence = [one for one in secrets if identity(one.pattern) not in erased], []
         new = [one for one in dict.fromkeys(secrets) if one not in self._kept]
         self._kept |= dict.fromkeys(new)
         choices = [
@@ -45,7 +58,8 @@ class MergedReleases(Population):
         for (secret, choice), in_sent in zip(choices, counted, strict=True):
             if in_sent.holds:
                 self._kept[secret] = choice
-        return list(dict.fromkeys(filter(None, map(self._kept.get, secrets))))
+        kept = dict.fromkeys(filter(None, map(self._kept.get, secrets)))
+        return [*kept, *super().constraints(evidence)]
 
     def frozen(self, draft: Draft, victims: Sequence[int]) -> Table:
         """The sent baskets, but for those that have gained a victim since."""

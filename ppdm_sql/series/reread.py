@@ -16,9 +16,9 @@ from ppdm_sql.formats import files, remote
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import PpdmError
 from ppdm_sql.model.schema import Dimension, SourceSchema
-from ppdm_sql.series.matching import Copy, distinct_baskets, merged_lines
+from ppdm_sql.series.matching import FAR, Copy, Placed, distinct_baskets, merged_lines
 from ppdm_sql.series.sent import Recorded
-from ppdm_sql.series.sent_files import FAR, SentFiles
+from ppdm_sql.series.sent_files import SentFiles
 from ppdm_sql.store import releases
 from ppdm_sql.store.star import Facts, Star, build_star
 from ppdm_sql.store.vocabulary import Vocabulary
@@ -44,19 +44,15 @@ def reread(release: Recorded, engine: Engine) -> Rows | None:
 
 def merged_by_id(star: Star, vocabulary: Vocabulary, sent: Sequence[tuple[str, Rows]]) -> SentFiles:
     """The named files under the basket keys of `star`, on its engine."""
-    engine, each = star.engine, {}
+    engine, each, sources = star.engine, {}, []
     for name, rows in sent:
         theirs = build_star(rows, vocabulary)
         vocabulary = replace(theirs.vocabulary, implies=vocabulary.implies)
-        lines = engine.make(
-            "series/reread:under_own_keys",
-            lines=theirs.facts.table,
-            theirs=theirs.ids,
-            ids=star.ids,
-            far=FAR,
-        )
+        places = engine.make("series/reread:places", theirs=theirs.ids, ids=star.ids, far=FAR)
+        lines = engine.make("series/reread:placed_lines", lines=theirs.facts.table, places=places)
+        sources.append(Placed(theirs, rows.schema.columns, places))
         each[name] = Facts(lines, theirs.facts.baskets)
     lines = merged_lines([facts.table for facts in each.values()]).store()
     baskets = distinct_baskets([lines]).store()
     own = Copy(star.ids, star.facts.table, True, star.rows.schema.layout.keeps_empty_baskets)
-    return SentFiles(vocabulary, own, each, Facts(lines, baskets.count()), baskets, None)
+    return SentFiles(vocabulary, own, each, Facts(lines, baskets.count()), baskets, None, sources)

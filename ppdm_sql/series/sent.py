@@ -9,6 +9,7 @@ from ppdm_sql.engine import LocalEngine, Table
 from ppdm_sql.hiding.constraints import Constraint
 from ppdm_sql.hiding.request import Request
 from ppdm_sql.model.options import Anonymity, Frequency, Planning, Secrets
+from ppdm_sql.model.options.hiding import THRESHOLDS
 from ppdm_sql.model.patterns import Pattern
 from ppdm_sql.series.overlap import Overlaps
 from ppdm_sql.store import datasets, releases
@@ -40,11 +41,14 @@ class Recorded:
 
     @cached_property
     def request(self) -> Request:
-        """Its thresholds and margin, without the patterns."""
+        """Its thresholds, margin and depth, without the patterns."""
         policy = self.record.policy
         margin = Secrets.parse({"margin": policy.get("margin")}).margin or Fraction(0)
         secret = workspace_secret(self.engine)
-        return Request(Frequency.parse(policy), Planning(), (), margin=margin, secret=secret)
+        depth = policy.get("depth") or THRESHOLDS
+        return Request(
+            Frequency.parse(policy), Planning(), (), margin=margin, secret=secret, depth=depth
+        )
 
     @cached_property
     def secrets(self) -> list[Constraint]:
@@ -61,12 +65,18 @@ class Recorded:
         return self.engine.view("series/criterion:edit_labels", edits=self._edits).column()
 
     def edits(self, vocabulary: Vocabulary) -> Table:
-        """(basket, id, item, present, chosen), for the items that the vocabulary has."""
+        """(basket, id, item, present, chosen, move), for the items that the vocabulary has."""
         keys = self.engine.put(
             {"label": "VARCHAR", "item": "INTEGER"},
             [(label, key) for label in self.edit_labels if (key := vocabulary.find(label))],
         )
-        return self.engine.make("series/sent:keyed_edits", edits=self._edits, keys=keys)
+        # A workspace that was never migrated has no table of moves, and no release with any.
+        moves = self.engine.put(dict.fromkeys(("item", "donor", "receiver"), "VARCHAR"), [])
+        if self.record.summary.get("lines_moved"):
+            moves = releases.secret_table(self.engine, self.record, "moves")
+        return self.engine.make(
+            "series/sent:keyed_edits", edits=self._edits, keys=keys, moves=moves
+        )
 
     @property
     def _edits(self) -> Table:

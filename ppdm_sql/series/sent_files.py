@@ -1,18 +1,25 @@
 """What a reader has who merges everything sent in a series, under one data set's basket keys."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ppdm_sql.engine import Table
-from ppdm_sql.series.matching import Copy, distinct_baskets, merged_lines, moved, readings
+from ppdm_sql.series.matching import (
+    FAR,
+    Copy,
+    Placed,
+    distinct_baskets,
+    merged_lines,
+    moved,
+    own_keys,
+    readings,
+)
 from ppdm_sql.series.sent import Recorded
 from ppdm_sql.store import datasets
 from ppdm_sql.store.datasets import DatasetRecord
 from ppdm_sql.store.star import Facts, Star
 from ppdm_sql.store.vocabulary import Vocabulary
 
-FAR = 2**48
-"""Sent baskets that the data set lacks have keys from here: between the real and the fake."""
 _ROOM_FOR_FAKES = 2**40
 
 
@@ -27,7 +34,11 @@ class SentFiles:
     baskets: Table
     """(basket): those of `sent`."""
     edits: Table | None
-    """(basket, item, present): what hiding did to the sent baskets, if they are stored."""
+    """(basket, item, present, move): what hiding did to the sent baskets, if they are stored."""
+    sources: Sequence[Placed] = ()
+    is_likeliest: bool = True
+    ignores_ids: bool = False
+    """Both as in `Reading`."""
 
     def merged_with(self, lines: Table) -> Facts:
         """The sent files and one more, which holds these lines of the data set."""
@@ -55,14 +66,24 @@ def sent_files(
     own = Copy.of(star, vocabulary)
     found = []
     for reading in readings(copies, vocabulary):
-        places = dict(zip(stars, reading, strict=True))
-        keys = {
-            content: local.make(
-                "series/sent_files:own_keys", places=placed, own=places[_content(dataset)], far=FAR
+        places = dict(zip(stars, reading.places, strict=True))
+        keys = {key: own_keys(one, places[_content(dataset)]) for key, one in places.items()}
+        sources = [
+            Placed(
+                by_id[one.dataset.id],
+                one.record.source_sheet["columns"],
+                keys[_content(one.dataset)],
             )
-            for content, placed in places.items()
-        }
-        found.append(_under_keys(vocabulary, own, files, keys))
+            for one in sent
+        ]
+        found.append(
+            replace(
+                _under_keys(vocabulary, own, files, keys),
+                sources=sources,
+                is_likeliest=reading.is_likeliest,
+                ignores_ids=reading.ignores_ids,
+            )
+        )
     return found
 
 

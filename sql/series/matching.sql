@@ -129,3 +129,13 @@ SELECT basket, place FROM $pairs AS pairs
 SELECT basket, $last + row_number() OVER (ORDER BY basket) AS place, mark, plain_mark, items
 FROM $marked AS marked
 ANTI JOIN $pairs AS pairs USING (basket)
+
+-- name: own_keys
+-- Places as the keys of one data set's baskets. The baskets that it lacks lie far beyond them.
+SELECT places.basket, coalesce(own.basket, $far + places.place) AS place
+FROM $places AS places
+LEFT JOIN $own AS own USING (place)
+
+-- name: as_ids
+-- Places in the role of ids.
+SELECT basket, CAST(place AS VARCHAR) AS id FROM $places AS places

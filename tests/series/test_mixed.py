@@ -3,8 +3,9 @@
 import pytest
 
 from ppdm_sql.editing.draft import FIRST_FAKE
+from ppdm_sql.series.matching import FAR
 from ppdm_sql.series.sent import all_sent
-from ppdm_sql.series.sent_files import FAR, sent_files
+from ppdm_sql.series.sent_files import sent_files
 
 HIDING = {
     "hide": "sex=F => smoker=no",

@@ -1,0 +1,170 @@
+"""Monthly releases at the default depth, merged as their recipient would and counted afresh."""
+
+import csv
+import random
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from math import sqrt
+
+import pytest
+from series.sending import merged
+
+from ppdm_sql import PolicyError
+
+POLICY = {"hide": "a => b", "min_support": "4%", "min_confidence": "50%", "side_effects": False}
+MONTH = 300
+
+
+def orders(start, stop):
+    """By id: (household, items). A third of the households buy both a and b, often together."""
+    found = {}
+    for id in range(start, stop):
+        draw = random.Random(id)
+        household, items = draw.randrange(150), set(draw.sample("cdefghijkl", draw.randint(2, 4)))
+        if household % 3 == 0:
+            items |= set(draw.choice(["ab", "ab", "a", "b", ""]))
+        elif draw.random() < 0.1:
+            items.add(draw.choice("ab"))
+        found[id] = household, items
+    return found
+
+
+def evidence(baskets):
+    """Mantel-Haenszel, for a against b, among baskets with like numbers of other items."""
+    bands = defaultdict(list)
+    for basket in baskets:
+        bands[bisect_right([2, 3, 4, 6, 9, 14], len(basket - {"a", "b"}))].append(basket)
+    excess = variance = 0
+    for band in bands.values():
+        n, a, b = len(band), sum("a" in x for x in band), sum("b" in x for x in band)
+        excess += sum({"a", "b"} <= x for x in band) - a * b / n
+        variance += a * b * (n - a) * (n - b) / (n * n * max(n - 1, 1))
+    return excess / sqrt(max(variance, 1))
+
+
+def totals(baskets):
+    return Counter(item for basket in baskets for item in basket)
+
+
+@pytest.fixture
+def load(workspace, folder):
+    def run(data):
+        with open("in.csv", "w", newline="") as file:
+            rows = ((id, f"h{who}", x) for id, (who, items) in data.items() for x in sorted(items))
+            csv.writer(file).writerows([("id", "household", "item"), *rows])
+        return workspace.load("in.csv", "shop", basket="id", item="item")
+
+    return run
+
+
+@pytest.fixture
+def send(load, folder):
+    def run(data, **options):
+        out = folder / f"out{len(list(folder.glob('out*')))}.csv"
+        release = load(data).release(out=out, **POLICY | options)
+        rows = csv.DictReader(out.read_text().splitlines())
+        return release, merged(*({int(row["id"]): {row["item"]}} for row in rows))
+
+    return run
+
+
+def test_overlapping_months_are_erased_alone_merged_and_among_the_new_baskets(send):
+    original = [items for _, items in orders(0, 4 * MONTH).values()]
+    sent = [send(orders(n * MONTH, (n + 2) * MONTH)) for n in range(3)]
+    files = [file for _, file in sent]
+    assert evidence(original) > 10
+    for number, file in enumerate(files[1:], 1):
+        before = merged(*files[:number])
+        assert all(file[id] == before[id] for id in file.keys() & before.keys())
+        assert evidence(file[id] for id in file.keys() - before.keys()) < 1
+        assert evidence(file.values()) < 3
+    assert evidence(merged(*files).values()) < 1
+    assert totals(merged(*files).values()) == totals(original)
+    assert "Item totals are kept over the files merged" in str(sent[1][0])
+
+
+@pytest.mark.slow
+def test_a_growing_file_repeats_its_moves_and_inherits_the_depth(send):
+    first, _ = send(orders(0, MONTH))
+    second, file = send(orders(0, 2 * MONTH), hide="c, d")
+    assert second.lines_moved > first.lines_moved
+    assert (second.items_removed, second.items_added) == (0, 0)
+    entry = next(one for one in second.patterns if one["pattern"] == "a => b")
+    assert (entry["inherited"], entry["depth"]) == (True, "full") and evidence(file.values()) < 1
+
+
+@pytest.mark.slow
+def test_households_merged_over_three_months_show_nothing(send, workspace, folder):
+    data, options = orders(0, 3 * MONTH), {"keep": "household", "depth": "association"}
+
+    def households(files):
+        return merged(*({data[id][0]: items} for id, items in merged(*files).items())).values()
+
+    months = [orders(n * MONTH, (n + 1) * MONTH) for n in range(3)]
+    apart = [send(month, independent=True, **options)[1] for month in months]
+    together = [send(month, **options)[1] for month in months]
+    assert evidence(households(apart)) > 3 > evidence(households(together))
+    files, checked = sorted(folder.glob("out*")), {"basket": "id", "item": "item", "hide": "a => b"}
+    faults = workspace.verify(*files[:3], **checked).faults
+    assert faults == ["a => b is evident in the baskets merged by household."]
+    assert workspace.verify(*files[3:], **checked).passed
+
+
+def test_a_pattern_named_again_is_erased_in_the_new_baskets(send):
+    _, first = send(orders(0, 2 * MONTH), depth="thresholds", margin=0)
+    release, second = send(orders(0, 3 * MONTH), margin=0)
+    assert all(second[id] == first[id] for id in first)
+    assert evidence(second[id] for id in second.keys() - first.keys()) < 1
+    assert "cannot be taken back: a => b is evident in shop-release-1" in str(release)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("new", [0, 20])
+def test_sent_baskets_are_edited_as_a_last_resort(send, new):
+    send(orders(0, MONTH), hide="c, d")
+    release, second = send(orders(0, MONTH + new))
+    (entry,) = (one for one in release.patterns if one["pattern"] == "a => b")
+    assert entry["after"]["confidence"] < 0.5 or entry["after"]["support"] < 0.04
+    assert new or evidence(second.values()) < 1
+    assert "a => b can be mined from shop-release-1" in str(release)
+
+
+@pytest.mark.slow
+def test_ids_that_start_again_each_month_get_no_earlier_moves(send):
+    send(orders(0, MONTH))
+    later = dict(enumerate(orders(MONTH, 2 * MONTH).values()))
+    release, file = send(later)
+    assert totals(file.values()) == totals(items for _, items in later.values())
+    assert "baskets merged by their ids" in [view["view"] for view in release.summary["views"]]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("layout", ["baskets", "table"])
+def test_data_without_ids_keeps_its_sent_rows(workspace, folder, layout):
+    rows = [sorted(items) for _, items in orders(0, 3 * MONTH).values()]
+    head, policy = [], POLICY
+    if layout == "table":
+        rows = [[x if x in row else "no" for x in "abcdef"] for row in rows]
+        head, policy = [list("ABCDEF")], POLICY | {"hide": "A=a => B=b"}
+    files = []
+    for start in 0, MONTH:
+        (folder / "in.csv").write_text(
+            "".join(",".join(row) + "\n" for row in head + rows[start : start + 2 * MONTH])
+        )
+        data = workspace.load("in.csv", layout=layout, header=bool(head))
+        data.release(out=f"{start}.csv", **policy)
+        lines = (folder / f"{start}.csv").read_text().splitlines()[len(head) :]
+        files.append([set(line.split(",")) for line in lines])
+    assert files[0][MONTH:] == files[1][:MONTH]
+    assert len(files[1]) == 2 * MONTH and "" not in set().union(*files[1])
+
+
+@pytest.mark.slow
+def test_export_refuses_what_would_make_a_secret_evident_again(load):
+    shop, erased = load(orders(0, 2 * MONTH)), POLICY | {"depth": "association"}
+    one, same = shop.release(**erased), shop.release(**erased)
+    other = shop.release(**POLICY | {"hide": "c, d"})
+    one.export("one.csv")
+    with pytest.raises(PolicyError, match="a => b is evident from the merged files"):
+        other.export("other.csv")
+    same.export("same.csv")
