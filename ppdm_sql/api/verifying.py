@@ -1,7 +1,6 @@
 """Checking data that anyone made against a policy. Nothing is recorded."""
 
 from collections.abc import Mapping, Sequence
-from copy import copy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -14,8 +13,10 @@ from ppdm_sql.api.opened import OpenWorkspace
 from ppdm_sql.api.options import gather, implied_layout, typed
 from ppdm_sql.api.summary import Summary
 from ppdm_sql.formats import remote
+from ppdm_sql.hiding.totals import Totals
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import counted
+from ppdm_sql.model.findings import Finding
 from ppdm_sql.model.options import Loading, Policy, flag
 from ppdm_sql.model.options.commands import LOAD, VERIFY
 from ppdm_sql.model.patterns import Pattern, join_labels
@@ -47,6 +48,11 @@ def verify(
         raise InputError("Say what to check: --hide 'a, b => c', --hide-file, or --quasi with --k.")
     if not data:
         raise InputError("Say what to verify: a file, a frame or a release.")
+    can_total = against is not None and len(data) == 1
+    if asked.get("totals_by") and not can_total:
+        raise InputError(
+            "--totals-by compares one file with its original. Give one file, and --against DATA."
+        )
     # A policy may name columns and tables that stayed behind. The workspace knows of them.
     filed, made = given.keys() - asked, None
     if filed & {"with_", "dimension", "columns"}:
@@ -83,6 +89,16 @@ def verify(
         if criteria.hiding:
             notes += _absences(names[0], stars[-1], model, criteria.hiding.request.named)
         summary = Summary(name=names[0], **verify_rows(policy, criteria, stars[-1], original))
+    if columns := policy.planning.totals_by:
+        totals = Finding(notes=("Totals were not checked: that takes one file and --against.",))
+        if original and can_total:
+            # Anonymity may have generalised the columns, and then the ids tell the cells.
+            is_foreign = not policy.anonymity.given()
+            totals = Totals(original, columns).check(stars[-1], original, is_foreign=is_foreign)
+        summary.update(totals.fields)
+        summary["faults"] += totals.faults
+        notes += totals.notes
+    summary["passed"] = not summary["faults"]
     summary["notes"] += notes
     return summary
 
@@ -149,10 +165,7 @@ def _verify_merged(
     names, stars = zip(*files, strict=True)
     merged = merge(stars, criteria.hiding)
     summary = Summary(name=f"{', '.join(names)} merged")
-    # Views go by one file's basket keys, so they are checked in each file alone.
-    if hiding := copy(criteria.hiding):
-        hiding.views = None
-    summary |= verify_rows(policy, replace(criteria, people=(), hiding=hiding), merged, original)
+    summary |= verify_rows(policy, replace(criteria, people=()), merged, original)
     told = set(summary["faults"])
     for name, star in files:
         faults = criteria.check(replace(star, vocabulary=merged.vocabulary), None).faults
@@ -162,7 +175,6 @@ def _verify_merged(
     summary["notes"].append(f"Matched by {way}, the files' {total} are {summary['baskets']:,}.")
     if criteria.people:
         summary["notes"].append("Anonymity was checked in each file alone: merged they tell more.")
-    summary["passed"] = not summary["faults"]
     return summary
 
 

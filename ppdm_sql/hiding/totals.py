@@ -7,6 +7,7 @@ from ppdm_sql.engine import Table
 from ppdm_sql.formats import layouts
 from ppdm_sql.hiding.views import columns_of_baskets, kept_values
 from ppdm_sql.model.errors import InputError
+from ppdm_sql.model.feedback import counted
 from ppdm_sql.model.findings import Finding
 from ppdm_sql.store.star import Star
 
@@ -27,11 +28,35 @@ class Totals:
     @cached_property
     def cells(self) -> Table:
         """(basket, id, cell) on the data's engine. A cell is its columns' values in one text."""
-        star, engine = self.star, self.star.engine
-        values, cells = (
-            kept_values(star, self.columns),
-            engine.view("hiding/totals:no_cell", ids=star.ids),
+        return self._cells_of(self.star)
+
+    def check(self, released: Star, original: Star, *, is_foreign: bool = False) -> Finding:
+        """Count each item's rows in each cell, on both sides. Their amounts travel with them.
+
+        A file that `is_foreign` may have other values in the cells' columns, so its own count.
+        """
+        engine, local = released.engine, released.engine.local
+        before = self._counts(original, self._placed(original))
+        has_own = is_foreign and set(self.columns) <= set(released.rows.schema.columns)
+        changed = engine.rows(
+            "hiding/totals:changed",
+            before=before if before.engine is engine else local.take(before),
+            after=self._counts(released, (self._cells_of if has_own else self._placed)(released)),
+            most=_NAMED,
         )
+        faults = tuple(
+            f"{released.vocabulary.label(item)} has {counted(now, 'line')} in {cell}, and had "
+            f"{was:,}."
+            for cell, item, was, now in changed
+        )
+        note = (
+            f"Each item's lines are verified to be as many in every {' and '.join(self.columns)}."
+        )
+        return Finding(faults, {"totals_by": list(self.columns)}, () if faults else (note,))
+
+    def _cells_of(self, star: Star) -> Table:
+        engine, values = star.engine, kept_values(star, self.columns)
+        cells = engine.view("hiding/totals:no_cell", ids=star.ids)
         for number, name in enumerate(self.columns):
             cells = engine.view(
                 "hiding/totals:with_column",
@@ -42,25 +67,16 @@ class Totals:
             )
         return cells.store()
 
-    def check(self, released: Star, original: Star) -> Finding:
-        """Count each item's rows in each cell, on both sides. Their amounts travel with them."""
-        engine = original.engine
-        before, after = (self._counts(star) for star in (original, released))
-        changed = engine.rows("hiding/totals:changed", before=before, after=after, most=_NAMED)
-        faults = tuple(
-            f"{released.vocabulary.label(item)} has {now:,} lines in {cell}, and had {was:,}."
-            for cell, item, was, now in changed
-        )
-        note = (
-            f"Each item's lines are verified to be as many in every {' and '.join(self.columns)}."
-        )
-        return Finding(faults, {"totals_by": list(self.columns)}, (note,))
-
-    def _counts(self, star: Star) -> Table:
+    def _placed(self, star: Star) -> Table:
         """A long table's baskets are found by id, as their keys follow the order of its rows."""
-        engine, cells = star.engine, self.cells
+        engine = star.engine
+        cells = self.cells if self.cells.engine is engine else engine.local.take(self.cells)
         if star.rows.schema.layout.row_is_line:
-            cells = engine.view("hiding/totals:by_id", cells=cells, ids=star.ids)
+            return engine.view("hiding/totals:by_id", cells=cells, ids=star.ids)
+        return cells
+
+    def _counts(self, star: Star, cells: Table) -> Table:
+        engine = star.engine
         return engine.view(
             "hiding/totals:counts",
             mentions=layouts.mentions(star.rows, star.located, placed=False),

@@ -36,11 +36,7 @@ class Criteria:
     series: Criterion | None = None
 
     @classmethod
-    def of(
-        cls, policy: Policy, request: Request | Vocabulary | None, secret: bytes = b""
-    ) -> "Criteria":
-        if isinstance(request, Vocabulary):
-            return cls.for_checking(policy, request)
+    def of(cls, policy: Policy, request: Request | None, secret: bytes = b"") -> "Criteria":
         treatment = find_treatment(policy.disguise.treatment).name
         people = tuple(tables.criteria(policy.anonymity, secret, treatment))
         return cls(people, Hiding(request) if request else None, policy, secret)

@@ -19,9 +19,16 @@ from ppdm_sql.model.feedback import counted, progress
 from ppdm_sql.model.findings import Finding
 from ppdm_sql.model.options import Frequency
 from ppdm_sql.model.options.hiding import DEFAULT_METHOD
-from ppdm_sql.series.erasing import Concessions, Unsent, part, same_ids, views_over
+from ppdm_sql.series.erasing import (
+    Concessions,
+    Unsent,
+    columns_across,
+    part,
+    same_ids,
+    views_over,
+)
 from ppdm_sql.series.keying import Keying, require_keyed_alike
-from ppdm_sql.series.matching import FAR
+from ppdm_sql.series.matching import FAR, Placed
 from ppdm_sql.series.merged import MergedReleases
 from ppdm_sql.series.notes import beyond_recall, names
 from ppdm_sql.series.reread import merged_by_id, reread
@@ -95,14 +102,15 @@ class Series:
         merged, star = self._merged[0], draft.base
         files, sent_parts = merged.files, self._concessions.sent_parts
         sent_parts |= {one: one.files.sent for one in self._merged}
+        own, columns = Placed.own(star, self._views.names), columns_across(self._views)
         populations: list[Population] = []
-        populations += views_over(self._views, star, files.sources, merged, star.engine)
+        populations += views_over(columns, [own, *files.sources], merged, star.engine)
         if files.ignores_ids:
-            populations.append(same_ids(star, files.sources, merged))
+            populations.append(same_ids([own, *files.sources], merged))
         sent_here = part(draft.facts, files.baskets, is_sent=True)
         if sent_here.baskets and merged.spared(draft):
             sent_parts[WHOLE_FILE], unsent = sent_here, Unsent(files.baskets)
-            populations += [unsent, *views_over(self._views, star, (), unsent, star.engine)]
+            populations += [unsent, *views_over(columns, [own], unsent, star.engine)]
         return populations
 
     def check(self, released: Star, original: Star | None) -> Finding:

@@ -1,7 +1,7 @@
 """Erasing in a series. Sent lines cannot be taken back, so new baskets do the work."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ppdm_sql.editing.draft import Draft
@@ -9,7 +9,15 @@ from ppdm_sql.engine import Engine, Table
 from ppdm_sql.hiding.bounds import Evidence
 from ppdm_sql.hiding.constraints import Constraint, Counted, count_all
 from ppdm_sql.hiding.populations import Population
-from ppdm_sql.hiding.views import Customers, View, Views, kept_values, views_of
+from ppdm_sql.hiding.views import (
+    Column,
+    Customers,
+    View,
+    Views,
+    columns_of_baskets,
+    kept_values,
+    views_of,
+)
 from ppdm_sql.mining.evidence import EVIDENT
 from ppdm_sql.model.labels import fold
 from ppdm_sql.model.layouts import Layout
@@ -106,41 +114,44 @@ def _key(constraint: Constraint) -> tuple[Population, str, Pattern]:
     return base, population.name, constraint.pattern
 
 
-def views_over(
-    views: Views, star: Star, others: Sequence[Placed], base: Population, engine: Engine
-) -> list[View]:
-    """The views of a population that has the baskets of `star` and of some other files.
+def columns_across(views: Views) -> list[Column]:
+    """With those that say the same of every basket here, as a file for each store does."""
+    varying = {column.name: column for column in views.columns}
+    names = (name for name in columns_of_baskets(views.star) if name in views.names)
+    return [varying.get(name) or Column(name) for name in names]
 
-    `engine` is where its lines are.
-    """
+
+def views_over(
+    columns: Iterable[Column], files: Sequence[Placed], base: Population, engine: Engine
+) -> list[View]:
+    """The views of a population that has the baskets of some files. `engine` has its lines."""
     found: list[View] = []
-    for column in views.columns:
-        theirs = [(engine.take(values), places) for values, places in _column(others, column.name)]
-        found += views_of(
-            column, _joined(engine.take(views.values(star, column.name)), theirs), base
-        )
+    for column in columns:
+        values = _joined(engine, _column(files, column.name))
+        if engine.value("series/erasing:varies", values=values):
+            found += views_of(column, values, base)
     return found
 
 
-def same_ids(star: Star, others: Sequence[Placed], base: Population) -> View:
+def same_ids(files: Sequence[Placed], base: Population) -> View:
     """An id that stands for other items in each file may be a customer's."""
-
-    def ids(of: Star) -> Table:
-        return of.engine.view("series/erasing:id_values", ids=of.ids)
-
-    values = _joined(ids(star), [(ids(other.star), other.places) for other in others])
-    return Customers("their ids", values, base)
+    engine = files[0].star.engine
+    ids = [(engine.view("series/erasing:id_values", ids=f.star.ids), f.places) for f in files]
+    return Customers("their ids", _joined(engine, ids), base)
 
 
 def _column(files: Sequence[Placed], name: str) -> Iterator[tuple[Table, Table]]:
     for file in files:
-        if fold(name) in {*map(fold, file.columns)} & {*map(fold, file.star.rows.schema.columns)}:
-            yield kept_values(file.star, [file.star.rows.schema.column(name)]), file.places
+        schema = file.star.rows.schema
+        if fold(name) in {*map(fold, file.columns)} & {*map(fold, schema.columns)}:
+            yield kept_values(file.star, [schema.column(name)]), file.places
 
 
-def _joined(own: Table, others: Sequence[tuple[Table, Table]]) -> Table:
-    """(basket, value) from the own values and some (values, places) under other keys."""
-    engine = own.engine
-    for values, places in others:
-        own = engine.make("series/erasing:more_values", own=own, values=values, places=places)
-    return own
+def _joined(engine: Engine, files: Iterable[tuple[Table, Table]]) -> Table:
+    """(basket, value) from each file's (values, places). The first to have a basket tells."""
+    known = engine.put({"basket": "BIGINT", "value": "VARCHAR"}, [])
+    for values, places in files:
+        slots = {"values": values, "places": places}
+        slots = {n: t if t.engine is engine else engine.local.take(t) for n, t in slots.items()}
+        known = engine.make("series/erasing:more_values", own=known, **slots)
+    return known

@@ -10,8 +10,9 @@ from ppdm_sql.hiding.views import Views
 from ppdm_sql.mining.evidence import EVIDENT
 from ppdm_sql.model.errors import PolicyError
 from ppdm_sql.model.feedback import notice, progress
-from ppdm_sql.series.erasing import Concessions, views_over
+from ppdm_sql.series.erasing import Concessions, columns_across, views_over
 from ppdm_sql.series.keying import Keying, require_keyed_alike
+from ppdm_sql.series.matching import Placed
 from ppdm_sql.series.merged import MergedReleases
 from ppdm_sql.series.notes import MOST_NAMED, beyond_recall, names
 from ppdm_sql.series.sent import Recorded
@@ -50,7 +51,8 @@ def require_safe_to_send(release: Recorded, sent: Sequence[Recorded]) -> None:
         concessions.sent_parts[merged] = files.sent
         populations: list[Population] = [merged]
         if files.is_likeliest and not all(secret.is_linear for secret in secrets):
-            populations += views_over(views, star, files.sources, merged, star.engine)
+            sources = [Placed.own(star, views.names), *files.sources]
+            populations += views_over(columns_across(views), sources, merged, star.engine)
         for population in populations:
             constraints = population.constraints(secrets)
             counted += count_all(constraints, facts, files.vocabulary, layout=layout)

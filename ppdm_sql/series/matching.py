@@ -54,6 +54,11 @@ class Placed:
     places: Table
     """(basket, place): each basket's key in that data set, or from `FAR` on if it lacks it."""
 
+    @classmethod
+    def own(cls, star: Star, columns: Sequence[str]) -> "Placed":
+        """That data set itself."""
+        return cls(star, columns, star.engine.view("series/matching:own_places", ids=star.ids))
+
 
 @dataclass(frozen=True)
 class Reading:

@@ -1,13 +1,15 @@
 """Several files as the one data set that a recipient can make of them, for `verify`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from ppdm_sql.hiding.criterion import Hiding
-from ppdm_sql.hiding.populations import WHOLE_FILE
-from ppdm_sql.hiding.views import Views
+from ppdm_sql.hiding.populations import WHOLE_FILE, Population
+from ppdm_sql.hiding.views import Column, Views
 from ppdm_sql.model.errors import InputError
-from ppdm_sql.series.erasing import views_over
+from ppdm_sql.model.labels import fold
+from ppdm_sql.series.erasing import columns_across, views_over
 from ppdm_sql.series.matching import (
     Copy,
     Placed,
@@ -41,14 +43,17 @@ def merge(stars: Sequence[Star], hiding: Hiding | None) -> Star:
     baskets = distinct_baskets([moved(copy.baskets(copy.lines), key) for copy, key in placed])
     merged = replace(last, facts=Facts(lines, baskets.count(), shared.implies))
     if hiding and (alone := hiding.views):
-        planning = hiding.request.planning
-        views = Views.of(last, last.rows.schema.columns, planning.per, planning.totals_by)
-        others = [
-            Placed(s, s.rows.schema.columns, key) for s, key in zip(stars[:-1], keys, strict=False)
-        ]
-        hiding.views = lambda star: (
-            views_over(views, last, others, WHOLE_FILE, last.engine.local)
-            if star is merged
-            else alone(star)
-        )
+        per, totals_by = hiding.request.planning.per, hiding.request.planning.totals_by
+        files = [Placed(s, s.rows.schema.columns, k) for s, k in zip(stars, keys, strict=True)]
+
+        def views(star: Star) -> Iterable[Population]:
+            if star is not merged:
+                return alone(star)
+            found = (columns_across(Views.of(f.star, f.columns, per, totals_by)) for f in files)
+            # A column is a customer's key, or a date, if any one file shows that.
+            columns = sorted(chain(*found), key=lambda column: column != Column(column.name))
+            named = {fold(column.name): column for column in columns}
+            return views_over(named.values(), files, WHOLE_FILE, last.engine.local)
+
+        hiding.views = views
     return merged

@@ -139,3 +139,7 @@ LEFT JOIN $own AS own USING (place)
 -- name: as_ids
 -- Places in the role of ids.
 SELECT basket, CAST(place AS VARCHAR) AS id FROM $places AS places
+
+-- name: own_places (portable)
+-- Each basket in the place of its own key.
+SELECT basket, basket AS place FROM $ids AS ids

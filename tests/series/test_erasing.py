@@ -49,7 +49,7 @@ def totals(baskets):
 @pytest.fixture
 def load(workspace, folder):
     def run(data):
-        with open("in.csv", "w", newline="") as file:
+        with (folder / "in.csv").open("w", newline="") as file:
             rows = ((id, f"h{who}", x) for id, (who, items) in data.items() for x in sorted(items))
             csv.writer(file).writerows([("id", "household", "item"), *rows])
         return workspace.load("in.csv", "shop", basket="id", item="item")

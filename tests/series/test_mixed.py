@@ -28,7 +28,7 @@ def people(workspace, folder):
 def test_inherited_patterns_bring_their_thresholds(people, folder, options):
     people.release(out="h.csv", **HIDING)
     release = people.release(out="k.csv", **options)
-    assert "can be mined at support 5 rows, confidence 30%" in str(release)
+    assert "mined at support 5 rows, confidence 30%" in str(release)
     release.report("k.html")
     assert (folder / "k.html").exists()
 

@@ -50,7 +50,7 @@ class Takes:
 
 _MAKING = (
     *("method", "time_limit", "never_edit", "max_suppressed", "noise"),
-    *("treatment", "dummy_items", "outsource", "group_size", "keep", "totals_by", "into"),
+    *("treatment", "dummy_items", "outsource", "group_size", "keep", "into"),
 )
 _RECORDING = ("name", "series", "independent", "dry_run")
 
