@@ -18,6 +18,7 @@ from ppdm_sql.model.errors import PpdmError
 from ppdm_sql.model.options import Delivery, Policy
 from ppdm_sql.model.schema import SourceSchema
 from ppdm_sql.release import delivery
+from ppdm_sql.release.item_order import written_digest
 from ppdm_sql.release.keys import Key
 from ppdm_sql.store import releases
 from ppdm_sql.store.database import workspace_secret
@@ -74,7 +75,8 @@ def _has_rows(dataset: Version, record: ReleaseRecord, wanted: Delivery) -> bool
     place = dataset.workspace.open_source(wanted.out) if wanted.out else dataset.source
     try:
         rows = place.reread(SourceSchema.from_json(record.released_sheet), wanted.into)
-        return replace(rows, ordered=record.ordered).digest == record.released_digest
+        digest = written_digest(dataset.workspace.engine, record, wanted.out)
+        return replace(rows, ordered=record.ordered).digest == digest
     except (PpdmError, duckdb.Error):
         return False
 

@@ -78,6 +78,10 @@ class Style(TypedDict, total=False):
 
     added: list[str]
     """The columns that loading looked up in a dimension or combined. The source lacks them."""
+    unloaded: list[str]
+    """The columns beside baskets that were not loaded, since that layout has no columns."""
+    counts: list[str]
+    """The few columns of quantities among flags of 0 and 1. They may not be items."""
 
     # Text files.
     encoding: str

@@ -15,7 +15,7 @@ from ppdm_sql.model.feedback import notice
 from ppdm_sql.model.labels import fold
 from ppdm_sql.model.options import Policy
 from ppdm_sql.model.schema import SourceSchema
-from ppdm_sql.release import leaking_columns
+from ppdm_sql.release import doubts, leaking_columns
 from ppdm_sql.store.datasets import Content
 from ppdm_sql.store.section import Section
 from ppdm_sql.store.star import Star
@@ -86,7 +86,7 @@ def carry(content: Content, policy: Policy, *, inherits: bool = False) -> Carrie
     """A release that `inherits` patterns from its series is edited even if it names none."""
     hides = policy.secrets.is_set or inherits
     loaded = content.source
-    _refuse_guessed_header(loaded.schema, policy)
+    doubts.refuse_unsettled(loaded.schema, policy)
     content = _with_lookups(counted(content), policy)
     schema, dimension = content.source.schema, content.source.dimension
     own = _own_columns(content.star, loaded.schema, policy, hides)
@@ -224,14 +224,3 @@ def _hold_back(reasons: dict[str, str], kept: set[str], named: set[str], quasi: 
             )
         else:
             notice(f"The column {column!r} stays behind: {reason}.")
-
-
-def _refuse_guessed_header(schema: SourceSchema, policy: Policy) -> None:
-    """A policy that names a column or an item shows that the owner knows the header."""
-    secrets = policy.secrets.given().keys() - {"hide_all", "margin", "depth"}
-    names_any = secrets or policy.anonymity.given() or set(map(fold, policy.scope.keep)) - {"all"}
-    if schema.style.get("header_guessed") and not names_any:
-        raise InputError(
-            "The first row may be a header or a record, and a header is released as it is. Load "
-            "the file with --header or --no-header."
-        )

@@ -15,7 +15,7 @@ from ppdm_sql.formats.destination import Destination, Outputs, Staged, publish, 
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import progress
-from ppdm_sql.release.item_order import with_order
+from ppdm_sql.release.item_order import notice_outdated_keys, with_order
 from ppdm_sql.release.keys import Key
 from ppdm_sql.release.pipeline import Candidate
 from ppdm_sql.release.recording import Recording, released_rows
@@ -60,6 +60,8 @@ def export(
     if not (edited and outputs.destination):
         return _publish(engine, record, None, outputs)
     _check_series(engine, record)
+    if not outputs.key:
+        notice_outdated_keys(record, outputs.destination)
     with _staged(released_rows(record, edited), outputs.destination) as staged:
         require_faithful(staged.read_back().digest == record.released_digest)
         return _publish(engine, record, staged, outputs)
@@ -127,7 +129,7 @@ def _publish(
                 recording.save()
             if new_key:
                 key = Key.of(engine, record, slim=outputs.slim_key)
-                key = with_order(key, outputs.destination, staged)
+                key = with_order(key, engine, record, outputs.destination)
                 new_key.touch(mode=0o600)
                 new_key.write_bytes(key.to_bytes(outputs.passphrase))
             if outputs.destination:

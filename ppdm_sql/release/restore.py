@@ -67,6 +67,11 @@ def _checked(restored: Rows, digest: str) -> Rows:
         raise InputError(
             "The restored rows do not match the original's digest. Nothing is written."
         )
+    if unloaded := restored.schema.style.get("unloaded"):
+        notice(
+            f"Not restored, since baskets are loaded without columns: {', '.join(unloaded)}. To "
+            "keep such columns, give the data one row for each item, with --basket and --item."
+        )
     return files.restored(as_loaded(restored))
 
 

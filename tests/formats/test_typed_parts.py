@@ -3,7 +3,7 @@
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from formats.file_helpers import LONG, cells, read, saved
+from formats.file_helpers import LONG, cells, read, restored, saved, written
 
 import ppdm_sql
 from ppdm_sql.model.errors import InputError
@@ -96,3 +96,12 @@ def test_parts_are_released_and_restored_as_one_file_and_never_replaced(workspac
     sales.release(**hide, out="out.csv", key="k")
     ppdm_sql.restore("out.csv", "k", "again.csv")
     assert (folder / "again.csv").read_text() == "receipt,item\n" + "".join(lines)
+
+
+def test_the_titles_and_totals_of_parts_are_restored_around_the_table(tmp_path):
+    (parts := tmp_path / "parts").mkdir()
+    saved(parts / "1.csv", "March\nreceipt,item,qty\n1,tea,2\n1,jam,1\n2,tea,4\nTotal,,7\n")
+    saved(parts / "2.csv", "April\nitem;receipt;qty\nbun;3;5\n")
+    rows, lines = read(parts, **LONG), "receipt,item,qty\n1,tea,2\n1,jam,1\n2,tea,4\n3,bun,5\n"
+    assert written(rows, tmp_path / "out.csv").read_text() == lines
+    assert restored(rows, tmp_path / "back.csv").read_text() == f"March\nApril\n{lines}Total,,7\n"

@@ -8,7 +8,6 @@ import pytest
 from formats.file_helpers import FIXTURES, LONG, saved
 
 import ppdm_sql
-from ppdm_sql.model.errors import InputError
 
 HIDE = {"hide": "tea, jam", "min_count": 2, "depth": "thresholds", "side_effects": False}
 
@@ -100,19 +99,31 @@ def test_an_spmf_release_is_sorted_and_its_key_restores_the_order(tmp_path):
     assert len(lines) == 4 and all(line == sorted(set(line)) for line in lines)
 
 
+def test_an_spmf_release_is_restored_by_a_later_key_and_known_to_a_rerun(folder, workspace, caplog):
+    source = saved(folder / "in.csv", "tea,jam,bun\ntea,bun,tea\njam,tea\nrye\n")
+    data = workspace.load(source)
+    release = data.release(**HIDE, out="out.spmf")
+    assert data.release(**HIDE, out="out.spmf").rerun == "unchanged"
+    release.export(key="later.key")
+    ppdm_sql.restore("out.spmf", key="later.key", out="back.csv")
+    assert (folder / "back.csv").read_bytes() == source.read_bytes()
+    release.export("again.spmf")
+    assert "Write the key again" in caplog.text
+
+
+def test_restore_names_the_columns_beside_lists_of_items(workspace, caplog):
+    frame = pd.DataFrame({"order": [7, 8], "note": "", "items": [["tea", "jam"]] * 2})
+    release = workspace.load(frame, ignore="note").release(**HIDE)
+    assert list(release.restore()) == ["items"]
+    assert "loaded without columns: order." in caplog.text
+
+
 def test_quantities_are_hidden_and_come_back(tmp_path):
     source = saved(tmp_path / "in.csv", "invoice,tea,jam\n101,4,2\n102,2,3\n103,0,1\n104,1,0\n")
     out = tmp_path / "out.csv"
     back = round_trip(source, out, {"layout": "flags"}, HIDE | {"keep": "all"})
     assert back == ((4, 2, 6), source.read_bytes())
     assert duckdb.read_csv(str(out)).filter("tea > 0 AND jam > 0").shape[0] < 2
-
-
-def test_a_guessed_header_is_not_released_unless_the_policy_uses_its_names(tmp_path):
-    source = saved(tmp_path / "in.csv", "Zoe,Oslo\n" + "Ann,York\nBob,Hull\n" * 9)
-    policy = {"hide_all": True, "min_count": 5, "min_confidence": 0.5}
-    with pytest.raises(InputError, match="--no-header"):
-        round_trip(source, tmp_path / "out.csv", {"layout": "table"}, policy)
 
 
 def test_the_same_rows_under_another_title_restore_with_that_title(tmp_path):

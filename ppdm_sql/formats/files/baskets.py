@@ -25,6 +25,7 @@ from ppdm_sql.formats.packed import Packed, moved
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import notice
+from ppdm_sql.model.labels import fold
 from ppdm_sql.model.layouts import BASKETS, TABLE
 from ppdm_sql.model.options import Loading
 from ppdm_sql.model.resources import size_limit
@@ -89,6 +90,13 @@ def settle(grid: Grid, loading: Loading) -> tuple[SourceSchema, Table]:
     unused |= {named.position(name) for name in loading.ignore if grid.listed is None}
     unused |= grid.hidden_columns
     style = grid.style.copy()
+    ignored = set(map(fold, loading.ignore))
+    beside = [name for name in named.columns if grid.listed is not None] + [
+        named.columns[at - 1] if at <= len(names) else columns.default_name(at)
+        for at in sorted(grid.hidden_columns)
+    ]
+    if unloaded := [name for name in beside if fold(name) not in ignored]:
+        style["unloaded"] = unloaded
     if "separator" in style:
         style |= _habits(grid)
     if (

@@ -7,7 +7,6 @@ from dataclasses import replace
 from ppdm_sql.engine import Table
 from ppdm_sql.formats.files import header, non_data
 from ppdm_sql.formats.files.grid import Cells, Grid, held, step
-from ppdm_sql.formats.files.header import LONGEST_TITLE as LONGEST_TITLE
 from ppdm_sql.formats.packed import Packed
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import counted

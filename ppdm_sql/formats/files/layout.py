@@ -15,6 +15,9 @@ from ppdm_sql.model.layouts import BASKETS, FLAGS, LAYOUTS, LONG, Layout
 from ppdm_sql.model.options import Loading
 from ppdm_sql.model.schema import SourceSchema
 
+# More columns of quantities than this are a file's habit, and no stray facts about its people.
+_MOST_DOUBTED_COUNTS = 5
+
 
 def settle(grid: Grid, loading: Loading, lookup: bool = False) -> Rows:
     """The rows of a `lookup` table are not baskets, so its empty ones mean nothing."""
@@ -167,7 +170,7 @@ def _settle_columns(
         wrapped.refuse_in_lines(grid.name, rows)
         if loading.fill_down is None:
             fill_down.refuse_unfilled(grid.name, rows)
-    return replace(rows.schema, style=style), table
+    return replace(rows.schema, style=rows.schema.style | style), table
 
 
 def not_ignored(schema: SourceSchema, loading: Loading) -> list[str]:
@@ -225,6 +228,8 @@ def roles(name: str, schema: SourceSchema, table: Table, loading: Loading) -> So
             f"Not mined, since they hold more than flags: {counted(len(plain), 'column')} of "
             f"{name} ({', '.join(plain[:20])}). --with mines a column as column=value."
         )
+    if 0 < len(quantities) <= _MOST_DOUBTED_COUNTS and 2 * len(quantities) < len(flags):
+        schema = replace(schema, style=schema.style | {"counts": quantities})
     return replace(schema, items=tuple(flags), flags=flags, unread=tuple(unread))
 
 

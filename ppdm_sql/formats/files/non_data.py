@@ -12,7 +12,6 @@ from typing import NoReturn
 
 from ppdm_sql.formats.files.flags import is_mark
 from ppdm_sql.formats.files.grid import HEAD_ROWS, NUMBER, Cells, Grid, held, step, texts
-from ppdm_sql.formats.files.skipped import hidden_rows as hidden_rows
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import counted, notice
 from ppdm_sql.model.layouts import Layout

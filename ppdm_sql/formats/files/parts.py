@@ -3,14 +3,14 @@
 import glob
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 from urllib.parse import unquote
 
 from ppdm_sql.engine import LocalEngine, Sql, Table
-from ppdm_sql.formats.files import baskets, columns
+from ppdm_sql.formats.files import baskets, columns, skipped
 from ppdm_sql.formats.files.grid import Grid, held, step, without_blank_rows
 from ppdm_sql.formats.files.kinds import extension, file_type
 from ppdm_sql.formats.files.text import check_readable
@@ -19,9 +19,11 @@ from ppdm_sql.model.feedback import notice
 from ppdm_sql.model.labels import fold
 from ppdm_sql.model.layouts import LAYOUTS
 from ppdm_sql.model.options import Loading
+from ppdm_sql.model.style import SkippedRow
 
 _EXTENSIONS = (".parquet", ".pq", ".csv", ".tsv", ".txt", ".dat")
 _NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
+_BELOW_ALL_ROWS = 2**36
 
 
 def root(path: Path) -> Path:
@@ -92,8 +94,9 @@ def read(engine: LocalEngine, path: Path, parts: Sequence[Path], loading: Loadin
         raise InputError(f"{path} is empty: its parts hold no baskets or rows.")
     first, *others = grids.values()
     if first.columns is None:
-        if any(_partition(part, root(path)) for part in grids):
+        if keys := sorted({key for part in grids for key in _partition(part, root(path))}):
             notice(f"Baskets have no columns, so the partition values of {path} are left behind.")
+            first = first.styled(unloaded=keys)
         tables = [first.table, *(_without_header(grid, loading) for grid in others)]
     else:
         tables = [first.table, *(_aligned(grid, first) for grid in others)]
@@ -102,7 +105,18 @@ def read(engine: LocalEngine, path: Path, parts: Sequence[Path], loading: Loadin
     types = _usual_types(first, list(grids.values()))
     whole = Grid(str(path), table, first.style, first.columns, types, first.listed)
     whole = replace(whole, cell_names=first.columns or ()) if first.cell_names else whole
+    if first.cell_names and (rows := _skipped_rows(grids.values())):
+        whole = whole.styled(skipped=rows)
     return whole.styled(extension=extension(parts[0]), files=[str(p.absolute()) for p in parts])
+
+
+def _skipped_rows(grids: Iterable[Grid]) -> list[SkippedRow]:
+    """The parts are restored as one table, with their titles above it and their totals below."""
+    rows = [row for grid in grids for row in skipped.style_of(grid, grid.table).get("skipped", [])]
+    for row in rows:
+        row.pop("text", None)
+        row["after"] = -1 if row["after"] < 0 else _BELOW_ALL_ROWS
+    return sorted((row for row in rows if held(row["cells"])), key=lambda row: row["after"])
 
 
 def _with_columns(grid: Grid, partition: Mapping[str, str | None], loading: Loading) -> Grid:

@@ -21,10 +21,10 @@ from python_calamine import (
 )
 
 from ppdm_sql.engine import LocalEngine
-from ppdm_sql.formats.files import hidden, non_data
+from ppdm_sql.formats.files import hidden, skipped
 from ppdm_sql.formats.files.baskets import framed
-from ppdm_sql.formats.files.columns import LONGEST_TITLE
 from ppdm_sql.formats.files.grid import NUMBER, Grid, held, put_rows, step
+from ppdm_sql.formats.files.header import LONGEST_TITLE
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError, suggestion
 from ppdm_sql.model.labels import fold
@@ -238,7 +238,7 @@ def write(rows: Rows, path: Path) -> None:
         page.set_column(at, at, characters)
     # A release shows all that it holds: a hidden column is in it only because --keep named it.
     if schema.style.get("restored"):
-        for row in non_data.hidden_rows(rows):
+        for row in skipped.hidden_rows(rows):
             page.set_row(row, options={"hidden": True})
         for at in map(schema.columns.index, schema.hidden_columns):
             page.set_column(at, at, widths.get(at), options={"hidden": True})
