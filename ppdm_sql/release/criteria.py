@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ppdm_sql.disguise.treatments import find_treatment
 from ppdm_sql.editing.draft import Criterion
@@ -16,6 +17,9 @@ from ppdm_sql.model.options import Policy, flag
 from ppdm_sql.store.star import Star
 from ppdm_sql.store.vocabulary import Vocabulary
 from ppdm_sql.tables import stages as tables
+
+if TYPE_CHECKING:
+    from ppdm_sql.series.criterion import Series
 
 
 def read_request(policy: Policy, known: Vocabulary, owner: bytes | None = None) -> Request | None:
@@ -33,7 +37,7 @@ class Criteria:
     hiding: Hiding | None
     policy: Policy
     secret: bytes
-    series: Criterion | None = None
+    series: "Series | None" = None
 
     @classmethod
     def of(cls, policy: Policy, request: Request | None, secret: bytes = b"") -> "Criteria":

@@ -86,7 +86,9 @@ def plan(dataset: DatasetRecord, content: Content, asked: Policy) -> Candidate:
         _point_out_others(criteria.hiding, [one for one in sent if one not in series])
     progress("Applying the edits")
     treated = disguise.treat(draft, policy, secret)
-    changed = treated.overlay
+    changed = (
+        criteria.series.as_sent(draft, treated.overlay) if criteria.series else treated.overlay
+    )
     if draft.base.rows is not carried.source:
         changed = overlay.stack(overlay.difference(carried.source, draft.base.rows), changed)
     edited = replace(overlay.lay(carried.source, changed), schema=treated.schema)

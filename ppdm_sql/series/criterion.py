@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from ppdm_sql.disguise.treatments import find_treatment
-from ppdm_sql.editing.draft import Draft, Edits
+from ppdm_sql.editing.draft import Draft
+from ppdm_sql.engine import Table
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.hiding.criterion import Hiding
 from ppdm_sql.hiding.labels import keys_of
@@ -28,9 +29,10 @@ from ppdm_sql.series.erasing import (
     views_over,
 )
 from ppdm_sql.series.keying import Keying, require_keyed_alike
-from ppdm_sql.series.matching import FAR, Placed
+from ppdm_sql.series.matching import Placed
 from ppdm_sql.series.merged import MergedReleases
 from ppdm_sql.series.notes import beyond_recall, names
+from ppdm_sql.series.repeating import Repeats
 from ppdm_sql.series.reread import merged_by_id, reread
 from ppdm_sql.series.sent import Recorded, changes_values
 from ppdm_sql.series.sent_files import SentFiles, sent_files
@@ -61,7 +63,7 @@ class Series:
         self._merged: list[MergedReleases] = []
         self._views, self._concessions = views, Concessions(star.rows.schema.layout)
         self._for_erasing: list[Population] = []
-        self._split_moves = 0
+        self._repeats: Repeats | None = None
         self._labels: tuple[str, ...] | None = None
         """Those of the draft that `_merged` was made for."""
         self.hiding = Hiding(request, inherited) if request else None
@@ -80,7 +82,8 @@ class Series:
             return draft
         progress("Matching the baskets that were sent")
         self._labels, found = vocabulary.labels, list(self._sent_files(vocabulary))
-        if erases := not all(secret.is_linear for secret in self.hiding.secrets):
+        erases = not all(secret.is_linear for secret in self.hiding.secrets)
+        if erases or any(one.record.summary.get("lines_moved") for one in self._sent):
             # A move that is repeated in a mere look-alike would make up a sale.
             found = [one if one.is_likeliest else replace(one, edits=None) for one in found]
             found.sort(key=lambda files: not files.is_likeliest)
@@ -92,10 +95,14 @@ class Series:
             for number, files in enumerate(found)
         ]
         if is_first:
-            draft = self._keep_edits(draft, self.hiding.request)
+            draft = self._keep_edits(draft, self.hiding)
         if erases and found:
             self._for_erasing = self._prepare_erasing(draft)
         return draft
+
+    def as_sent(self, draft: Draft, written: Table) -> Table:
+        """The release's overlay, with the lines that earlier ones moved written as they were."""
+        return self._repeats.as_sent(draft, written) if self._repeats else written
 
     def _prepare_erasing(self, draft: Draft) -> list[Population]:
         """Note what is sent of each population, and give those that only erasing looks at."""
@@ -166,7 +173,7 @@ class Series:
                     terms["min_confidence"] = one.record.summary["min_confidence"]
         return terms
 
-    def _keep_edits(self, draft: Draft, request: Request) -> Draft:
+    def _keep_edits(self, draft: Draft, hiding: Hiding) -> Draft:
         local, base = draft.local, draft.base
         earlier = [merged.files.edits for merged in self._merged if merged.files.edits]
         if matched := [one for one in self._afar if self._shares_ids(one)]:
@@ -175,17 +182,14 @@ class Series:
             earlier.append(local.take(by_id))
         if not earlier:
             return draft
-        editable = list(base.vocabulary.with_role("item"))
-        edits = local.union(earlier).store()
-        kept = local.make("series/criterion:kept", edits=edits, far=FAR, editable=editable)
-        moves = local.make("series/criterion:kept_moves", edits=edits, far=FAR)
-        self._split_moves = local.value(
-            "series/criterion:split_moves", edits=edits, moves=moves, far=FAR
-        )
-        if not kept.is_empty():
-            draft = draft.edited(Edits(kept, moves=None if moves.is_empty() else moves))
+        placed = self._merged[0].files.sources if self._stored else ()
+        sent = [*zip(self._stored, placed, strict=True), *((one, None) for one in matched)]
+        self._repeats = Repeats(local.union(earlier).store(), sent)
+        draft = self._repeats.made_in(draft)
+        if totals := hiding.means.totals:
+            self._repeats.require_within(totals, draft)
         edited = local.view("series/criterion:edit_labels", edits=draft.edits).column()
-        for key in set(edited).intersection(keys_of(request.never_edit, base.vocabulary)):
+        for key in set(edited).intersection(keys_of(hiding.request.never_edit, base.vocabulary)):
             raise PolicyError(
                 f"--never-edit {base.vocabulary.label(key)} would undo edits that were sent in "
                 f"{names(self._sent)}. Lift it, or add --independent if the recipients never meet."
@@ -216,9 +220,9 @@ class Series:
                 f"{kept} stay hidden in this release alone. To check, give ppdm verify all the "
                 "files."
             )
-        if self._split_moves:
+        if self._repeats and (split := len({half[:2] for half in self._repeats.split.rows()})):
             yield (
-                f"Earlier releases moved {counted(self._split_moves, 'line')} between baskets of "
+                f"Earlier releases moved {counted(split, 'line')} between baskets of "
                 "this file and others. Those lines stay where they were sent, so they count as "
                 "removed or added here. Item totals are kept over the files merged."
             )

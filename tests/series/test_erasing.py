@@ -50,8 +50,12 @@ def totals(baskets):
 def load(workspace, folder):
     def run(data):
         with (folder / "in.csv").open("w", newline="") as file:
-            rows = ((id, f"h{who}", x) for id, (who, items) in data.items() for x in sorted(items))
-            csv.writer(file).writerows([("id", "household", "item"), *rows])
+            rows = (
+                (id, f"h{who}", id // MONTH, x, random.Random(f"{id}{x}").randint(1, 9))
+                for id, (who, items) in data.items()
+                for x in random.Random(id).sample(sorted(items), len(items))
+            )
+            csv.writer(file).writerows([("id", "household", "month", "item", "units"), *rows])
         return workspace.load("in.csv", "shop", basket="id", item="item")
 
     return run
@@ -68,9 +72,9 @@ def send(load, folder):
     return run
 
 
-def test_overlapping_months_are_erased_alone_merged_and_among_the_new_baskets(send):
+def test_overlapping_months_are_erased_alone_merged_and_among_the_new_baskets(send, folder):
     original = [items for _, items in orders(0, 4 * MONTH).values()]
-    sent = [send(orders(n * MONTH, (n + 2) * MONTH)) for n in range(3)]
+    sent = [send(orders(n * MONTH, (n + 2) * MONTH), keep="units") for n in range(3)]
     files = [file for _, file in sent]
     assert evidence(original) > 10
     for number, file in enumerate(files[1:], 1):
@@ -81,6 +85,34 @@ def test_overlapping_months_are_erased_alone_merged_and_among_the_new_baskets(se
     assert evidence(merged(*files).values()) < 1
     assert totals(merged(*files).values()) == totals(original)
     assert "Item totals are kept over the files merged" in str(sent[1][0])
+    first, second = (
+        [
+            row
+            for row in (folder / name).read_text().split()[1:]
+            if MONTH <= int(row.split(",")[0]) < 2 * MONTH
+        ]
+        for name in ("out0.csv", "out1.csv")
+    )
+    assert first == second, "a moved line has the same place and units in both files"
+
+
+@pytest.mark.slow
+def test_totals_hold_in_each_month_of_a_series_without_thresholds(send):
+    options = {"totals_by": "month", "min_support": None, "min_confidence": None}
+    _, first = send(orders(0, 2 * MONTH), **options)
+    _, second = send(orders(MONTH, 3 * MONTH), **options)
+    both = merged(first, second)
+    for start in range(0, 3 * MONTH, MONTH):
+        month = orders(start, start + MONTH)
+        assert totals(map(both.get, month)) == totals(items for _, items in month.values())
+    assert evidence(both.values()) < 1
+
+
+@pytest.mark.slow
+def test_totals_that_sent_edits_have_changed_are_refused(send):
+    send(orders(0, MONTH), depth="thresholds")
+    with pytest.raises(PolicyError, match=r"lines of [ab] in month=0: .* in shop-release-1"):
+        send(orders(0, 2 * MONTH), totals_by="month")
 
 
 @pytest.mark.slow
@@ -142,6 +174,7 @@ def test_ids_that_start_again_each_month_get_no_earlier_moves(send):
 @pytest.mark.parametrize("layout", ["baskets", "table"])
 def test_data_without_ids_keeps_its_sent_rows(workspace, folder, layout):
     rows = [sorted(items) for _, items in orders(0, 3 * MONTH).values()]
+    rows = [random.Random(n).sample(row, len(row)) for n, row in enumerate(rows)]
     head, policy = [], POLICY
     if layout == "table":
         rows = [[x if x in row else "no" for x in "abcdef"] for row in rows]
@@ -154,7 +187,7 @@ def test_data_without_ids_keeps_its_sent_rows(workspace, folder, layout):
         data = workspace.load("in.csv", layout=layout, header=bool(head))
         data.release(out=f"{start}.csv", **policy)
         lines = (folder / f"{start}.csv").read_text().splitlines()[len(head) :]
-        files.append([set(line.split(",")) for line in lines])
+        files.append([line.split(",") for line in lines])
     assert files[0][MONTH:] == files[1][:MONTH]
     assert len(files[1]) == 2 * MONTH and "" not in set().union(*files[1])
 
