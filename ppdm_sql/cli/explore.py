@@ -15,6 +15,7 @@ _SCORES = {
     "baseline": "Commonest class",
     "cluster_error": "k-means error",
 }
+_LARGEST_WEIGHTS = 10
 
 
 @command(LOAD, example="ppdm explore people.csv --layout table --target income")
@@ -41,13 +42,10 @@ def _lines(found: Mapping[str, Any]) -> Iterator[str]:
         ["", *sides],
         ["Rows", *(f"{side['rows']:,}" for side in figures)],
         *([title, *(f"{side[name]:.1%}" for side in figures)] for name, title in _SCORES.items()),
+        ["SVM kappa", *("-" if s["kappa"] is None else f"{s['kappa']:.3f}" for s in figures)],
     )
     for name, side in sides.items():
-        counts = zip(side["classes"], side["confusion"], strict=True)
-        yield from _aligned(
-            [f"True \\ predicted ({name})", *side["classes"]],
-            *([label, *(f"{count:,}" for count in row)] for label, row in counts),
-        )
+        yield from _models(name, side)
     yield from _aligned(
         ["Information gain (bits)", *sides],
         *(
@@ -55,6 +53,39 @@ def _lines(found: Mapping[str, Any]) -> Iterator[str]:
             for column in first["information_gain"]
         ),
     )
+
+
+def _models(name: str, side: Mapping[str, Any]) -> Iterator[str]:
+    yield from _aligned(
+        [f"True \\ predicted ({name})", *side["classes"], "precision", "recall"],
+        *(
+            [
+                label,
+                *(f"{count:,}" for count in row),
+                *(f"{side[score][label]:.1%}" for score in ("precision", "recall")),
+            ]
+            for label, row in zip(side["classes"], side["confusion"], strict=True)
+        ),
+    )
+    for label, weights in side["weights"].items():
+        largest = list(weights.items())[:_LARGEST_WEIGHTS]
+        yield from _aligned(
+            [f"Largest SVM weights for {label} ({name})", "weight"],
+            *([feature, f"{weight:+.3f}"] for feature, weight in largest),
+        )
+    clusters = side["centroids"]
+    yield from _aligned(
+        [f"Cluster centroids ({name})", *(one["class"] for one in clusters)],
+        ["Rows", *(f"{one['rows']:,}" for one in clusters)],
+        *(
+            [column, *(_cell(one["centre"][column]) for one in clusters)]
+            for column in clusters[0]["centre"]
+        ),
+    )
+
+
+def _cell(value: float | str) -> str:
+    return value if isinstance(value, str) else f"{value:,.2f}"
 
 
 def _aligned(*rows: Sequence[str]) -> Iterator[str]:

@@ -48,7 +48,10 @@ def test_a_release_stands_beside_its_original(ppdm):
     before, after = (found[side]["information_gain"] for side in ("original", "release"))
     assert before.keys() == after.keys() == {"age", "job", "zip", "smoker"}
     assert before["smoker"] == after["smoker"] > 0
-    assert "original  release" in ppdm("explore", "study", "--target", "diagnosis").out
+    shown = ppdm("explore", "study", "--target", "diagnosis").out
+    assert "original  release" in shown and f"{found['release']['kappa']:.3f}" in shown
+    for title in "precision  recall", "SVM weights for asthma (release)", "centroids (release)":
+        assert title in shown
     assert "lacks 'sex'" in ppdm("explore", "study", "--target", "sex", code=2).err
 
 
