@@ -23,7 +23,7 @@ from ppdm_sql.tables.census import Column, Labels
 from ppdm_sql.tables.cohorts import History
 from ppdm_sql.tables.earlier import Background
 from ppdm_sql.tables.hierarchies import ANY, Hierarchy
-from ppdm_sql.tables.hierarchy_choice import Choices, withholding
+from ppdm_sql.tables.hierarchy_choice import Choices, widening, withholding
 from ppdm_sql.tables.padding import padded
 from ppdm_sql.tables.population import Population
 from ppdm_sql.tables.recoding import Recoder
@@ -34,8 +34,8 @@ _OPT_OUT = "If the recipients never meet, add --independent."
 
 
 class Anonymous:
-    """The first plan generalises. If hiding then breaks a class, later plans only withhold whole
-    cells. That gives no row an item back, so the two cannot undo each other for ever."""
+    """The first plan generalises. If hiding then breaks a class, later plans only widen labels or
+    withhold cells. That gives no row an item back, so the two cannot undo each other for ever."""
 
     def __init__(
         self,
@@ -80,7 +80,7 @@ class Anonymous:
             return plain
         trees = {name: basis.hierarchy for name, basis in self._bases.items()}
         if not is_first:
-            trees = {c.name: withholding(c.domain, _blank(base, c.name, ANY)) for c in now.quasi}
+            trees = _for_mending(draft, now, trees)
         recoder = Recoder(now, trees)
         if history:
             guides = {c.name: trees.get(c.name) or self._hierarchy(now, c) for c in now.quasi}
@@ -281,6 +281,17 @@ class Anonymous:
         rows, fakes = padded(base, now.census, request.quasi, request.ids, now.demands, secret)
         self._fakes += fakes
         return rows
+
+
+def _for_mending(
+    draft: Draft, now: Population, trees: dict[str, Hierarchy]
+) -> dict[str, Hierarchy]:
+    """Hierarchies over the cells as they are now. Only if hiding left blanks do they make more."""
+    wider = {name: widening(tree, now.census[name].domain) for name, tree in trees.items()}
+    found = {name: tree for name, tree in wider.items() if tree}
+    if len(found) == len(trees) and not draft.tally["items_removed"]:
+        return found
+    return {c.name: withholding(c.domain, _blank(draft.base.rows, c.name, ANY)) for c in now.quasi}
 
 
 def _varies(now: Population) -> bool:

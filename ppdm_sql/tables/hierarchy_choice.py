@@ -49,6 +49,18 @@ def withholding(domain: Domain, blank: str | None) -> Hierarchy:
     return Hierarchy.of(keys, lambda level, code: blank if level else domain.spelling(code), codes)
 
 
+def widening(tree: Hierarchy, domain: Domain) -> Hierarchy | None:
+    """The same tree for a column that already holds its labels, if it holds nothing else."""
+    labels = [domain.texts[model] for model in domain.models.tolist()]
+    covered = [leaves for leaves in tree.covered(labels, domain.fold) if leaves is not None]
+    if len(covered) < len(labels):
+        return None
+    owners = np.repeat(np.arange(len(covered)), list(map(len, covered)))
+    by_leaf = replace(tree, leaves=np.arange(tree.size))
+    grown, leaves = by_leaf.spanning(owners, np.concatenate(covered))
+    return replace(grown, leaves=leaves)
+
+
 def _cells(engine: LocalEngine, path: str) -> Sequence[Sequence[str | None]]:
     if isinstance(path, FrameHierarchy):
         return path.lines

@@ -97,6 +97,8 @@ def test_k_l_and_t_hold_after_values_are_exchanged(release, hide):
             and distance(values, everyone) <= 0.4001
         )
     assert made.anonymity["loss"] < 0.5
+    assert all(cell for row in rows for cell in row.values())
+    assert Counter(everyone) == Counter(person["illness"] for person in people)
 
 
 @slow
