@@ -79,6 +79,8 @@ class Census:
         self._keys = self.local.arrays("tables/census:keys", records=self._records)
         self.owners: Ints = distinct(self._keys["person"])
         """By record: its person."""
+        self.repeats: Ints = self._keys.pop("repeats")
+        """By record: how many rows have it."""
         self.size = int(self.owners.max(initial=-1)) + 1
         cells = self.local.arrays("tables/census:cells", records=self._records, spellings=spellings)
         order = np.argsort(self._keys["record"], kind="stable")

@@ -185,7 +185,7 @@ class History:
 
 def _in_todays_codes(then: Census, name: str, census: Census, now: Sensitive) -> Ints:
     """By earlier person: their value's code today. One that nobody has now is negative."""
-    domain, old = census[now.name].domain, Sensitive.of(then[name], then.owners)
+    domain, old = census[now.name].domain, Sensitive.of(then, name)
     known = dict(zip(map(domain.fold, domain.texts), now.coding.tolist(), strict=True))
     codes = np.zeros(int(old.coding.max()) + 1, int)
     for text, code in zip(then[name].domain.texts, old.coding.tolist(), strict=True):

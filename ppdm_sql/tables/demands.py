@@ -8,7 +8,7 @@ import numpy as np
 
 from ppdm_sql.model.options import Anonymity
 from ppdm_sql.tables.arrays import Bools, Floats, Ints, distinct, firsts, pairs, spread, totals
-from ppdm_sql.tables.census import Census, Column
+from ppdm_sql.tables.census import Census
 
 
 @dataclass(frozen=True)
@@ -29,17 +29,20 @@ class Sensitive:
     """The code of each spelling in the column's domain."""
 
     @classmethod
-    def of(cls, column: Column, owners: Ints) -> "Sensitive":
+    def of(cls, census: Census, name: str) -> "Sensitive":
+        column = census[name]
         domain = column.domain
         ranks = domain.codes
         if not domain.is_ordered:
             # The order must not depend on counts, which differ between a draft and its file.
             ranks = distinct(np.array([*map(domain.fold, domain.values), ""], object))[ranks]
         coding = distinct(np.append(np.where(domain.marked, -1, ranks), -1))[:-1]
-        person, held, _ = pairs(owners, coding[column.spelled])
+        person, held, pair = pairs(census.owners, coding[column.spelled])
         starts, counts = firsts(person), np.bincount(held, minlength=1)
-        # Of several values the table's commonest counts: that one adds least to a class.
-        commonest = np.lexsort((-counts[held], held == 0, person))[starts]
+        # Of several values, that of most rows counts, and then the table's commonest. Lines are
+        # not counted: a treatment may add some after the classes are formed.
+        rows = totals(pair, census.repeats) * census.rows.schema.layout.row_is_basket
+        commonest = np.lexsort((-counts[held], -rows, held == 0, person))[starts]
         lengths = np.bincount(person)
         return cls(
             column.name, domain.is_ordered, counts, held[commonest], held, starts, lengths, coding
@@ -93,7 +96,7 @@ class Demands:
 
     @classmethod
     def of(cls, options: Anonymity, census: Census, sensitive: Sequence[str]) -> "Demands":
-        columns = [Sensitive.of(census[name], census.owners) for name in sensitive]
+        columns = [Sensitive.of(census, name) for name in sensitive]
         return cls(options.k or 1, options.least_values, options.t_closeness, columns)
 
     @property

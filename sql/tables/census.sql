@@ -1,16 +1,16 @@
 -- name: row_records
 -- Each row's cells at the given positions, where a row is a person.
-SELECT row AS record, person, list_select(cells, $positions) AS cells FROM $members AS members
+SELECT row AS record, person, 1 AS repeats, list_select(cells, $positions) AS cells FROM $members AS members
 
 -- name: person_records
 -- Each person's distinct cells at the given positions, known by the first row that has them.
-SELECT min(row) AS record, person, list_select(cells, $positions) AS cells
+SELECT min(row) AS record, person, count(*) AS repeats, list_select(cells, $positions) AS cells
 FROM $members AS members
 GROUP BY ALL
 
 -- name: keys
 -- The records in the order that the arrays have.
-SELECT record, person FROM $records AS records ORDER BY person, record
+SELECT record, person, repeats FROM $records AS records ORDER BY person, record
 
 -- name: cells
 -- The cells of all records as the serial numbers of their spellings.
