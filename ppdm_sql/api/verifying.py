@@ -10,16 +10,20 @@ from ppdm_sql.api.dataset import Dataset
 from ppdm_sql.api.loading import Reading
 from ppdm_sql.api.lookup import find
 from ppdm_sql.api.opened import OpenWorkspace
-from ppdm_sql.api.options import gather, implied_layout, typed
+from ppdm_sql.api.options import files_named, gather, implied_layout, typed
 from ppdm_sql.api.summary import Summary
 from ppdm_sql.formats import remote
+from ppdm_sql.formats.destination import check_writable
+from ppdm_sql.formats.files import FileDestination
 from ppdm_sql.hiding.totals import Totals
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import counted
 from ppdm_sql.model.findings import Finding
 from ppdm_sql.model.options import Loading, Policy, flag
 from ppdm_sql.model.options.commands import LOAD, VERIFY
+from ppdm_sql.model.options.kinds import FILE
 from ppdm_sql.model.patterns import Pattern, join_labels
+from ppdm_sql.release import restore
 from ppdm_sql.release.attributes import mined_like
 from ppdm_sql.release.criteria import Criteria
 from ppdm_sql.release.verification import verify_rows
@@ -29,6 +33,7 @@ from ppdm_sql.store.datasets import known_items, versions
 from ppdm_sql.store.releases import ReleaseRecord
 from ppdm_sql.store.star import Star, build_star
 from ppdm_sql.store.vocabulary import Vocabulary
+from ppdm_sql.tables import stages as tables
 
 # These shaped the original on its way in. The released rows have been through them already.
 _ORIGINAL_ONLY = (
@@ -40,7 +45,12 @@ _PLACES = ("table", "query", "sheet")
 
 
 def verify(
-    workspace: OpenWorkspace, data: Sequence[Any], against: Any, options: Mapping[str, Any]
+    workspace: OpenWorkspace,
+    data: Sequence[Any],
+    against: Any,
+    options: Mapping[str, Any],
+    risky_rows: str | Path | None = None,
+    force: bool = False,
 ) -> Summary:
     given, asked = gather(options, VERIFY), typed(options)
     policy = Policy.parse(given)
@@ -48,6 +58,10 @@ def verify(
         raise InputError("Say what to check: --hide 'a, b => c', --hide-file, or --quasi with --k.")
     if not data:
         raise InputError("Say what to verify: a file, a frame or a release.")
+    if risky_rows and not (policy.anonymity.k and len(data) == 1):
+        raise InputError("--risky-rows lists the rows of one file that fail --quasi with --k.")
+    if force and not risky_rows:
+        raise InputError("--force has nothing to overwrite. Add --risky-rows, or leave it out.")
     can_total = against is not None and len(data) == 1
     if asked.get("totals_by") and not can_total:
         raise InputError(
@@ -98,6 +112,12 @@ def verify(
         summary.update(totals.fields)
         summary["faults"] += totals.faults
         notes += totals.notes
+    if risky_rows:
+        path, listed = FILE.parse(risky_rows), tables.risky_rows(stars[-1].rows, policy.anonymity)
+        check_writable(path, force, workspace.path, *reader.files, *files_named(options))
+        restore.write(listed, FileDestination(path))
+        summary["risky_rows"] = count = listed.table.count()
+        notes.append(f"Wrote {counted(count, 'row')} at risk to {path}. Keep that file private.")
     summary["passed"] = not summary["faults"]
     summary["notes"] += notes
     return summary
@@ -216,18 +236,21 @@ class _Reader:
     """The options that were typed, until a source takes them."""
     attributes: Any
     stored: list[Data] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)
 
     def read(
         self, data: Any, given: Mapping[str, Any], known: Vocabulary | None = None
     ) -> tuple[str, Star]:
         if found := find(self.workspace, data):
             self.stored.append(found)
+            self.files += [Path(found.record.source)] if isinstance(found, Dataset) else []
             if self.attributes:
                 found.require_loaded_with({"with_": self.attributes})
             if not isinstance(found, Dataset) or found.is_at_hand:
                 return found.name, build_star(found.star.rows, known) if known else found.star
             data, given = found.record.source, found.record.options
         source = self.workspace.open_source(data)
+        self.files += source.files
         given = {name: value for name, value in given.items() if source.takes(name)}
         if not found:
             self.unused = {name: v for name, v in self.unused.items() if name not in given}

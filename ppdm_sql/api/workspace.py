@@ -80,9 +80,16 @@ class Workspace(OpenWorkspace):
     def restore(self, name: str, out: Any = None, **options: Any) -> "DataFrame | None":
         return self.get_release(name).restore(out, **options)
 
-    def verify(self, *data: Any, against: Any = None, **options: Any) -> Summary:
+    def verify(
+        self,
+        *data: Any,
+        against: Any = None,
+        risky_rows: str | Path | None = None,
+        force: bool = False,
+        **options: Any,
+    ) -> Summary:
         """Check any data, whoever made it. The summary's `passed` is the verdict."""
-        return verify(self, data, against, options)
+        return verify(self, data, against, options, risky_rows, force)
 
     def loss_from_dropping(self, name: str) -> str | None:
         """What would be lost for good with a release that was exported."""

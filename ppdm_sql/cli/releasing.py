@@ -70,10 +70,16 @@ def verify(
     against: Annotated[
         str | None, typer.Option(metavar="ORIGINAL", help="Count the side effects too.")
     ] = None,
+    risky_rows: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the rows that fail k, l or t.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Overwrite that file.")] = False,
     as_json: Json = False,
 ) -> None:
     """Check any file against a policy, with no margin unless one is given."""
-    summary = call.workspace(read_only=True).verify(*files, against=against, **call.options)
+    summary = call.workspace(read_only=True).verify(
+        *files, against=against, risky_rows=risky_rows, force=force, **call.options
+    )
     say_findings(summary, as_json)
     if not summary["passed"]:
         raise typer.Exit(1)

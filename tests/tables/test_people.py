@@ -49,6 +49,16 @@ def test_k_and_l_count_people(workspace, folder, loading, more):
     assert ppdm_sql.restore("out.csv", key="k").to_dict("records") == table
 
 
+def test_someone_with_several_values_counts_with_that_of_most_of_their_rows(workspace):
+    table = [
+        {"nr": n, "age": 20 + n // 4, "union": union}
+        for n in range(16)
+        for union in ("yyn" if n % 2 else "ynn")
+    ]
+    rows = sent(loaded(workspace, table).release(quasi="age", k=4, sensitive="union", person="nr"))
+    assert {row["age"] for row in rows} == {"20", "21", "22", "23"}
+
+
 def test_verify_sees_one_person_in_many_rows(workspace):
     table = frame({"nr": [*"11122333"], "q": [*"aaabbbbb"], "s": [*"xyzxxxxy"]})
     assert workspace.verify(table, quasi="q", k=2, sensitive="s")["passed"]
@@ -110,10 +120,16 @@ def test_a_named_column_leaves_unless_it_gives_another_back(caplog):
         stages.leaving(rows, QUASI, {"year_of_birth"}, {"year_of_birth"})
 
 
-def test_the_rows_at_risk_are_listed():
-    rows = rows_of({"q": [*"aabbbcc", "d"], "s": [*"xyxxxxy", "x"]})
-    listed = stages.risky_rows(rows, Anonymity(("q",), 2, sensitive=("s",)))
-    assert listed.schema.columns == ("row", "class_size", "risk", "fault", "q", "s")
-    found = [cells for _, cells in sorted(listed.table.rows())]
-    assert [cells[:2] for cells in found] == [["3", "3"], ["4", "3"], ["5", "3"], ["8", "1"]]
-    assert "--l-diversity" in found[0][3] and "(--k)" in found[3][3] and found[3][2] == "1"
+def test_the_rows_at_risk_are_listed(ppdm):
+    frame({"q": [*"aabbbcc", "d"], "s": [*"xyxxxxy", "x"]}).to_csv("in.csv", index=False)
+    verify = "verify", "in.csv", "--quasi", "q", "--k", 2, "--sensitive", "s", "--risky-rows"
+    assert "Wrote 4 rows at risk" in ppdm(*verify, "risky.csv", code=1).out
+    found = read(Path("risky.csv"))
+    assert list(found[0]) == ["row", "class_size", "risk", "fault", "q", "s"]
+    assert [row["row"] + row["class_size"] for row in found] == ["33", "43", "53", "81"]
+    assert "--l-diversity" in found[0]["fault"] and "(--k)" in found[3]["fault"]
+    assert found[3]["risk"] == "1"
+    assert "add --force" in ppdm(*verify, "risky.csv", code=2).err
+    assert "in use by this command" in ppdm(*verify, "in.csv", "--force", code=2).err
+    ppdm("verify", "in.csv", "--quasi", "q", "--k", 1, "--risky-rows", "risky.csv", "--force")
+    assert read(Path("risky.csv")) == []
