@@ -101,6 +101,7 @@ def test_words_never_make_a_row_no_data(tmp_path, text, options):
         (PEOPLE + "Printed on Monday,,,\n", TABLE, "skip_last"),
         ("id,tea,jam\n0,x,\n1,x,x\n2,x,\n3,,\n", FLAGS, "skip_last"),
         (under_header(PEOPLE, ",,years,EUR/h"), TABLE, "skip_first"),
+        (under_header(PEOPLE, ",,-,-"), TABLE, "skip_first"),
         (under_header(MARKS, "id,0/1,0/1"), TABLE, "skip_first"),
         (under_header(LARGE, ",,kg"), LONG, "skip_first"),
         ("# 10 envelopes,tea\n" + BASKETS, {}, "skip_first"),

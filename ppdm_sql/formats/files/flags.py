@@ -50,7 +50,6 @@ class _Column:
     blanks: int = 0
     spellings: int = 0
     support: int = 0
-    amount: float = 0
 
     @property
     def is_pure(self) -> bool:
@@ -62,6 +61,11 @@ class _Column:
         return not self.uses["other"] and not any(_plain(mark).isalpha() for mark in marks)
 
     @property
+    def is_like_an_item(self) -> bool:
+        """An item is often absent, or sometimes bought once. An age or an income is neither."""
+        return "1" in self.present or self.support <= 0.8 * self.uses.total()
+
+    @property
     def has_zero(self) -> bool:
         return any(re.fullmatch(r"0[0.,]*", _plain(mark)) for mark in self.absent)
 
@@ -70,7 +74,7 @@ def _columns(table: Table, schema: SourceSchema) -> dict[str, _Column]:
     noes = list(_OPPOSITE.values())
     known = [*PRESENT, *noes, *_UNKNOWN, _plain(schema.missing)]
     columns = [_Column() for _ in schema.columns]
-    for position, kind, spelling, uses, spellings, amount in step(
+    for position, kind, spelling, uses, spellings in step(
         "formats/files/flags:marks", table, width=len(columns), known=known, noes=noes
     ).rows():
         column = columns[position - 1]
@@ -79,7 +83,6 @@ def _columns(table: Table, schema: SourceSchema) -> dict[str, _Column]:
         if kind == "quantity" or _plain(spelling) in PRESENT:
             column.present.append(spelling)
             column.support += uses
-            column.amount += amount
         elif kind == "mark":
             column.absent.append(spelling)
             column.blanks += uses * is_unknown(spelling)
@@ -112,11 +115,12 @@ def _sorted_out(
     }
     zeros = any(column.has_zero for column in (pure | numbers).values())
     # Where the flags have zeros, a column that only has blanks, such as an age, has missing values.
-    doubtful = {n: c for n, c in numbers.items() if c.has_zero or (c.absent and not zeros)}
-    # An item is often absent, or sometimes bought once. An income is neither.
-    flags = pure | {
-        n: c for n, c in doubtful.items() if "1" in c.present or c.support <= 0.8 * c.uses.total()
+    doubtful = {
+        name: column
+        for name, column in numbers.items()
+        if column.has_zero or (column.absent and not zeros and column.is_like_an_item)
     }
+    flags = pure | {name: column for name, column in doubtful.items() if column.is_like_an_item}
     if 2 * sum(not column.is_numeric for column in pure.values()) >= len(flags):
         flags = pure
     flags = _without_totals(table, schema, flags)
@@ -139,15 +143,16 @@ def _without_totals(
     counts = {name: column for name, column in flags.items() if not column.is_pure}
     if not counts:
         return flags
-    slots = {"positions": list(map(schema.position, flags)), "present": list(PRESENT)}
+    is_set = table.engine.compose("formats/files/flags:is_set", present=list(PRESENT))
+    slots = {"positions": list(map(schema.position, flags)), "is_set": is_set}
     [baskets] = step("formats/files/flags:baskets_with_items", table, **slots).column()
     common = [name for name, column in counts.items() if column.support >= 0.9 * baskets]
-    others = [column.support for name, column in flags.items() if name not in common]
-    # Without a zero to show that it follows the others, a total is at least their number.
-    totals = [
-        n for n in common if others[1:] and (flags[n].absent or flags[n].amount >= sum(others))
-    ]
-    return {name: column for name, column in flags.items() if name not in totals}
+    rarer = [schema.position(name) for name in flags if name not in common]
+    if not (common and rarer[1:]):
+        return flags
+    slots |= {"common": list(map(schema.position, common)), "rarer": rarer}
+    totals = step("formats/files/flags:totals", table, **slots).column()
+    return {name: column for name, column in flags.items() if schema.position(name) not in totals}
 
 
 def find_flags(
@@ -185,8 +190,10 @@ def find_flags(
         if column.has_zero:
             alike += column.uses["quantity"]
         # A column of F and one other value is most often a sex.
-        is_sex = not column.present and list(map(_plain, column.absent)) == ["f"]
-        return 2 * alike >= column.uses.total() and not (is_sex and column.spellings == 2)
+        noes = [_plain(mark) for mark in column.absent if not is_unknown(mark)]
+        others = column.spellings - len(column.absent)
+        is_sex = not column.present and noes == ["f"] and others == 1
+        return 2 * alike >= column.uses.total() and not is_sex
 
     return (
         {name: marks(column) for name, column in flags.items() if is_flag(column)},

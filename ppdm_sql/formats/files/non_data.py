@@ -151,8 +151,8 @@ def _stands_apart(row: Cells, others: Sequence[Cells], missing: str | None) -> s
         return None
     if words > 1 or (words and blanks):
         return "it has words where the other rows have numbers or flags"
-    if blanks > 1 and len(held(row)) == 1:
-        return "it has one cell where the other rows are full"
+    if blanks > 1 and len(set(held(row))) == 1:
+        return "it has one value where the other rows are full"
     if len(held(row)) > 1 and all(re.fullmatch("[-=_]{2,}", cell) for cell in held(row)):
         return "it is a line of dashes"
     return None

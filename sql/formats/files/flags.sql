@@ -26,16 +26,39 @@ SELECT
     kind,
     first(cell ORDER BY uses DESC, cell) AS spelling,
     sum(uses) AS total,
-    count(*) AS spellings,
-    sum(uses * coalesce(TRY_CAST(replace(cell, ',', '.') AS DOUBLE), 1)) AS amount
+    count(*) AS spellings
 FROM kinds
 GROUP BY position, kind, CASE WHEN kind = 'mark' THEN cell END
 ORDER BY total DESC, list_contains($noes, lower(trim(spelling))) DESC, spelling
 
+-- name: is_set
+-- Whether `cell` is a flag that is set, or a quantity above zero.
+list_contains($present, lower(trim(cell))) OR regexp_matches(cell, '^[\s0.,]*[1-9]')
+
 -- name: baskets_with_items
--- The number of rows that have a flag set, or a quantity above zero, at any of the positions.
+-- The number of rows that have an item at any of the positions.
 SELECT count(*)
 FROM $source AS source
-WHERE len(list_filter(list_select(cells, $positions), lambda cell:
-    list_contains($present, lower(trim(cell))) OR regexp_matches(cell, '^[\s0.,]*[1-9]')
-)) > 0
+WHERE len(list_filter(list_select(cells, $positions), lambda cell: $is_set)) > 0
+
+-- name: totals
+-- Those of the common columns that may be totals. An item is often bought alone, or in a smaller
+-- number than the basket has other items. A total hardly ever is.
+WITH baskets AS (
+    SELECT
+        cells,
+        len(list_filter(list_select(cells, $positions), lambda cell: $is_set)) AS items,
+        len(list_filter(list_select(cells, $rarer), lambda cell: $is_set)) AS rarer_items
+    FROM $source AS source
+),
+spread AS (
+    SELECT unnest($common) AS position, unnest(list_select(cells, $common)) AS cell, items, rarer_items
+    FROM baskets
+)
+SELECT position
+FROM spread
+WHERE $is_set
+GROUP BY position
+HAVING 20 * count(*) FILTER (
+    regexp_full_match(trim(cell), '\d+(\.0)?') AND (items = 1 OR TRY_CAST(cell AS DOUBLE) < rarer_items)
+) < count(*)
