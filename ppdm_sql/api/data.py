@@ -8,9 +8,9 @@ from ppdm_sql.api.opened import OpenWorkspace
 from ppdm_sql.api.options import gather
 from ppdm_sql.engine import Table
 from ppdm_sql.mining.itemsets import mine
-from ppdm_sql.mining.listing import Listing
+from ppdm_sql.mining.listing import NEARLY_ALL, Listing, restating
 from ppdm_sql.mining.rules import derive_rules
-from ppdm_sql.model.feedback import progress
+from ppdm_sql.model.feedback import notice, progress
 from ppdm_sql.model.options import Frequency, Selection
 from ppdm_sql.model.options.commands import ITEMSETS, RULES
 from ppdm_sql.store.results import save_mining
@@ -68,11 +68,17 @@ class Data(ABC):
         if of_rules:
             limit = frequency.max_rules
             rules = derive_rules(itemsets, thresholds, limit, selection.max_consequent)
-        listing = Listing(itemsets, vocabulary, selection, {"evidence": self._with_evidence})
+        if unlisted := restating(itemsets, self.star):
+            notice(
+                f"Not listed: {kind} that hold both a category and a level that {NEARLY_ALL:.0%} "
+                f"or more of its lines are in. The workspace's view `{kind}` has them."
+            )
+        counted = {"evidence": self._with_evidence}
+        listing = Listing(itemsets, vocabulary, selection, counted, unlisted)
         shown = (listing.of_rules(rules) if rules else listing.of_itemsets()).store()
         if self.workspace.records_changes and self.name:
             mined = Listing(itemsets, vocabulary).everything(rules)
-            if not selection.given():
+            if not (selection.given() or unlisted):
                 mined[kind] = shown
             self.workspace.before_changing(self.name)
             with self.workspace.engine.transaction():

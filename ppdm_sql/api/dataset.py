@@ -62,8 +62,7 @@ def _refuse_idle(policy: Policy, wanted: Delivery) -> None:
     """Options that this release would not use."""
     if wanted.force and not (wanted.out or wanted.into or wanted.key or policy.scope.name):
         raise InputError("--force has nothing to overwrite. Add --out, or leave it out.")
-    if policy.scope.series and policy.scope.independent:
-        raise InputError("Give --series or --independent, not both.")
-    if not policy.secrets.is_set and (policy.anonymity.given() or policy.disguise.outsource):
+    is_encoded = policy.disguise.outsource or policy.disguise.pseudonymize
+    if not policy.secrets.is_set and (policy.anonymity.given() or is_encoded):
         for name in policy.secrets.given():
             raise InputError(f"{flag(name)} needs something to hide: add --hide.")

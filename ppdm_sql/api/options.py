@@ -16,10 +16,7 @@ from ppdm_sql.model.options.tables import HIERARCHY_KINDS
 Passphrase = str | Callable[[], str] | None
 
 _PATHS = ("hide_file", "dummy_items", "out", "key")
-_RIVALS = (
-    *({"min_support", "min_count"}, {"out", "into"}),
-    *({"table", "query"}, {"series", "independent"}),
-)
+_RIVALS = {"min_support", "min_count"}, {"out", "into"}, {"table", "query"}
 _CONDITIONS = {"hide_where": "OR", "where": "AND"}
 # Every other list adds to the policy file's, so that naming one more secret lifts none.
 _REPLACED = ("basket", "columns", "keep", "dimension", "on", "label")

@@ -18,6 +18,7 @@ from ppdm_sql.model.options import Delivery
 from ppdm_sql.model.options.commands import EXPORT, RESTORE_BY_NAME
 from ppdm_sql.model.options.kinds import FILE
 from ppdm_sql.release import delivery, recording, restore
+from ppdm_sql.store import releases
 from ppdm_sql.store.datasets import Content
 from ppdm_sql.store.releases import ReleaseRecord
 from ppdm_sql.store.star import Star, build_star
@@ -133,7 +134,9 @@ class Release(Data):
                 page = public_page(record)
             else:
                 stars = (dataset.star, self.star) if dataset.is_at_hand else None
-                page = release_page(record, evidence.gather(self.workspace.engine, record, stars))
+                engine = self.workspace.engine
+                gathered = evidence.gather(engine, record, stars)
+                page = release_page(record, gathered, releases.exports(engine, record))
             with text_file(path, private=not public) as file:
                 file.write(page)
 

@@ -12,9 +12,11 @@ from ppdm_sql.api.lookup import find
 from ppdm_sql.api.opened import OpenWorkspace
 from ppdm_sql.api.options import files_named, gather, implied_layout, typed
 from ppdm_sql.api.summary import Summary
+from ppdm_sql.disguise.pseudonyms import with_true_ids
 from ppdm_sql.formats import remote
 from ppdm_sql.formats.destination import check_writable
 from ppdm_sql.formats.files import FileDestination
+from ppdm_sql.formats.rows import Rows
 from ppdm_sql.hiding.totals import Totals
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import counted
@@ -92,6 +94,11 @@ def verify(
     names, stars = [], [model] if model else []
     for one in data:
         name, star = reader.read(one, loading, stars[-1].vocabulary if stars else None)
+        if model and policy.disguise.pseudonymize and any(one is x for x in reader.unknown):
+            raise InputError(
+                f"{name} is no release of this workspace, so its pseudonyms cannot be matched with "
+                "the original's ids. Give --db the workspace that made it, or leave out --against."
+            )
         names.append(name)
         stars.append(mined_like(star, model) if model else star)
     reader.refuse_unused()
@@ -124,12 +131,15 @@ def verify(
 
 
 def _exported_to(workspace: OpenWorkspace, data: Any, table: str | None) -> ReleaseRecord | None:
-    """The release that was last written under that name."""
-    engine, names = workspace.engine, {table, isinstance(data, str | Path) and Path(data).name}
-    for record in sorted(releases.records(engine), key=lambda record: -record.id):
-        if any(Path(one["destination"]).name in names for one in releases.exports(engine, record)):
-            return record
-    return None
+    """The release that was last written to that place, or else under that name."""
+    engine, path = workspace.engine, Path(data) if isinstance(data, str | Path) else None
+    matches = [
+        (bool(path and place.resolve() == path.resolve()), record.id, record)
+        for record in releases.records(engine)
+        for place in (Path(one["destination"]) for one in releases.exports(engine, record))
+        if place.name in (table, path and path.name)
+    ]
+    return max(matches, key=lambda match: match[:2])[2] if matches else None
 
 
 def _as_released(
@@ -237,6 +247,8 @@ class _Reader:
     attributes: Any
     stored: list[Data] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
+    unknown: list[Any] = field(default_factory=list)
+    """The sources whose pseudonyms, if they have any, the workspace does not know."""
 
     def read(
         self, data: Any, given: Mapping[str, Any], known: Vocabulary | None = None
@@ -260,8 +272,21 @@ class _Reader:
             if not any(repr(name) in str(fault) for name in Loading.parse(given).with_):
                 raise
             raise InputError(f"{fault} If it stayed behind, add --against DATA.") from None
+        reading = replace(reading, prepared=self._with_true_ids(data, given, reading.prepared))
         name = str(data) if source.path else reading.loading.table or "The data"
         return name, reading.keyed(known, allow_empty=True).star
+
+    def _with_true_ids(self, data: Any, given: Mapping[str, Any], rows: Rows) -> Rows:
+        """Baskets and customers are matched with the original's, and with other files', by id."""
+        engine = self.workspace.engine
+        known = [one for one in releases.records(engine) if one.policy.get("pseudonymize")]
+        for record in known:
+            if replace(rows, ordered=record.ordered).digest == record.released_digest:
+                return with_true_ids(engine, record, rows)
+        if known and (named := _exported_to(self.workspace, data, given.get("table"))):
+            return with_true_ids(engine, named, rows)
+        self.unknown.append(data)
+        return rows
 
     def refuse_unused(self) -> None:
         """An option that no source took must be one that the stored data was loaded with."""

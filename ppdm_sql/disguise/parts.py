@@ -61,6 +61,8 @@ class Job:
     draft: Draft
     policy: Policy
     secret: bytes
+    series_secret: bytes
+    """The same for every release of a series."""
     planned: dict[str, Section] = field(default_factory=dict)
     """The sections of the encodings that came before, by kind."""
 

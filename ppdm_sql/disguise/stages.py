@@ -9,6 +9,7 @@ from ppdm_sql.disguise import (
     extract,
     fakes,
     permute_ids,
+    pseudonyms,
     renumber,
     shuffle,
     shuffle_items,
@@ -28,6 +29,7 @@ from ppdm_sql.store.section import Section
 from ppdm_sql.store.star import Star, build_star
 
 ENCODINGS: list[Encoding] = [
+    pseudonyms.ENCODING,
     cipher.ENCODING,
     renumber.ENCODING,
     fakes.ENCODING,
@@ -81,10 +83,10 @@ def treat(draft: Draft, policy: Policy, secret: bytes) -> Treated:
 
 
 def encode(
-    edited: Rows, draft: Draft, policy: Policy, secret: bytes
+    edited: Rows, draft: Draft, policy: Policy, secret: bytes, series_secret: bytes
 ) -> tuple[Rows, tuple[Section, ...]]:
     """Apply the encodings that the policy calls for. Fake baskets are the last rows of `edited`."""
-    job, rows = Job(edited, draft, policy, secret), edited
+    job, rows = Job(edited, draft, policy, secret, series_secret), edited
     for encoding in ENCODINGS:
         if section := encoding.plan(rows, job):
             job.planned[section.kind] = section

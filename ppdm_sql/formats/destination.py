@@ -33,6 +33,8 @@ class Staged:
     publish: Callable[[], None]
     prepare: Callable[[], None] = lambda: None
     """Does, unseen, whatever in `publish` could fail. Call it before anything else is changed."""
+    file: Path | None = None
+    """Where the rows are for now, if they are one file."""
 
 
 class Destination(Protocol):

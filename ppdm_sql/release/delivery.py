@@ -134,7 +134,8 @@ def _publish(
                 new_key.write_bytes(key.to_bytes(outputs.passphrase))
             if outputs.destination:
                 key_path = str(outputs.key.absolute()) if outputs.key else None
-                releases.note_export(engine, record.id, str(outputs.destination), key_path)
+                file = staged.file if staged else None
+                releases.note_export(engine, record.id, str(outputs.destination), key_path, file)
         undoing = [unrecord]
         try:
             if new_key and outputs.key:

@@ -92,7 +92,8 @@ def plan(dataset: DatasetRecord, content: Content, asked: Policy) -> Candidate:
     if draft.base.rows is not carried.source:
         changed = overlay.stack(overlay.difference(carried.source, draft.base.rows), changed)
     edited = replace(overlay.lay(carried.source, changed), schema=treated.schema)
-    released, encodings = disguise.encode(carried.leaving(edited), draft, policy, secret)
+    shared = _series_secret(owner, secret, dataset, policy, series)
+    released, encodings = disguise.encode(carried.leaving(edited), draft, policy, secret, shared)
     sections = (carried.way_back(changed), *treated.sections, *encodings)
     return Candidate(
         dataset, content, policy, terms, criteria, draft, changed, edited, released, sections
@@ -154,6 +155,20 @@ def _point_out_others(hiding: Hiding, others: Sequence[Recorded]) -> None:
             "baskets, the merged files can show it: drop this release unsent, and release again "
             f"with --series {one.dataset.name}."
         )
+
+
+def _series_secret(
+    owner: bytes, own: bytes, dataset: DatasetRecord, policy: Policy, sent: Sequence[Recorded]
+) -> bytes:
+    """It goes by the series' name: that of --series, or else of its first data set."""
+    if policy.scope.independent and not policy.scope.series:
+        return derive(own, "independent", policy.scope.name or "")
+    unnamed = (
+        one.dataset
+        for one in sent
+        if one.record.policy.get("pseudonymize") and not one.record.policy.get("series")
+    )
+    return derive(owner, "series", policy.scope.series or next(unnamed, dataset).name)
 
 
 def _request_secret(owner: bytes, dataset: DatasetRecord, policy: Policy) -> bytes:

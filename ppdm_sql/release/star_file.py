@@ -70,7 +70,7 @@ class StarFile:
                 self.path.with_name(f"{self.path.name}.wal").unlink(missing_ok=True)
                 publish(staged, self.path)
 
-            yield Staged(read_back, name_it)
+            yield Staged(read_back, name_it, file=staged)
 
     def _tables(self, rows: Rows) -> dict[str, Table]:
         local, dimension = rows.engine.local, rows.dimension

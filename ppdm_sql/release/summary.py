@@ -10,12 +10,14 @@ from ppdm_sql.model.options.hiding import ASSOCIATION, FULL, THRESHOLDS
 
 Summary = Mapping[str, Any]
 
-_MOST_PATTERNS = 50
+_MOST_PATTERNS, _MOST_CATEGORIES = 50, 3
 
 
 def describe(summary: Summary) -> list[str]:
     """Lines of text. Labels in them are as the data has them, control characters included."""
-    parts = [part(summary) for part in (_verdict, _patterns, _views, _cost, _edits, _contents)]
+    parts = [
+        part(summary) for part in (_verdict, _patterns, _views, _cost, _edits, _amounts, _contents)
+    ]
     parts.append(iter(summary["notes"]))
     paragraphs = [lines for part in parts if (lines := list(part))]
     return [line for paragraph in paragraphs for line in ("", *paragraph)][1:]
@@ -27,6 +29,24 @@ def percent(share: float) -> str:
     ('0.123%', '100%')
     """
     return f"{100 * share:.3g}%"
+
+
+def amount_change(figures: Summary) -> str:
+    """
+    >>> amount_change({"before": 2000.0, "change": -12.5})
+    '-12.50 of 2,000 (-0.625%)'
+    """
+    before, change = figures["before"], figures["change"]
+    share = f" ({'+' * (change > 0)}{percent(change / abs(before))})" if before else ""
+    return f"{'+' * (change > 0)}{amount(change)} of {amount(before)}{share}"
+
+
+def amount(number: float) -> str:
+    """
+    >>> amount(1234.0), amount(1234.5), amount(0.004)
+    ('1,234', '1,234.50', '0.004')
+    """
+    return f"{number:.2g}" if abs(number) < 0.005 else f"{number:,.2f}".removesuffix(".00")
 
 
 def why_unchanged(summary: Summary) -> str:
@@ -112,7 +132,9 @@ def _patterns(summary: Summary) -> Iterator[str]:
     if any(p.get("depth", THRESHOLDS) == THRESHOLDS and p["after"]["count"] for p in hidden):
         yield "A pattern comes back for anyone who mines as low as its 'after' figures."
     if any(pattern["after"].get("evidence") is not None for pattern in patterns):
-        yield f"Evidence is in standard deviations above chance. From {EVIDENT:g} it is plain to see."
+        yield (
+            f"Evidence is in standard deviations above chance. From {EVIDENT:g} it is plain to see."
+        )
     yield from _gaps(hidden)
     if any(pattern["relatives"] for pattern in patterns):
         yield "To hide a rule's relatives too, hide its items with no arrow: --hide 'a, b'."
@@ -167,32 +189,37 @@ def _cost(summary: Summary) -> Iterator[str]:
             yield f"    {word:9}{pattern}"
 
 
+def edited_lines(summary: Summary) -> dict[str, int]:
+    """How many lines were `removed`, `moved` and `added`, and the number they are `of`.
+
+    A long table's lines are its rows, of which an item may have several in one basket.
+    """
+    removed, moved, added = (
+        summary.get(name, 0) for name in ("items_removed", "lines_moved", "items_added")
+    )
+    layout = LAYOUTS.get(summary.get("layout", ""))
+    if not (layout and layout.row_is_line and "rows" in summary):
+        return {"removed": removed, "moved": moved, "added": added, "of": summary["lines_before"]}
+    # Rows are removed and added for other reasons too, and then only the items can be counted.
+    if not (added or summary["baskets_added"] or summary["rows_changed"]):
+        moved = summary["rows_added"] if moved else 0
+        removed = summary["rows_removed"] - moved
+    return {"removed": removed, "moved": moved, "added": added, "of": summary["rows"]}
+
+
 def _edits(summary: Summary) -> Iterator[str]:
     basket, line = _units(summary)
     if summary.get("baskets_changed"):
-        lines = counted(summary["lines_before"], line)
-        done = [f"removed {summary['items_removed']:,} of {lines}"]
-        if moved := summary.get("lines_moved"):
-            done = (
-                [*done, f"moved {moved:,}"]
-                if summary["items_removed"]
-                else [f"moved {moved:,} of {lines}"]
-            )
-        if summary["items_added"]:
-            done.append(f"added {summary['items_added']:,}")
+        lines = edited_lines(summary)
+        ways = [way for way in ("removed", "moved", "added") if lines[way]] or ["removed"]
+        done = [f"{way} {lines[way]:,}" for way in ways]
+        done[0] += f" {'to' if ways[0] == 'added' else 'of'} {counted(lines['of'], line)}"
         changed = f"{summary['baskets_changed']:,} of {counted(summary['baskets_before'], basket)}"
         yield f"{' and '.join(done).capitalize()}, in {changed}."
     if summary.get("lines_moved") and not summary["items_removed"]:
         yield "Every item keeps its total."
     for column, customers in summary.get("customers_affected", {}).items():
         yield f"A line left or entered a basket of {counted(customers, 'customer')}, by {column}."
-    # One line may stand on several rows of a long table.
-    if (
-        (rows := summary.get("rows_removed"))
-        and not summary.get("lines_moved")
-        and rows != summary["items_removed"]
-    ):
-        yield f"Removed {rows:,} of the source's {counted(summary['rows'], 'row')}."
     if summary.get("baskets_added"):
         yield f"Added {counted(summary['baskets_added'], f'fake {basket}')}."
     if hit := summary.get("hardest_hit"):
@@ -200,9 +227,20 @@ def _edits(summary: Summary) -> Iterator[str]:
         yield f"Hardest hit: {hit['item']}, which lost {share} of its {lines}."
 
 
+def _amounts(summary: Summary) -> Iterator[str]:
+    for one in summary.get("amounts", ()):
+        same = f"no change in the total of {amount(one['before'])}"
+        rest = "." if one["change"] or one["by_category"] else ", nor for any item."
+        yield f"{one['column']}: {amount_change(one) if one['change'] else same}{rest}"
+        for part in one["by_category"][:_MOST_CATEGORIES]:
+            yield f"    {part['item']}: {amount_change(part)}"
+
+
 def _contents(summary: Summary) -> Iterator[str]:
     if columns := summary.get("columns"):
         yield f"Columns released: {', '.join(columns)}."
+    if columns := summary.get("pseudonymized"):
+        yield f"Replaced by pseudonyms: {', '.join(columns)}."
     if columns := summary.get("left_behind"):
         yield f"Columns left behind: {', '.join(columns)}."
     if rows := summary.get("rows_left_behind"):

@@ -62,10 +62,11 @@ def settle(content: Content, asked: Policy, *, inherits: bool) -> Terms:
 
 def _with_depth(policy: Policy) -> Policy:
     secrets = policy.secrets
-    if not (secrets.is_set or policy.anonymity.given() or policy.disguise.outsource):
+    is_encoded = policy.disguise.outsource or policy.disguise.pseudonymize
+    if not (secrets.is_set or policy.anonymity.given() or is_encoded):
         raise InputError(
             "Say what to keep secret: --hide 'a, b => c', --hide-file, --hide-item, --hide-where, "
-            "--hide-all, --quasi with --k, --noise or --outsource."
+            "--hide-all, --quasi with --k, --noise, --pseudonymize or --outsource."
         )
     for name in () if secrets.is_set else secrets.given():
         notice(f"{flag(name)} has no effect, since this release names no pattern to hide.")

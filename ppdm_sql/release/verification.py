@@ -13,8 +13,10 @@ from ppdm_sql.mining.side_effects import Mined, SideEffects
 from ppdm_sql.model.errors import PolicyError
 from ppdm_sql.model.feedback import progress
 from ppdm_sql.model.findings import Finding
+from ppdm_sql.model.labels import fold
 from ppdm_sql.model.options import Policy
 from ppdm_sql.release.criteria import Criteria
+from ppdm_sql.release.losses import losses
 from ppdm_sql.release.pipeline import Candidate
 from ppdm_sql.release.summary import why_unchanged
 from ppdm_sql.store.star import Star, uncounted_items
@@ -35,8 +37,9 @@ def verify_release(candidate: Candidate, written: Rows) -> Verdict:
     progress("Verifying")
     policy, draft, hiding = candidate.policy, candidate.draft, candidate.hiding
     require_faithful(written.matches(candidate.released))
-    if candidate.carried.reshapes:
-        # The file equals the edited rows in its own columns, and rules may name the others.
+    if candidate.carried.reshapes or policy.disguise.pseudonymize:
+        # The file equals the edited rows in its own columns, but rules may name the others, and
+        # views and series go by the true ids.
         written = candidate.edited
     known, dimension = draft.base, draft.base.rows.dimension
     # So, unless they are encoded, only the overlay's rows differ from the base's.
@@ -79,7 +82,8 @@ def verify_release(candidate: Candidate, written: Rows) -> Verdict:
         **_gross_edits(draft, finding),
         "lines_before": dataset.lines,
         "baskets_before": dataset.baskets,
-        "hardest_hit": _hardest_hit(draft),
+        **losses(draft.base, candidate.carried.source, candidate.overlay, _unrecoded(candidate)),
+        "pseudonymized": list(policy.disguise.pseudonymize),
         **candidate.carried.summary(candidate.overlay),
     }
     summary["notes"] += candidate.terms.notes if draft.is_edited else ()
@@ -200,19 +204,11 @@ def _gross_edits(draft: Draft, finding: Finding) -> dict[str, int]:
     return edits
 
 
-def _hardest_hit(draft: Draft) -> dict[str, Any] | None:
-    """The item that lost the largest share of its lines."""
-    if not draft.tally["items_removed"]:
-        return None
-    removed = draft.local.make(
-        "release/verification:removals", edits=draft.unmoved_edits, copies=draft.copies
-    )
-    counts = draft.base.engine.rows(
-        "release/verification:item_losses", facts=draft.base.facts.table, removed=removed
-    )
-    own = (row for row in counts if row[0] not in draft.base.vocabulary.followers)
-    item, lost, lines = min(own, key=lambda row: (-row[1] / row[2], row[0]))
-    return {"item": draft.base.vocabulary.label(item), "removed": lost, "lines": lines}
+def _unrecoded(candidate: Candidate) -> set[str]:
+    """The columns that leave with values of their own kind, and so can be added up."""
+    policy, carried = candidate.policy, candidate.carried
+    recoded = set(map(fold, (*policy.anonymity.described, *policy.disguise.pseudonymize)))
+    return {name for name in carried.columns if fold(name) not in recoded}
 
 
 def _decimal(value: Any) -> float | None:

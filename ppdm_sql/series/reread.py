@@ -11,6 +11,7 @@ from pathlib import Path
 
 import duckdb
 
+from ppdm_sql.disguise.pseudonyms import with_true_ids
 from ppdm_sql.engine import Engine
 from ppdm_sql.formats import files, remote
 from ppdm_sql.formats.rows import Rows
@@ -25,7 +26,7 @@ from ppdm_sql.store.vocabulary import Vocabulary
 
 
 def reread(release: Recorded, engine: Engine) -> Rows | None:
-    """The released rows, if a file or a table of this engine still holds exactly those."""
+    """The released rows with true ids, if a file or a table of this engine still holds them."""
     record, dimension = release.record, release.dataset.dimension
     schema = SourceSchema.from_json(record.released_sheet)
     for export in releases.exports(release.engine, record):
@@ -38,6 +39,7 @@ def reread(release: Recorded, engine: Engine) -> Rows | None:
             else:
                 rows = remote.reread(engine, place, schema, is_source=False)
             if replace(rows, ordered=record.ordered).digest == record.released_digest:
+                rows = with_true_ids(release.engine, record, rows)
                 return rows.looked_up_in(Dimension.from_json(dimension) if dimension else None)
     return None
 

@@ -1,10 +1,12 @@
 """Releases in the workspace: how each differs from its data set, and all that undoes it."""
 
+import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
+from pathlib import Path
 from typing import Any
 
 from ppdm_sql.engine import LocalEngine, Table
@@ -81,7 +83,14 @@ def sections(engine: LocalEngine, record: ReleaseRecord) -> tuple[Section, ...]:
     )
 
 
-def note_export(engine: LocalEngine, release: int, destination: str, key: str | None) -> None:
+def note_export(
+    engine: LocalEngine, release: int, destination: str, key: str | None, file: Path | None = None
+) -> None:
+    """`file` has the bytes that go to the destination."""
+    sha256 = None
+    if file:
+        with file.open("rb") as content:
+            sha256 = hashlib.file_digest(content, "sha256").hexdigest()
     append(
         engine,
         "store.exports",
@@ -89,6 +98,7 @@ def note_export(engine: LocalEngine, release: int, destination: str, key: str | 
         destination=destination,
         exported_at=now(),
         key=key,
+        sha256=sha256,
     )
 
 

@@ -147,7 +147,8 @@ def test_labels_are_text_and_fold_by_case_and_form(ppdm):
 
 def test_rows_without_an_item_or_a_basket_are_not_counted(ppdm):
     Path("l.csv").write_text("order,product\n1,tea\n1,\n,jam\n,tea\n2,tea\n")
-    outcome = ppdm("load", "l.csv", "--basket", "order", "--item", "product", "--json")
+    words = "--basket", "order", "--item", "product", "--no-fill-down", "--json"
+    outcome = ppdm("load", "l.csv", *words)
     assert [outcome.json[name] for name in ("baskets", "items", "lines")] == [2, 1, 2]
     assert "3 rows" in outcome.err
 

@@ -72,7 +72,6 @@ IDLE = {
     "--force": lambda data: data.release(**HIDE, force=True),
     "--slim-key": lambda data: data.release(**HIDE, slim_key=True),
     "--margin": lambda data: data.release(outsource=True, margin=0.3),
-    "--independent": lambda data: data.release(**HIDE, series="s", independent=True),
     "--name": lambda data: data.compare(**HIDE, name="n"),
     "--ignore": lambda data: data.comparison(**HIDE, ignore="x"),
     "--method": lambda data: data.workspace.verify(data, **HIDE, method="fhsar"),

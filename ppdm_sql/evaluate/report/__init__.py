@@ -1,6 +1,7 @@
 """Pages that open offline: a release's report, the note for its recipient, and a comparison."""
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -9,17 +10,23 @@ from ppdm_sql.disguise.treatments import find_treatment
 from ppdm_sql.evaluate.report import plots
 from ppdm_sql.evaluate.report.evidence import Evidence
 from ppdm_sql.mining.evidence import EVIDENT
-from ppdm_sql.model.options import Anonymity
-from ppdm_sql.release.summary import percent
+from ppdm_sql.model.labels import fold
+from ppdm_sql.model.layouts import TABLE
+from ppdm_sql.model.options import Anonymity, flag
+from ppdm_sql.release.summary import amount, edited_lines, percent
 from ppdm_sql.store.releases import ReleaseRecord
 
 _PAGES = Environment(
     loader=PackageLoader(__name__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
 )
 _PAGES.filters |= {"percent": percent, "number": "{:,}".format, "score": "{:z.1f}".format}
+_PAGES.filters |= {"amount": amount}
+_SHARES = "min_support", "min_confidence", "margin", "max_suppressed"
 
 
-def release_page(record: ReleaseRecord, evidence: Evidence) -> str:
+def release_page(
+    record: ReleaseRecord, evidence: Evidence, exports: Sequence[Mapping[str, Any]]
+) -> str:
     summary = record.summary
     figures = {
         "secrets": plots.secrets(summary),
@@ -36,7 +43,39 @@ def release_page(record: ReleaseRecord, evidence: Evidence) -> str:
         figures=figures,
         evident=EVIDENT,
         units=plots.units(summary),
+        exports=exports,
+        edited=edited_lines(summary),
+        columns=_released_columns(record),
+        policy={flag(name): _spelled(name, value) for name, value in record.policy.items()},
     )
+
+
+def _released_columns(record: ReleaseRecord) -> dict[str, str]:
+    """Each column that leaves, and what its reader should know of it."""
+    sheet, options = record.released_sheet, Anonymity.recorded(record.policy)
+    noise = record.summary.get("noise") or ()
+    roles = {
+        "the basket's id": sheet["basket"],
+        "items": sheet["items"] if record.summary.get("layout") != TABLE.name else (),
+        "pseudonyms": record.policy.get("pseudonymize", ()),
+        "quasi-identifier": options.quasi,
+        "sensitive": options.sensitive,
+        "with noise": [column for one in noise for column in one["columns"]],
+    }
+    return {
+        name: ", ".join(role for role, names in roles.items() if fold(name) in map(fold, names))
+        for name in sheet["columns"]
+    }
+
+
+def _spelled(option: str, value: Any) -> str:
+    """A recorded option's value, much as it is typed."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list | tuple):
+        parts = ("=".join(one) if isinstance(one, list | tuple) else str(one) for one in value)
+        return ("; " if option in ("hide", "protect") else ", ").join(parts)
+    return f"{float(100 * Fraction(value)):g}%" if option in _SHARES else str(value)
 
 
 def public_page(record: ReleaseRecord) -> str:
@@ -58,6 +97,7 @@ def public_page(record: ReleaseRecord) -> str:
         options=options,
         people=summary.get("anonymity"),
         noisy=[column for one in summary.get("noise") or () for column in one["columns"]],
+        pseudonymized=summary.get("pseudonymized"),
         caps=summary.get("caps", ()),
     )
 

@@ -56,4 +56,4 @@ class FileDestination:
                     compress(staged)
             except (OSError, duckdb.IOException) as fault:
                 raise InputError(f"Cannot write {self.path}: {fault}") from None
-            yield Staged(read_back, lambda: publish(staged, self.path))
+            yield Staged(read_back, lambda: publish(staged, self.path), file=staged)

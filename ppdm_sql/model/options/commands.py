@@ -49,7 +49,7 @@ class Takes:
 
 
 _MAKING = (
-    *("method", "time_limit", "never_edit", "max_suppressed", "noise"),
+    *("method", "time_limit", "never_edit", "max_suppressed", "noise", "pseudonymize"),
     *("treatment", "dummy_items", "outsource", "group_size", "keep", "into"),
 )
 _RECORDING = ("name", "series", "independent", "dry_run")
