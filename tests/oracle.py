@@ -1,5 +1,6 @@
 """Brute force over sets of labels, sharing no code with the product."""
 
+from bisect import bisect_right
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations
@@ -54,6 +55,32 @@ def score(original, released, patterns, support, confidence=None):
         result["lost_rules"] = sum(a | c not in doomed for a, c in old - secrets - new)
         result["ghost_rules"] = len(new - old)
     return result
+
+
+SIZE_BANDS = (2, 3, 4, 6, 9, 14, 22, 35, 55, 90, 140, 220, 350, 550, 900, 1400, 2200)
+
+
+def evidence(baskets, pattern, by_size=True):
+    """A rule's Mantel-Haenszel statistic, or an itemset's greatest of one item against the rest."""
+    left, right = sides(pattern)
+    if not left:
+        rules = (f"{item} => {', '.join(right - {item})}" for item in right)
+        return max(evidence(baskets, rule, by_size) for rule in rules)
+    bands = {}
+    for basket in map(set, baskets):
+        band = bisect_right(SIZE_BANDS, len(basket - left - right)) if by_size else 0
+        bands.setdefault(band, []).append((left <= basket, right <= basket))
+    groups = [[]]
+    for band in sorted(bands):
+        groups[-1] += bands[band]
+        if (False, False) in bands[band]:
+            groups.append([])
+    excess = variance = 0
+    for flags in filter(None, groups):
+        n, (a, c) = max(len(flags), 2), map(sum, zip(*flags, strict=True))
+        excess += flags.count((True, True)) - a * c / n
+        variance += a * c * (n - a) * (n - c) / (n * n * (n - 1))
+    return excess / max(variance, 1) ** 0.5
 
 
 def read_baskets(path, separator=","):
