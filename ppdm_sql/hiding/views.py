@@ -99,13 +99,14 @@ class Views:
         """With no `per`, a column is a customer's key if it has few baskets to a value."""
         schema = star.rows.schema
         cells = tuple(name for name in schema.columns if fold(name) in map(fold, totals_by))
-        views = cls(star, tuple(leaving), tuple(map(schema.column, per)), cells)
+        named = {fold(name): name for name in schema.columns}
+        views = cls(star, tuple(leaving), tuple(named.get(fold(x), x) for x in per), cells)
         for name in views.per:
             if name not in views._of_baskets:
                 raise InputError(
                     "--per names a customer key that leaves, with one value for each basket. "
                     f"{name!r} "
-                    + ("is not one." if name in leaving else "stays behind: see --keep.")
+                    + ("is not one." if name in leaving else "does not leave: see --keep.")
                 )
         return views
 

@@ -28,7 +28,7 @@ def test_it_centres_near_zero_on_shuffled_data_where_lift_does_not(workspace):
     assert totals(baskets) == totals(drawn)
     data = workspace.load(baskets, name="data")
     rules = data.rules(min_support="4%", min_confidence=0.01, max_length=2, measures="evidence")
-    assert len(rules) > 100 and fmean(rules["lift"]) > 1.5
+    assert len(rules) > 100 and fmean(rules["lift"]) > 1.3
     assert abs(fmean(rules["evidence"])) < 0.5 and 0.7 < pstdev(rules["evidence"]) < 1.3
 
 

@@ -114,7 +114,7 @@ def test_a_sale_never_moves_among_returns(workspace):
     [
         ({"totals_by": "price"}, "one value for each basket"),
         ({"totals_by": "store", "treatment": "delete"}, "Leave out --treatment"),
-        ({"per": "customer", "keep": "store"}, "stays behind"),
+        ({"per": "customer", "keep": "store"}, "does not leave"),
         ({"hide_item": "i0"}, "Say what is frequent"),
     ],
 )
