@@ -118,6 +118,12 @@ def test_in_doubt_the_user_decides(tmp_path, text, options, option):
     assert skipped == (kept[1:] if option == "skip_first" else kept[:-1])
 
 
+@pytest.mark.parametrize(("first", "is_odd"), [("Items", True), ("Shop,,", True), ("bun", False)])
+def test_a_first_basket_unlike_all_others_is_pointed_out(tmp_path, caplog, first, is_odd):
+    assert len(cells(read(saved(tmp_path / "in.csv", f"{first}\n" + BASKETS * 4)))) == 25
+    assert ("--skip-first 1" in caplog.text) == is_odd
+
+
 def test_totals_above_a_footer_are_refused_with_it(tmp_path):
     with pytest.raises(InputError, match="--skip-last 2"):
         read(saved(tmp_path / "in.csv", PEOPLE + "Sum,,120,60.50\nMean,,40,20.17\n"), **TABLE)

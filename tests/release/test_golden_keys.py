@@ -1,11 +1,13 @@
 """Keys of version 2 and their workspace, which are never written again."""
 
 import gzip
+import json
 from pathlib import Path
 
 import pytest
 
 import ppdm_sql
+from ppdm_sql.release import envelope
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -40,3 +42,17 @@ def test_the_workspace_exports_moved_lines_without_what_stayed_behind():
         workspace.export("move", "out.csv")
         assert len(workspace.sql("FROM vault.moves")) == workspace["move"].lines_moved > 0
     assert Path("out.csv").read_bytes() == (GOLDEN / "move.csv").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [("rows", 2), ("rows", 2**70), ("rows", "1; --"), ("digest", ""), ("filters", 7), ("new", 1)],
+)
+def test_a_key_with_a_rewritten_field_of_the_remainder_is_refused(field, value):
+    manifest, gap, rest = envelope.unseal(GOLDEN / "move.key", str).partition(b"\n\n")
+    fields = json.loads(manifest)
+    fields["remainder"][field] = value
+    Path("k").write_bytes(envelope.seal(json.dumps(fields).encode() + gap + rest, None))
+    with pytest.raises(ppdm_sql.InputError, match=r"damaged|original's digest"):
+        ppdm_sql.restore(GOLDEN / "move.csv", key="k", out="back.csv")
+    assert not Path("back.csv").exists()

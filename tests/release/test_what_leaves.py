@@ -48,6 +48,7 @@ def test_keep_releases_a_mined_column(till):
     assert till.release(**SECRET, keep="income").columns == ["order", "item", "income"]
 
 
+@pytest.mark.slow
 def test_verify_sees_an_attribute_that_stayed_behind(till, workspace):
     release = till.release(**SECRET, out="out.csv")
     for data, against in (release.name, None), ("out.csv", "till"):
@@ -108,6 +109,7 @@ def test_restore_refuses_rows_that_are_not_the_originals(till, workspace):
     assert not Path("back.csv").exists()
 
 
+@pytest.mark.slow
 def test_moved_lines_are_recorded_and_restored_with_all_that_stayed_behind(workspace):
     source = Path("fixtures/orders.csv")
     source.write_text(source.read_text() + ",beer,1,A\n")
@@ -134,6 +136,7 @@ def test_a_key_whose_remainder_was_rewritten_is_refused(till):
             ppdm_sql.restore("out.csv", key="k")
 
 
+@pytest.mark.slow
 def test_an_extract_is_restored_without_the_mined_column(till):
     till.release(hide=["tea, jam"], min_count=8, depth="thresholds", treatment="dummy", **OUTPUTS)
     lines = ppdm_sql.restore("out.csv", key="k", partial=True).astype(str).to_numpy().tolist()

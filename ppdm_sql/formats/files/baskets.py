@@ -131,9 +131,10 @@ def settle(grid: Grid, loading: Loading) -> tuple[SourceSchema, Table]:
         table = step("formats/files/baskets:trimmed", table)
     if grid.skipped:
         style |= skipped.style_of(grid, without_blank_rows(table))
-    return SourceSchema(BASKETS, style=style, notations=loading.notations), items_of(
-        grid.name, table, sorted(unused)
-    )
+    table = items_of(grid.name, table, sorted(unused))
+    if grid.columns is None and not names and loading.header is loading.skip_first is None:
+        non_data.point_out_first_basket(Grid(grid.name, table, {}))
+    return SourceSchema(BASKETS, style=style, notations=loading.notations), table
 
 
 def _header(style: Style) -> Cells:

@@ -5,6 +5,7 @@ data. A row that merely stands apart is refused, and --skip-first or --skip-last
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -21,6 +22,7 @@ from ppdm_sql.model.schema import PRESENT
 AMOUNT = re.compile(r"[$€£¥]?\s?[-+]?\d[\d.,'\s]{0,30}?\s?[$€£¥%]?")
 _MOST_SKIPPED = 100
 _MOST_DOUBTED = 4
+_FEWEST_TO_COMPARE = 20
 
 
 def comments(lines: Iterable[str]) -> int:
@@ -100,6 +102,17 @@ def above_baskets(grid: Grid) -> Grid:
         if words and gaps == [count] and above.isdisjoint(below):
             _refuse(grid, rows[0], "an empty line sets it apart", "--skip-first", count)
     return grid
+
+
+def point_out_first_basket(baskets: Grid) -> None:
+    """A title directly above baskets is data. It shows only if no other basket is as unusual."""
+    uses = Counter(item for basket in baskets.head for item in basket)
+    unusual = [all(uses[item] == 1 for item in basket) for basket in baskets.head]
+    if len(unusual) > _FEWEST_TO_COMPARE and unusual[0] and not any(unusual[1:]):
+        notice(
+            f"The first row of {baskets.name}, {', '.join(baskets.head[0])[:40]!r}, is unlike the "
+            "others, and is read as a basket. If it is a title or a header, add --skip-first 1."
+        )
 
 
 def around_table(body: Grid, layout: Layout, ids: set[int], width: int, loading: Loading) -> Grid:
