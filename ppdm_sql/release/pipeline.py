@@ -78,7 +78,7 @@ def plan(dataset: DatasetRecord, content: Content, asked: Policy) -> Candidate:
 
         criteria = replace(criteria, people=people_criteria(content, policy, secret, sent, series))
     if series:
-        criteria = _with_series(criteria, dataset, content, terms, policy, series)
+        criteria = _with_series(criteria, dataset, content, terms, policy, series, asked)
     if hiding := criteria.hiding:
         hiding.views, hiding.means = terms.views.populations, replace(terms.means, secret=secret)
     draft = satisfy(Draft.of(carried.star), criteria.all)
@@ -130,12 +130,22 @@ def _with_series(
     terms: Terms,
     policy: Policy,
     sent: Sequence[Recorded],
+    asked: Policy,
 ) -> Criteria:
     from ppdm_sql.series.criterion import Series
 
     request = criteria.hiding.request if criteria.hiding else None
     columns = terms.carried.source.schema.columns
-    series = Series(dataset, content.star, columns, terms.views, policy.given(), request, sent)
+    series = Series(
+        dataset,
+        content.star,
+        columns,
+        terms.views,
+        policy.given(),
+        request,
+        sent,
+        is_depth_given=bool(asked.secrets.depth),
+    )
     return replace(criteria, hiding=series.hiding, series=series)
 
 

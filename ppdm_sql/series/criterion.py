@@ -31,10 +31,10 @@ from ppdm_sql.series.erasing import (
 from ppdm_sql.series.keying import Keying, require_keyed_alike
 from ppdm_sql.series.matching import Placed
 from ppdm_sql.series.merged import MergedReleases
-from ppdm_sql.series.notes import beyond_recall, names
+from ppdm_sql.series.notes import beyond_recall, lowered, names
 from ppdm_sql.series.repeating import Repeats
 from ppdm_sql.series.reread import merged_by_id, reread
-from ppdm_sql.series.sent import Recorded, changes_values
+from ppdm_sql.series.sent import Recorded, changes_values, given_up, standing
 from ppdm_sql.series.sent_files import SentFiles, sent_files
 from ppdm_sql.store.datasets import DatasetRecord
 from ppdm_sql.store.star import Star
@@ -53,11 +53,19 @@ class Series:
         policy: dict[str, Any],
         request: Request | None,
         sent: Sequence[Recorded],
+        *,
+        is_depth_given: bool,
     ) -> None:
+        """Only a `--depth` that was given lowers that of a pattern which is named again."""
         self._dataset, self._star, self._policy, self._sent = dataset, star, policy, sent
         self._afar = [one for one in sent if dataset.remote or one.dataset.remote]
         self._stored = [one for one in sent if not (dataset.remote or one.dataset.remote)]
-        inherited = list(dict.fromkeys(secret for one in sent for secret in one.secrets))
+        inherited = standing(sent)
+        gone = (
+            given_up(inherited, request.named, request.depth) if request and is_depth_given else {}
+        )
+        inherited = [secret for secret in inherited if secret not in gone]
+        self._lowered = list(dict.fromkeys(map(str, gone.values())))
         request = request or next((one.request for one in reversed(sent) if one.secrets), None)
         self._keying = Keying(star.engine.local, dataset, carried)
         self._merged: list[MergedReleases] = []
@@ -131,19 +139,21 @@ class Series:
                 in_views = self._concessions.in_views_of(merged)
                 notes += beyond_recall(merged.files, self.hiding.secrets, layout, in_views)
         fields = {"sent_before": [one.record.name for one in self._sent]}
+        fields |= {"depth_lowered": self._lowered} if self._lowered else {}
         return Finding((), fields | self._inherited_terms(released), tuple(notes))
 
     def _sent_files(self, vocabulary: Vocabulary) -> Iterator[SentFiles]:
         """All that was sent, and the latest file alone: a recipient may keep only that one."""
-        stored, reread = self._stored, list(self._reread.items())
+        stored, found = self._stored, self._reread
+        reread = [(one, found[one.record.name]) for one in self._afar if one.record.name in found]
         if stored:
             yield from sent_files(self._dataset, self._star, vocabulary, stored)
         if stored[1:]:
             yield from sent_files(self._dataset, self._star, vocabulary, stored[-1:])
         if reread:
-            yield merged_by_id(self._star, vocabulary, reread)
+            yield from merged_by_id(self._star, vocabulary, reread)
         if reread[1:]:
-            yield merged_by_id(self._star, vocabulary, reread[-1:])
+            yield from merged_by_id(self._star, vocabulary, reread[-1:])
 
     @cached_property
     def _reread(self) -> dict[str, Rows]:
@@ -176,9 +186,10 @@ class Series:
     def _keep_edits(self, draft: Draft, hiding: Hiding) -> Draft:
         local, base = draft.local, draft.base
         earlier = [merged.files.edits for merged in self._merged if merged.files.edits]
-        if matched := [one for one in self._afar if self._shares_ids(one)]:
-            edits = local.union([one.edits(base.vocabulary) for one in matched])
-            by_id = base.engine.make("series/criterion:chosen_by_id", edits=edits, ids=base.ids)
+        matched = [one for one in self._afar if self._shares_ids(one)]
+        for one in matched:
+            slots = {"edits": one.edits(base.vocabulary), "facts": base.facts.table}
+            by_id = base.engine.make("series/criterion:chosen_by_id", ids=base.ids, **slots)
             earlier.append(local.take(by_id))
         if not earlier:
             return draft
@@ -208,6 +219,8 @@ class Series:
                 f"Planned and verified alone and merged with {names(checked)}, sent before "
                 "(--independent opts out)."
             )
+        if self.hiding and self._lowered:
+            yield lowered(self._lowered, self.hiding.request.depth)
         if unchecked:
             kept = (
                 "Sent baskets keep their edits, and earlier patterns"

@@ -86,7 +86,7 @@ class Concessions:
         found = defaultdict(list)
         for (base, view, pattern), evidence in self._found.items():
             if base is population and view and evidence >= EVIDENT - _ROOM:
-                found[view].append(pattern)
+                found[view.removesuffix(base.where)].append(pattern)
         return found
 
     def _measure(self, counted: Sequence[Counted]) -> None:
@@ -130,6 +130,8 @@ def views_over(
         values = _joined(engine, _column(files, column.name))
         if engine.value("series/erasing:varies", values=values):
             found += views_of(column, values, base)
+    for view in found:
+        view.name += base.where
     return found
 
 

@@ -15,7 +15,7 @@ from ppdm_sql.series.keying import Keying, require_keyed_alike
 from ppdm_sql.series.matching import Placed
 from ppdm_sql.series.merged import MergedReleases
 from ppdm_sql.series.notes import MOST_NAMED, beyond_recall, names
-from ppdm_sql.series.sent import Recorded
+from ppdm_sql.series.sent import Recorded, standing
 from ppdm_sql.series.sent_files import sent_files
 from ppdm_sql.store import datasets
 from ppdm_sql.store.star import Facts
@@ -24,7 +24,9 @@ from ppdm_sql.store.star import Facts
 def require_safe_to_send(release: Recorded, sent: Sequence[Recorded]) -> None:
     """Refuse a recorded release that would undo those sent since it was planned."""
     record = release.record
-    inherited = [_unplanned(secret) for one in sent for secret in one.secrets]
+    # What the release gave up of its forerunners' depth is no fault of it.
+    own = set(release.secrets).difference(standing(sent))
+    inherited = [_unplanned(secret) for secret in standing([*sent, release]) if secret not in own]
     if not (secrets := [*map(_unplanned, release.secrets), *inherited]):
         return
     require_keyed_alike(Keying.of(release), sent, [secret.pattern for secret in secrets])

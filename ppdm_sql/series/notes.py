@@ -8,6 +8,7 @@ from ppdm_sql.hiding.constraints import Constraint, count_all
 from ppdm_sql.mining.evidence import EVIDENT
 from ppdm_sql.model.feedback import counted
 from ppdm_sql.model.layouts import Layout
+from ppdm_sql.model.options.hiding import THRESHOLDS
 from ppdm_sql.model.patterns import Pattern
 from ppdm_sql.series.sent import Recorded
 from ppdm_sql.series.sent_files import SentFiles
@@ -45,6 +46,14 @@ def beyond_recall(
         if new := [str(pattern) for pattern in dict.fromkeys(patterns) if pattern not in told]:
             told.update(patterns)
             yield f"Already sent, and cannot be taken back: {_few(new, 'pattern', '; ')} {place}."
+
+
+def lowered(patterns: Sequence[str], depth: str) -> str:
+    lost = "erased" if depth == THRESHOLDS else "held under the earlier thresholds"
+    return (
+        f"Named again at --depth {depth}, and no longer {lost} in new baskets: "
+        f"{_few(patterns, 'pattern', '; ')}."
+    )
 
 
 def names(sent: Sequence[Recorded]) -> str:

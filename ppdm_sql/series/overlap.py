@@ -43,11 +43,16 @@ class Overlap:
             _is_unlikely(split, twice, 2 * share * (1 - share))
             for split, twice, share in local.rows("series/overlap:by_content", **sides)
         )
-        return cls(by_id, by_content, common > 2 * agreeing + _SPLIT_BASKETS, is_whole)
+        return cls(by_id, by_content, reuses_ids(common, agreeing), is_whole)
 
     @property
     def is_found(self) -> bool:
         return self.by_id or self.by_content or self.is_whole
+
+
+def reuses_ids(common: int, agreeing: int) -> bool:
+    """Whether most of the ids that two files have in common stand for different baskets."""
+    return common > 2 * agreeing + _SPLIT_BASKETS
 
 
 def _is_unlikely(hits: int, trials: int, chance: float) -> bool:

@@ -7,9 +7,10 @@ from functools import cached_property
 
 from ppdm_sql.engine import LocalEngine, Table
 from ppdm_sql.hiding.constraints import Constraint
+from ppdm_sql.hiding.labels import identity
 from ppdm_sql.hiding.request import Request
 from ppdm_sql.model.options import Anonymity, Frequency, Planning, Secrets
-from ppdm_sql.model.options.hiding import THRESHOLDS
+from ppdm_sql.model.options.hiding import ASSOCIATION, THRESHOLDS
 from ppdm_sql.model.patterns import Pattern
 from ppdm_sql.series.overlap import Overlaps
 from ppdm_sql.store import datasets, releases
@@ -81,6 +82,30 @@ class Recorded:
     @property
     def _edits(self) -> Table:
         return releases.secret_table(self.engine, self.record, "edits")
+
+
+def standing(sent: Sequence[Recorded]) -> list[Constraint]:
+    """What these releases promised, but for what a later one gave up with a new `--depth`."""
+    kept: list[Constraint] = []
+    for one in sent:
+        eased = one.record.summary.get("depth_lowered", ())
+        named = [secret.pattern for secret in one.secrets if str(secret.pattern) in eased]
+        gone = given_up(kept, named, one.request.depth)
+        kept = [secret for secret in kept if secret not in gone] + one.secrets
+    return list(dict.fromkeys(kept))
+
+
+def given_up(
+    earlier: Sequence[Constraint], named: Sequence[Pattern], depth: str
+) -> dict[Constraint, Pattern]:
+    """The constraints that a depth lacks, each with the pattern as it is named again."""
+    again = {identity(pattern): pattern for pattern in named if pattern.items[1:]}
+    return {
+        one: again[identity(one.pattern)]
+        for one in earlier
+        if identity(one.pattern) in again
+        and depth == (ASSOCIATION if one.is_linear else THRESHOLDS)
+    }
 
 
 def changes_values(policy: dict[str, object]) -> bool:

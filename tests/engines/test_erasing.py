@@ -10,56 +10,124 @@ from engines.sites import SALES, ordered
 pytestmark = pytest.mark.servers
 
 COLUMNS = SALES | {"store": "text", "day": "date", "customer": "int", "quantity": "int"}
-POLICY = ("--basket", "order_id", "--item", "product", "--hide", "tea => jam")
-KEEP = ("--keep", "store,day,customer,quantity")
-THRESHOLDS = ("--min-support", "5%", "--min-confidence", "50%", "--margin", 0)
+RANGES = {"tea": "hot", "mate": "hot", "jam": "sweet", "bun": "bread", "rye": "bread"}
+LOAD = ("--basket", "order_id", "--item", "product")
+ITEMS, CATEGORIES = ("--hide", "tea => jam"), ("--hide", "range=hot => range=sweet")
+KEEP = ("--keep", "store,day,customer,quantity", "--no-side-effects")
+THRESHOLDS = ("--min-support", "5%", "--min-confidence", "50%")
+TOTALS = ("--totals-by", "store")
 
 
-def sales():
-    draw, lines = random.Random(3), []
-    for order in range(1, 401):
-        items = draw.sample(["tea", "jam", "bun", "egg", "ham", "oil", "rye", "fig", "nut"], 2)
+def sales(start, stop, first_id=None):
+    lines = []
+    for order in range(start, stop):
+        draw = random.Random(order)
+        items = draw.sample([*RANGES, "egg", "ham", "oil", "fig"], draw.randint(2, 3))
         if "tea" in items and "jam" not in items and draw.random() < 0.8:
             items.append("jam")
+        id = order if first_id is None else order - start + first_id
         basket = "ab"[order % 2], date(2024, 1, 1 + order // 100), draw.randrange(150)
-        lines += [(order, item, *basket, draw.choice((1, 1, 2))) for item in items]
+        lines += [(id, item, *basket, draw.choice((1, 1, 2))) for item in items]
     return lines
 
 
-LINES = sales()
+def totals(rows):
+    return Counter((item, store, quantity) for _, item, store, *_, quantity in rows)
+
+
+def together(rows):
+    tea, jam = ({row[0] for row in rows if row[1] == item} for item in ("tea", "jam"))
+    return len(tea & jam)
+
+
+LINES = sales(0, 400)
+
+
+@pytest.fixture(autouse=True)
+def same_draws(monkeypatch):
+    """A release's draws follow from its data set, and a table is another one than a file."""
+    monkeypatch.setattr("ppdm_sql.release.pipeline._request_secret", lambda *_: b"secret")
+
+
+def release(ppdm, site, lines, *options):
+    target, writing = site.target()
+    if CATEGORIES[1] in options:
+        ranges = site.create(list(RANGES.items()), {"product": "text", "range": "text"})
+        options += ("--dimension", ranges, "--with", "range")
+    source = site.create(lines, COLUMNS)
+    made = ppdm("release", *site.data(source), *LOAD, *KEEP, *options, *writing, "--json")
+    return made.json, source, target
 
 
 @pytest.mark.parametrize(
     ("server", "options"),
     [
-        ("postgres", THRESHOLDS),
-        ("postgres", (*THRESHOLDS, "--treatment", "delete")),
-        ("postgres", ("--treatment", "move")),
-        ("postgres", (*THRESHOLDS, "--totals-by", "store")),
-        ("spark", (*THRESHOLDS, "--totals-by", "store")),
+        ("postgres", ITEMS),
+        ("postgres", (*CATEGORIES, *THRESHOLDS, *TOTALS)),
+        ("spark", (*CATEGORIES, *THRESHOLDS, *TOTALS)),
     ],
     indirect=["server"],
-    ids=["default", "delete", "no-thresholds", "totals", "spark"],
+    ids=["postgres-deleting", "postgres-moving", "spark-moving"],
 )
-def test_an_association_is_erased_verified_and_restored(ppdm, local, server, options):
-    (sent, into), (again, back) = server.target(), server.target()
-    request = (*POLICY, *KEEP, *options, "--json")
-    expected = ppdm("release", local.create(LINES, COLUMNS), *request, "--dry-run").json
-    source = server.data(server.create(LINES, COLUMNS))
-    made = ppdm("release", *source, *request, *into, "--key", "k").json
-    [pattern], rows = made["patterns"], server.rows(sent)
-    assert pattern["before"] == expected["patterns"][0]["before"]
-    assert [view["view"] for view in made["views"]] == [view["view"] for view in expected["views"]]
-    assert made["passed"] and pattern["after"]["count"] < pattern["before"]["count"] / 2
-
-    tea, jam = ({row[0] for row in rows if row[1] == item} for item in ("tea", "jam"))
-    assert len(tea & jam) == pattern["after"]["count"]
-    assert {(row[0], *row[2:5]) for row in rows} <= {(line[0], *line[2:5]) for line in LINES}
-    if "--totals-by" in options:
-        assert made["lines_moved"] > 0
-        assert Counter(row[1:3] for row in rows) == Counter(line[1:3] for line in LINES)
-
-    found = ppdm("verify", *server.data(sent), *POLICY, *THRESHOLDS, "--json").json
-    assert found["patterns"][0]["after"]["evidence"] == pytest.approx(pattern["after"]["evidence"])
-    ppdm("restore", *server.data(sent), "--key", "k", *back)
+def test_a_server_erases_as_duckdb_does_and_restores(ppdm, local, server, options):
+    expected, _, file = release(ppdm, local, LINES, *options, "--independent")
+    made, _, sent = release(ppdm, server, LINES, *options, "--key", "k")
+    rows = server.rows(sent)
+    assert ordered(rows) == ordered(local.rows(file))
+    for field in "patterns", "views", "lines_moved", "items_removed", "customers_affected":
+        assert made[field] == expected[field]
+    assert len(made["views"]) == 6 and together(rows) < together(LINES)
+    assert (totals(rows) == totals(LINES)) == (TOTALS[0] in options)
+    again, writing = server.target()
+    ppdm("restore", *server.data(sent), "--key", "k", *writing)
     assert ordered(server.rows(again)) == ordered(LINES)
+
+
+def test_verify_counts_evidence_and_totals_on_a_server(ppdm, local, postgres):
+    moved = [(1, "tea", "b", *LINES[0][3:]), *LINES]
+    data = postgres.data(postgres.create(moved, COLUMNS))
+    expected = [
+        ppdm(
+            "verify",
+            *released,
+            "--against",
+            original,
+            *LOAD,
+            *ITEMS,
+            *TOTALS,
+            "--no-side-effects",
+            "--json",
+            code=1,
+        ).json
+        for released, original in (
+            ([local.create(moved, COLUMNS)], local.create(LINES, COLUMNS)),
+            (data, postgres.create(LINES, COLUMNS)),
+            (data, local.create(LINES, COLUMNS)),
+        )
+    ]
+    for field in "faults", "patterns", "views":
+        assert expected[0][field] == expected[1][field] == expected[2][field]
+    assert expected[0]["faults"][0] == "tea => jam is evident."
+    assert "lines in store=b" in expected[0]["faults"][-1]
+
+
+def test_overlapping_tables_are_merged_and_show_no_moved_line(ppdm, server):
+    options = *ITEMS, "--treatment", "move", "--series", "partner", "--keep", "quantity"
+    (_, _, first), (made, _, second) = (
+        release(ppdm, server, sales(start, start + 400), *options) for start in (0, 200)
+    )
+    january, february = (set(server.rows(table)) for table in (first, second))
+    assert {row for row in january if row[0] >= 200} == {row for row in february if row[0] < 400}
+    assert Counter(row[1::4] for row in january | february) == Counter(
+        row[1::4] for row in sales(0, 600)
+    )
+    assert "baskets merged by customer from the merged files" in str(made["views"])
+
+
+def test_ids_that_start_again_on_a_server_get_no_earlier_moves(ppdm, postgres):
+    options = *ITEMS, *TOTALS, "--series", "partner"
+    release(ppdm, postgres, LINES, *options)
+    later = sales(400, 800, first_id=0)
+    made, _, sent = release(ppdm, postgres, later, *options)
+    assert totals(postgres.rows(sent)) == totals(later)
+    assert made["patterns"][0]["after"]["evidence"] < 1

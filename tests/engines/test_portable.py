@@ -17,9 +17,10 @@ NATIVE |= {"try_element_at", "from_json", "bit_count", "repartition"}
 
 
 def faults(text, dialect):
-    """A slot after FROM or JOIN gets a table, one that `list_select` takes a list, others 1."""
-    text = re.sub(r"(?<!DISTINCT )\b(FROM|JOIN)(\s+)\$(\w+)", r"\1\2\3", text)
+    """A slot gets a table, a type or a list where it stands for one, and else 1."""
+    text = re.sub(r"(?<!DISTINCT )\b(FROM|JOIN)(\s+)\$(\w+)", r"\1\2slot_\3", text)
     text = re.sub(r"(AS \w+\()\$", r"\1", text)
+    text = re.sub(r"AS \$\w+\)", "AS INTEGER)", text)
     lists = re.findall(r"list_select\([^$]*\$(\w+)", text)
     values = {slot: [1, 2] if slot in lists else 1 for slot in SLOT.findall(text)}
     try:

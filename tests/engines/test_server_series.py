@@ -15,4 +15,4 @@ def test_baskets_on_a_server_keep_their_edits(ppdm, postgres):
         shown = ppdm("release", *data, *POLICY, *options, *writing).out
         lacking.append(lines - set(postgres.rows(target)))
     assert {line for line in lacking[0] if line[0] >= 2} <= lacking[1]
-    assert "Not verified merged" in shown
+    assert "verified alone and merged" in shown

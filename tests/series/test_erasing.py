@@ -1,6 +1,7 @@
 """Monthly releases at the default depth, merged as their recipient would and counted afresh."""
 
 import csv
+import gzip
 import random
 from bisect import bisect_right
 from collections import Counter, defaultdict
@@ -140,6 +141,8 @@ def test_households_merged_over_three_months_show_nothing(send, workspace, folde
     faults = workspace.verify(*files[:3], **checked).faults
     assert faults == ["a => b is evident in the baskets merged by household."]
     assert workspace.verify(*files[3:], **checked).passed
+    views = [view["view"] for view in workspace.find("shop-release-6").summary["views"]]
+    assert "baskets merged by household from the merged files" in views
 
 
 def test_a_pattern_named_again_is_erased_in_the_new_baskets(send):
@@ -148,6 +151,26 @@ def test_a_pattern_named_again_is_erased_in_the_new_baskets(send):
     assert all(second[id] == first[id] for id in first)
     assert evidence(second[id] for id in second.keys() - first.keys()) < 1
     assert "cannot be taken back: a => b is evident in shop-release-1" in str(release)
+
+
+@pytest.mark.slow
+def test_only_a_depth_that_is_given_lowers_an_earlier_one(send):
+    months = [orders(n * MONTH, (n + 1) * MONTH) for n in range(4)]
+    send(months[0])
+    assert evidence(send(months[1], method="minfia")[1].values()) < 1
+    release, _ = send(months[2], depth="thresholds")
+    assert "no longer erased in new baskets: a => b" in str(release)
+    later, _ = send(months[3], hide="c, d")
+    assert [one["depth"] for one in later.patterns if one["inherited"]] == ["thresholds"]
+
+
+@pytest.mark.slow
+def test_a_series_that_0_3_0_began_goes_on_at_the_new_depth(ppdm, folder):
+    stored = (folder / "fixtures/golden/2/workspace.duckdb.gz").read_bytes()
+    (folder / "ppdm.duckdb").write_bytes(gzip.decompress(stored))
+    summary = ppdm("release", "shop", "--hide", "bread, butter", "--json").json
+    depths = {one["pattern"]: one["depth"] for one in summary["patterns"] if one["inherited"]}
+    assert "delete" in summary["sent_before"] and set(depths.values()) == {"thresholds"}
 
 
 @pytest.mark.slow
