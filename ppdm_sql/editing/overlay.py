@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from ppdm_sql.editing import nulls
 from ppdm_sql.engine import Table
-from ppdm_sql.formats.packed import moved
+from ppdm_sql.formats.packed import Packed, moved
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.store.section import Section
 
@@ -17,18 +17,23 @@ KIND = "edits"
 
 def difference(before: Rows, after: Rows) -> Table:
     """The overlay between two sets of rows that are numbered alike."""
-    engine = before.engine
-    return engine.local.take(
-        engine.make("editing/overlay:difference", before=before.table, after=after.table)
-    )
+    engine, old, new = before.engine, before.table, after.table
+    if isinstance(old, Packed) and isinstance(new, Packed) and old.separator == new.separator:
+        texts = engine.make("editing/overlay:difference", before=old.texts, after=new.texts)
+        return engine.view("editing/overlay:split", overlay=texts, cells=new.cells)
+    return engine.local.take(engine.make("editing/overlay:difference", before=old, after=new))
 
 
 def stack(lower: Table, upper: Table) -> Table:
+    if upper.is_empty():
+        return lower
     return lower.engine.make("editing/overlay:stack", lower=lower, upper=upper)
 
 
 def lay(rows: Rows, overlay: Table, *, renumber: bool = True) -> Rows:
     """The rows under the overlay. Unless told not to, ordered rows count from 1 again."""
+    if overlay.is_empty():
+        return rows
     engine = rows.engine
     shifts = renumber and rows.ordered
     shifts = shifts and engine.value(

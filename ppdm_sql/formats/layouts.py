@@ -1,6 +1,6 @@
 """Where each layout keeps its baskets and its items."""
 
-from ppdm_sql.engine import Table
+from ppdm_sql.engine import Sql, Table
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.schema import PRESENT
 
@@ -60,6 +60,9 @@ def mentions(rows: Rows, located: Table, *, placed: bool = True) -> Table:
             [(schema.position(field[0]), *field) for field in fields],
         ),
         present=list(PRESENT),
+        trimmed=engine.compose("formats/layouts:trimmed")
+        if engine.runs_every_step
+        else Sql("trim(cell)"),
         **slots,
     )
 

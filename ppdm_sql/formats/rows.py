@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 from ppdm_sql.engine import Engine, Sql, Table
-from ppdm_sql.formats.packed import Packed, are_equal
+from ppdm_sql.formats.packed import Packed, are_equal, pack
 from ppdm_sql.model.schema import Dimension, SourceSchema
 
 ROW_COLUMNS = {"row": "BIGINT", "cells": "VARCHAR[]"}
@@ -85,8 +85,10 @@ class Rows:
             return self
         schema = self.schema.narrowed(columns)
         positions = [self.schema.position(column) for column in schema.columns]
-        table = self.engine.make("formats/rows:narrow", rows=self.table, positions=positions)
-        return replace(self, schema=schema, table=table)
+        table = self.engine.view("formats/rows:narrow", rows=self.table, positions=positions)
+        if isinstance(self.table, Packed) and len(positions) > 1:
+            table = pack(table, self.table.separator)
+        return replace(self, schema=schema, table=table.store())
 
 
 def _spelled(sums: Iterable[int | None]) -> str:

@@ -89,9 +89,9 @@ def plan(dataset: DatasetRecord, content: Content, asked: Policy) -> Candidate:
     changed = (
         criteria.series.as_sent(draft, treated.overlay) if criteria.series else treated.overlay
     )
+    edited = replace(overlay.lay(draft.base.rows, changed), schema=treated.schema)
     if draft.base.rows is not carried.source:
         changed = overlay.stack(overlay.difference(carried.source, draft.base.rows), changed)
-    edited = replace(overlay.lay(carried.source, changed), schema=treated.schema)
     shared = _series_secret(owner, secret, dataset, policy, series)
     released, encodings = disguise.encode(carried.leaving(edited), draft, policy, secret, shared)
     sections = (carried.way_back(changed), *treated.sections, *encodings)

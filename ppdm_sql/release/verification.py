@@ -5,7 +5,7 @@ from typing import Any
 
 from ppdm_sql.disguise import stages as disguise
 from ppdm_sql.editing.draft import Draft
-from ppdm_sql.formats.rows import Rows
+from ppdm_sql.formats.rows import ROW_COLUMNS, Rows
 from ppdm_sql.hiding.criterion import Hiding
 from ppdm_sql.hiding.problem.task import watched_itemsets
 from ppdm_sql.mining.itemsets import Itemsets
@@ -44,7 +44,9 @@ def verify_release(candidate: Candidate, written: Rows) -> Verdict:
     known, dimension = draft.base, draft.base.rows.dimension
     # So, unless they are encoded, only the overlay's rows differ from the base's.
     changed = None
-    if candidate.released is candidate.edited or written is candidate.edited:
+    if not (hiding or policy.disguise.outsource or policy.disguise.pseudonymize):
+        changed = draft.local.put(ROW_COLUMNS, [])
+    elif candidate.released is candidate.edited or written is candidate.edited:
         changed = draft.local.view("editing/overlay:written_rows", overlay=candidate.overlay)
     as_read = in_clear = known.viewed_over(written.looked_up_in(dimension), changed)
     original = candidate.carried.star

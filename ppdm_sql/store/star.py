@@ -148,7 +148,12 @@ def _lines(rows: Rows, ids: Table, spellings: Table) -> Table:
 def _stored(
     rows: Rows, vocabulary: Vocabulary, spellings: Table, all_named: bool, ids: Table
 ) -> Star:
-    facts = distinct(_lines(rows, ids, spellings), in_order=not rows.schema.layout.has_columns)
+    schema, lines = rows.schema, _lines(rows, ids, spellings)
+    # Each `column=value` can come from one column only, and so stands once in its row.
+    if schema.layout.one_value_per_column and not (rows.dimension or "=" in str(schema.columns)):
+        facts = lines.store()
+    else:
+        facts = distinct(lines, in_order=not schema.layout.has_columns)
     keyed = Facts(facts, _count_baskets(rows, facts, all_named), vocabulary.implies)
     return Star(rows, vocabulary, spellings, ids, keyed)
 

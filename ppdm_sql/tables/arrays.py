@@ -12,6 +12,11 @@ Bools = NDArray[np.bool_]
 
 def distinct(keys: NDArray[Any]) -> Ints:
     """The group of each key, in the order of the keys' values."""
+    if keys.dtype.kind == "i" and len(keys) and keys.min() >= 0 and keys.max() < 4 * len(keys):
+        # Marking the keys that occur is several times quicker than sorting them.
+        occurs = np.zeros(keys.max() + 1, bool)
+        occurs[keys] = True
+        return np.asarray((np.cumsum(occurs) - 1)[keys])
     return np.unique(keys, return_inverse=True)[1]
 
 
@@ -42,7 +47,8 @@ def bounds(groups: Ints, codes: Ints) -> tuple[Ints, Ints]:
 def pairs(groups: Ints, codes: Ints) -> tuple[Ints, Ints, Ints]:
     """The distinct (group, code) pairs in order, as two arrays, and each element's pair."""
     radix = int(codes.max(initial=0)) + 1
-    keys, pair = np.unique(groups.astype(np.int64) * radix + codes, return_inverse=True)
+    pair = distinct(keys := groups.astype(np.int64) * radix + codes)
+    keys = keys[firsts(pair)]
     return keys // radix, keys % radix, pair
 
 
@@ -60,7 +66,9 @@ def runs(groups: Ints) -> list[Ints]:
 
 def firsts(groups: Ints) -> Ints:
     """The place of each group's first element."""
-    return np.unique(groups, return_index=True)[1]
+    places = np.full(int(groups.max(initial=-1)) + 1, len(groups))
+    np.minimum.at(places, groups, np.arange(len(groups)))
+    return places
 
 
 def spread(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:

@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ppdm_sql.engine import Table
+from ppdm_sql.engine import Sql, Table
+from ppdm_sql.formats.packed import Packed, pack
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.tables import people
 from ppdm_sql.tables.arrays import Floats, Ints, distinct, distinct_columns, firsts, signatures
@@ -73,21 +74,31 @@ class Census:
         self._positions = list(map(schema.position, names))
         slots = {"members": self.members, "positions": self._positions}
         self._is_by_row = not self.members.stored
-        step = "tables/census:row_records" if self._is_by_row else "tables/census:person_records"
-        self._records = self.local.make(step, **slots)
-        found, spellings = domains(self._records, schema, names)
-        self._keys = self.local.arrays("tables/census:keys", records=self._records)
+        if self._is_by_row:
+            records = self.local.view("tables/census:row_records", **slots)
+        else:
+            records = self.local.make("tables/census:person_records", **slots)
+        found, spellings = domains(records, schema, names)
+        self._keys = self.local.arrays("tables/census:keys", records=records)
         self.owners: Ints = distinct(self._keys["person"])
         """By record: its person."""
         self.repeats: Ints = self._keys.pop("repeats")
         """By record: how many rows have it."""
         self.size = int(self.owners.max(initial=-1)) + 1
-        cells = self.local.arrays("tables/census:cells", records=self._records, spellings=spellings)
-        order = np.argsort(self._keys["record"], kind="stable")
-        places = order[np.searchsorted(self._keys["record"][order], cells["record"])]
-        spelled = np.zeros((len(names), len(self.owners)), np.int32)
-        spelled[cells["place"] - 1, places] = cells["serial"]
+        spelled = self._spelled(records, spellings)
         self.columns = list(map(Column, found, spelled))
+
+    def _spelled(self, records: Table, spellings: Table) -> Ints:
+        """(column, record)"""
+        width, most = len(self._positions), spellings.count()
+        cells = self.local.arrays(
+            "tables/census:cells", records=records, spellings=spellings, width=width, most=most
+        )["cell"]
+        cells.sort()
+        cells %= most
+        spelled = np.empty((width, len(self.owners)), np.int32)
+        spelled.T[np.argsort(self._keys["record"], kind="stable")] = cells.reshape(spelled.T.shape)
+        return spelled
 
     def __getitem__(self, name: str) -> Column:
         return next(column for column in self.columns if column.name == name)
@@ -123,26 +134,28 @@ class Census:
         self, base: Rows, labels: Mapping[str, Labels], choices: Ints | None = None
     ) -> Rows:
         """`base` with new cells. `choices` gives each record's place in the labels' `choice`."""
-        local, columns = self.local, list(labels.values())
-        count = len(columns[0].choice)
-        starts = np.cumsum([0, *(len(column.texts) for column in columns)])
-        cells = {
-            "class": np.tile(np.arange(count), len(columns)),
-            "place": np.repeat(np.arange(len(columns), dtype=np.int32), count),
-            "label": np.concatenate(
-                [np.where(c.choice < 0, -1, c.choice + starts[n]) for n, c in enumerate(columns)]
-            ),
-        }
-        texts = [text for column in columns for text in column.texts]
-        placed = {**self._keys, "class": np.arange(count) if choices is None else choices}
-        table = local.make(
+        local, texts, cells = self.local, list[str | None](), {}
+        for n, column in enumerate(labels.values()):
+            cells[f"label{n}"] = np.where(column.choice < 0, 0, column.choice + len(texts) + 1)
+            texts += column.texts
+        classes = np.arange(len(cells["label0"]))
+        step = "tables/census:lone_records" if self._is_by_row else "tables/census:shared_records"
+        table = local.view(
             "tables/census:relabel",
-            rows=base.table,
-            members=self.members,
-            positions=[] if self._is_by_row else self._positions,
-            placed=local.put_object(placed),
-            cells=local.put_object(cells),
-            texts=local.put({"label": "BIGINT", "text": "VARCHAR"}, enumerate(texts)),
+            rows=local.view(step, members=self.members, positions=self._positions),
+            placed=local.put_object(
+                {"record": self._keys["record"], "class": classes if choices is None else choices}
+            ),
+            choices=local.put_object({"class": classes, **cells}),
+            labels=Sql(", ".join(cells)),
+            texts=local.put({"label": "BIGINT", "text": "VARCHAR"}, enumerate([*texts, None])),
             places=people.places(base.schema, list(labels)),
         )
-        return people.retyped(base, table, {name: column.type for name, column in labels.items()})
+        if base.table is not self.rows.table:
+            slots = {"base": base.table, "old": self.rows.table, "new": table}
+            table = local.view("tables/census:carry_over", **slots)
+        elif isinstance(base.table, Packed):
+            mark = base.table.separator
+            table = table if any(t is None or mark in t for t in texts) else pack(table, mark)
+        types = {name: column.type for name, column in labels.items()}
+        return people.retyped(base, table.store(), types)

@@ -5,6 +5,10 @@ FROM $after AS after
 LEFT JOIN $before AS before USING (row)
 WHERE after.cells IS DISTINCT FROM before.cells
 
+-- name: split
+-- An overlay of packed rows, with their cells.
+SELECT row, anchor, $cells AS cells FROM $overlay AS overlay
+
 -- name: stack
 -- Two overlays as one. Where both have a row, the upper wins.
 SELECT row, anchor, cells FROM $lower AS lower ANTI JOIN $upper AS upper USING (row)

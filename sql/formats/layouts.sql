@@ -56,6 +56,10 @@ SELECT row, basket, $position AS position, cells[$position] AS spelling, 'item' 
 FROM $located AS located
 WHERE trim(cells[$position]) NOT IN ('', $missing, $blocked)
 
+-- name: trimmed
+-- An expression: the trimmed cell. DuckDB's trim is slow, and most cells have no space at all.
+CASE WHEN contains(cell, ' ') OR strlen(cell) > length(cell) THEN trim(cell) ELSE cell END
+
 -- name: column_mentions (portable)
 -- The cells that name an item: as a label, as a flag that is set, or as `column=value`.
 WITH cells AS (
@@ -69,18 +73,18 @@ SELECT
     row,
     basket,
     position,
-    CASE reading WHEN 'label' THEN cell WHEN 'flag' THEN name ELSE name || '=' || trim(cell) END
+    CASE reading WHEN 'label' THEN cell WHEN 'flag' THEN name ELSE name || '=' || $trimmed END
         AS spelling,
     role
 FROM cells
 WHERE CASE
     WHEN reading = 'flag' THEN CASE
-        WHEN cell = '0' OR trim(cell) = $missing THEN false
-        WHEN list_contains($present, lower(trim(cell))) THEN true
+        WHEN cell = '0' OR $trimmed = $missing THEN false
+        WHEN list_contains($present, lower($trimmed)) THEN true
         -- A quantity above zero. The upper bound keeps out NaN, which sorts above every number.
-        ELSE TRY_CAST(replace(trim(cell), ',', '.') AS DOUBLE) BETWEEN 1e-300 AND 1e300
+        ELSE TRY_CAST(replace($trimmed, ',', '.') AS DOUBLE) BETWEEN 1e-300 AND 1e300
     END
-    ELSE trim(cell) NOT IN ('', $missing, $blocked)
+    ELSE $trimmed NOT IN ('', $missing, $blocked)
 END
 
 -- name: numbered_ids

@@ -13,11 +13,11 @@ GROUP BY ALL
 SELECT record, person, repeats FROM $records AS records ORDER BY person, record
 
 -- name: cells
--- The cells of all records as the serial numbers of their spellings.
+-- Each cell as one number: its record, its place among `width`, and its spelling's among `most`.
 WITH cells AS (
     SELECT record, generate_subscripts(cells, 1) AS place, unnest(cells) AS spelling FROM $records AS records
 )
-SELECT record, CAST(cells.place AS INTEGER) AS place, serial
+SELECT (record * $width + cells.place - 1) * $most + serial AS cell
 FROM cells
 JOIN $spellings AS spellings
     ON spellings.place = cells.place AND spellings.spelling IS NOT DISTINCT FROM cells.spelling
@@ -26,30 +26,37 @@ JOIN $spellings AS spellings
 -- Each row's person.
 SELECT row, person FROM $members AS members ORDER BY row
 
+-- name: lone_records
+-- Rows that are each a record.
+SELECT row, row AS record, cells FROM $members AS members
+
+-- name: shared_records
+-- Rows with the record that they repeat.
+SELECT row, min(row) OVER (PARTITION BY person, list_select(cells, $positions)) AS record, cells
+FROM $members AS members
+
 -- name: relabel
--- The base's rows with the labels of their record's class. A cell that already reads so in the
--- counted rows stays as the base has it, so that what hiding deleted remains an edit of hiding's.
+-- Rows with the labels of their record's class. `picks` choose among a row's cells and its labels.
 WITH classes AS (
-    SELECT class, list_sort(list({'place': place, 'is_new': label >= 0, 'text': text})) AS labels
-    FROM $cells AS cells
-    LEFT JOIN $texts AS texts USING (label)
-    GROUP BY class
-),
-changes AS (
-    SELECT row, cells AS counted, min(row) OVER (PARTITION BY person, list_select(cells, $positions)) AS record
-    FROM $members AS members
+    SELECT
+        class,
+        list_select(texts, [$labels]) AS labels,
+        list_transform($places, lambda place, n: if([$labels][place] > 0, len($places) + place, n)) AS picks
+    FROM $choices AS choices, (SELECT list(text ORDER BY label) AS texts FROM $texts AS texts)
 )
+SELECT row, list_select(cells || labels, picks) AS cells
+FROM $rows AS source
+JOIN $placed AS placed USING (record)
+JOIN classes USING (class)
+
+-- name: carry_over
+-- The base's rows with the cells that were relabelled. What hiding deleted remains its own edit.
 SELECT
     row,
     list_transform(
-        cells,
-        lambda cell, position: CASE
-            WHEN labels[$places[position]].is_new AND labels[$places[position]].text IS DISTINCT FROM counted[position]
-                THEN labels[$places[position]].text
-            ELSE cell
-        END
+        base.cells,
+        lambda cell, n: if(new.cells[n] IS DISTINCT FROM old.cells[n], new.cells[n], cell)
     ) AS cells
-FROM $rows AS base
-LEFT JOIN changes USING (row)
-LEFT JOIN $placed AS placed USING (record)
-LEFT JOIN classes USING (class)
+FROM $base AS base
+LEFT JOIN $old AS old USING (row)
+LEFT JOIN $new AS new USING (row)

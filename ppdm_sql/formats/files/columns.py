@@ -95,8 +95,9 @@ def named(grid: Grid, loading: Loading) -> Grid:
 
 def picked(table: Table, positions: list[int], width: int, layout: Layout) -> Table:
     """The cells at these positions, of the rows that are no shorter than the table is wide."""
-    # Wider rows would lose more by being split for each use than they gain by staying packed.
-    is_plain = isinstance(table, Packed) and layout.row_is_line and 1 < width <= _WIDEST_PACKED
+    # Wider lines would lose more by being split for each use than they gain by staying packed.
+    pays = layout.one_value_per_column or (layout.row_is_line and width <= _WIDEST_PACKED)
+    is_plain = isinstance(table, Packed) and pays and width > 1
     is_plain = is_plain and positions == list(range(1, width + 1))
     if is_plain and step("formats/files/columns:uneven", table, width=width).is_empty():
         return table

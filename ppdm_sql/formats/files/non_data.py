@@ -8,11 +8,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import takewhile
 from typing import NoReturn
 
 from ppdm_sql.formats.files.flags import is_mark
 from ppdm_sql.formats.files.grid import HEAD_ROWS, NUMBER, Cells, Grid, held, step, texts
+from ppdm_sql.formats.packed import moved
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import counted, notice
 from ppdm_sql.model.layouts import Layout
@@ -75,7 +77,8 @@ def by_options(grid: Grid, loading: Loading) -> Grid:
 
 
 def _up_to(grid: Grid, last: int) -> Grid:
-    return replace(grid, table=step("formats/files/non_data:up_to", grid.table, last=last))
+    up_to = partial(step, "formats/files/non_data:up_to", last=last)
+    return replace(grid, table=moved(up_to, grid.table))
 
 
 def above_baskets(grid: Grid) -> Grid:
