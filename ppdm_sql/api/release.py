@@ -136,7 +136,8 @@ class Release(Data):
                 stars = (dataset.star, self.star) if dataset.is_at_hand else None
                 engine = self.workspace.engine
                 gathered = evidence.gather(engine, record, stars)
-                page = release_page(record, gathered, releases.exports(engine, record))
+                exports = releases.exports(engine, record)
+                page = release_page(record, gathered, exports, dataset.record.options)
             with text_file(path, private=not public) as file:
                 file.write(page)
 

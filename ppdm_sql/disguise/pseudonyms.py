@@ -6,6 +6,8 @@ pseudonyms and not the series' secret, so it says nothing about ids that only ot
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Final
 
 from ppdm_sql.disguise.parts import Encoding, Job, salt
 from ppdm_sql.engine import LocalEngine, Table
@@ -26,6 +28,8 @@ _BITS = {
 }
 """Each type holds the whole numbers of so many bits."""
 _TEXT_TYPES = "VARCHAR", "UUID", "ENUM"
+_ON_POSTGRES: Final = "postgres_types"
+_BOUNDED_TEXT = re.compile(r"^character( varying)?\(\d+\)")
 _NEW_BASKET_IDS = "the baskets get new ids anyway, which match no other file"
 
 
@@ -65,6 +69,15 @@ def plan(rows: Rows, job: Job) -> Section | None:
 
 def apply(section: Section, rows: Rows) -> Rows:
     rows = _replace(section, rows, backwards=False)
+    if own := rows.schema.style.get(_ON_POSTGRES):
+        # A cast to varchar(8) would cut a pseudonym short.
+        wide = {
+            name: _BOUNDED_TEXT.sub("text", own[name])
+            for name in section.settings["columns"]
+            if name in own
+        }
+        style: Any = {**rows.schema.style, _ON_POSTGRES: own | wide}
+        rows = replace(rows, schema=replace(rows.schema, style=style))
     # An exported dimension would hold the true ids.
     if rows.dimension and rows.dimension.via in section.settings["columns"]:
         return rows.looked_up_in(None)

@@ -64,7 +64,7 @@ def losses(star: Star, source: Rows, overlay: Table, columns: Collection[str]) -
         found.sort(key=lambda item: -abs(changes[item, place]))
         return [{"item": vocabulary.label(k), **figures(k, place)} for k in found[:_MOST_LISTED]]
 
-    lost = [
+    lost: list[dict[str, Any]] = [
         {"item": vocabulary.label(item), "removed": int(-change), "lines": int(before[item, at])}
         for (item, at), change in changes.items()
         if at == _LINES and change < 0 and item != _ALL_ITEMS
@@ -75,13 +75,15 @@ def losses(star: Star, source: Rows, overlay: Table, columns: Collection[str]) -
             {"column": name, **figures(_ALL_ITEMS, place), "by_category": by_category(place)}
             for place, name in enumerate(amounts, _LINES + 1)
         ],
-        "hardest_hit": max(lost, key=_severity, default=None),
+        "hardest_hit": max(
+            lost, key=lambda one: severity(one["removed"], one["lines"]), default=None
+        ),
     }
 
 
-def _severity(loss: dict[str, Any]) -> tuple[bool, float]:
-    """The lines lost times their share, so that both must be large."""
-    return loss["lines"] >= _FEWEST_LINES, loss["removed"] ** 2 / loss["lines"]
+def severity(change: int, lines: int) -> tuple[bool, float]:
+    """What ranks an item's change: its size times its share, so that both must be large."""
+    return lines >= _FEWEST_LINES, change**2 / lines
 
 
 def _is_of_lines(star: Star, column: str) -> bool:

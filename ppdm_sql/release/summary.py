@@ -51,7 +51,7 @@ def amount(number: float) -> str:
 
 def why_unchanged(summary: Summary) -> str:
     """The sentences for a request to hide that needed no edit."""
-    data = counted(summary["baskets"], _units(summary)[0])
+    data = counted(summary["baskets"], units(summary)[0])
     if (patterns := summary["patterns"]) and summary["depth"] == ASSOCIATION:
         subject = "the pattern's items" if len(patterns) == 1 else "the items of each pattern"
         most = max(pattern["after"]["evidence"] or 0 for pattern in patterns)
@@ -73,7 +73,7 @@ def why_unchanged(summary: Summary) -> str:
     return f"Hiding changed nothing: {reason}."
 
 
-def _units(summary: Summary) -> tuple[str, str]:
+def units(summary: Summary) -> tuple[str, str]:
     """What the data's owner calls a basket and a line."""
     layout = LAYOUTS.get(summary.get("layout", ""))
     return ("row", "cell") if layout and layout.one_value_per_column else ("basket", "line")
@@ -82,7 +82,7 @@ def _units(summary: Summary) -> tuple[str, str]:
 def _terms(summary: Summary) -> str:
     if not summary["min_count"]:
         return ""
-    support = counted(summary["min_count"], _units(summary)[0])
+    support = counted(summary["min_count"], units(summary)[0])
     if summary["min_support"]:
         support = f"{percent(summary['min_support'])} ({support})"
     terms = [f"support {support}"]
@@ -208,7 +208,7 @@ def edited_lines(summary: Summary) -> dict[str, int]:
 
 
 def _edits(summary: Summary) -> Iterator[str]:
-    basket, line = _units(summary)
+    basket, line = units(summary)
     if summary.get("baskets_changed"):
         lines = edited_lines(summary)
         ways = [way for way in ("removed", "moved", "added") if lines[way]] or ["removed"]

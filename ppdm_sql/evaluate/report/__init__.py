@@ -13,7 +13,7 @@ from ppdm_sql.mining.evidence import EVIDENT
 from ppdm_sql.model.labels import fold
 from ppdm_sql.model.layouts import TABLE
 from ppdm_sql.model.options import Anonymity, flag
-from ppdm_sql.release.summary import amount, edited_lines, percent
+from ppdm_sql.release.summary import amount, edited_lines, percent, units
 from ppdm_sql.store.releases import ReleaseRecord
 
 _PAGES = Environment(
@@ -21,13 +21,16 @@ _PAGES = Environment(
 )
 _PAGES.filters |= {"percent": percent, "number": "{:,}".format, "score": "{:z.1f}".format}
 _PAGES.filters |= {"amount": amount}
-_SHARES = "min_support", "min_confidence", "margin", "max_suppressed"
+_SHARES = "min_support", "min_confidence", "margin", "max_suppressed", "sample"
 
 
 def release_page(
-    record: ReleaseRecord, evidence: Evidence, exports: Sequence[Mapping[str, Any]]
+    record: ReleaseRecord,
+    evidence: Evidence,
+    exports: Sequence[Mapping[str, Any]],
+    loaded_with: Mapping[str, Any],
 ) -> str:
-    summary = record.summary
+    summary, options = record.summary, {**loaded_with, **record.policy}
     figures = {
         "secrets": plots.secrets(summary),
         "patterns": plots.patterns(summary),
@@ -42,11 +45,11 @@ def release_page(
         evidence=evidence,
         figures=figures,
         evident=EVIDENT,
-        units=plots.units(summary),
+        units=units(summary),
         exports=exports,
         edited=edited_lines(summary),
         columns=_released_columns(record),
-        policy={flag(name): _spelled(name, value) for name, value in record.policy.items()},
+        policy={flag(name): _spelled(name, value) for name, value in options.items()},
     )
 
 
@@ -93,7 +96,7 @@ def public_page(record: ReleaseRecord) -> str:
         moved=summary.get("lines_moved") or (options.k and treatment.moves_lines),
         keeps_totals=not any(summary[n] for n in ("items_removed", "items_added", "baskets_added")),
         totals_by=summary.get("totals_by"),
-        is_table=plots.units(summary)[0] == "row",
+        is_table=units(summary)[0] == "row",
         options=options,
         people=summary.get("anonymity"),
         noisy=[column for one in summary.get("noise") or () for column in one["columns"]],

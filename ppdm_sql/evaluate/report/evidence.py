@@ -9,11 +9,12 @@ from ppdm_sql.mining.listing import Listing
 from ppdm_sql.mining.rules import derive_rules
 from ppdm_sql.model.options import Frequency
 from ppdm_sql.model.patterns import Pattern
+from ppdm_sql.release.losses import severity
 from ppdm_sql.store import releases
 from ppdm_sql.store.star import Star
 
 MOST_LISTED = 20_000
-_PANELS, _NEIGHBOURS, _ITEMS = 6, 9, 25
+_PANELS, _NEIGHBOURS, _ITEMS = 6, 9, 15
 
 
 class Found(NamedTuple):
@@ -93,4 +94,5 @@ def _items(original: Star, released: Star) -> list[tuple[str, int, int]]:
     )
     counts = [(original.vocabulary.label(k), n, after.get(k, 0)) for k, n in before.items()]
     changed = [row for row in counts if row[1] != row[2]]
-    return sorted(changed, key=lambda row: (-abs(row[2] / row[1] - 1), -row[1], row[0]))[:_ITEMS]
+    changed.sort()
+    return sorted(changed, key=lambda row: severity(row[2] - row[1], row[1]), reverse=True)[:_ITEMS]

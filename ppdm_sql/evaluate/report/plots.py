@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
@@ -15,14 +16,14 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormat
 
 from ppdm_sql.evaluate.report.evidence import Evidence, Found
 from ppdm_sql.mining.evidence import EVIDENT
-from ppdm_sql.model.layouts import LAYOUTS
-from ppdm_sql.release.summary import Summary, percent
+from ppdm_sql.release.summary import Summary, percent, units
 
 P = ParamSpec("P")
 
 # These stay apart for readers who cannot tell red from green.
 COLOURS = {"kept": "#9aa5b1", "lost": "#d55e00", "ghost": "#cc79a7", "hidden": "#0072b2"}
-_MOST_PATTERNS, _LONGEST_LABEL = 30, 44
+_MOST_PATTERNS, _LONGEST_LABEL = 30, 52
+_COLUMN = re.compile(r"(?:^|(?<=, )|(?<==> ))[^=,]+=(?!>)")
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "svg.fonttype": "none",
@@ -48,18 +49,18 @@ def _image(draw: Callable[P, Figure | None]) -> Callable[P, str | None]:
     return embedded
 
 
-def units(summary: Summary) -> tuple[str, str]:
-    """What the data's owner calls a basket and a line."""
-    layout = LAYOUTS.get(summary.get("layout", ""))
-    return ("row", "cell") if layout and layout.one_value_per_column else ("basket", "line")
-
-
 def _figure(height: float) -> Figure:
     return Figure(figsize=(10, height), layout="constrained")
 
 
 def _short(label: str, most: int = _LONGEST_LABEL) -> str:
+    """Long labels often differ only after their column's name, so that goes first.
+
+    >>> _short("category=tea, 7 => category=jam", 20)
+    'tea, 7 => jam'
+    """
     text = "".join(character if character.isprintable() else " " for character in label)
+    text = text if len(text) <= most else _COLUMN.sub("", text)
     return text if len(text) <= most else text[: most - 1] + "\u2026"
 
 
@@ -182,8 +183,11 @@ def _graph(axes: Axes, found: Sequence[Found]) -> None:
 
     labels = list(dict.fromkeys(item for rule in found for item in rule.pattern.items))
     plate = {"boxstyle": "round", "facecolor": "white", "edgecolor": "#52606d"}
+    # Neighbours stand at two distances, so that their plates do not overlap.
     plates = {
-        label: axes.text(*ring(n, len(labels), 1), _short(label, 20), ha="center", bbox=plate)
+        label: axes.text(
+            *ring(n, len(labels), 1.15 - 0.2 * (n % 2)), _short(label, 24), ha="center", bbox=plate
+        )
         for n, label in enumerate(labels)
     }
     hidden, *others = found
@@ -198,7 +202,7 @@ def _graph(axes: Axes, found: Sequence[Found]) -> None:
             style = "-" if item in rule.pattern.antecedent else "-|>"
             line = {"arrowstyle": style, "color": colour, "lw": width, "shrinkB": 16}
             axes.annotate("", plates[item].get_position(), spot, arrowprops=line, zorder=2)
-    axes.set(xlim=(-2, 2), ylim=(-1.2, 1.25))
+    axes.set(xlim=(-2.3, 2.3), ylim=(-1.3, 1.35))
     axes.set_title(_short(str(hidden.pattern), 60), fontweight="bold", fontsize=9)
 
 
@@ -212,7 +216,7 @@ def items(summary: Summary, evidence: Evidence) -> Figure | None:
     axes.barh([n - 0.19 for n in rows], before, 0.38, color=COLOURS["kept"], label="before")
     axes.barh([n + 0.19 for n in rows], after, 0.38, color=COLOURS["hidden"], label="after")
     for row, old, new in zip(rows, before, after, strict=True):
-        text = f"\u2002{old:,} to {new:,} ({100 * (new / old - 1):+.2g}%)"
+        text = f"\u2002{old:,} to {new:,} ({'+' * (new > old)}{percent(new / old - 1)})"
         axes.text(max(old, new), row, text, va="center")
     axes.set_yticks(rows, [_short(label) for label in labels])
     axes.set(
