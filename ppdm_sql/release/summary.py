@@ -105,6 +105,8 @@ def _verdict(summary: Summary) -> Iterator[str]:
     if patterns := summary["patterns"]:
         total = counted(len(patterns), "sensitive pattern")
         exposed, depth = f"{summary['exposed']:,} of {total}", summary.get("depth")
+        if earlier := summary.get("given_away"):
+            yield f"Earlier releases gave away {len(earlier):,} of {total}. In what is new:"
         if depth == ASSOCIATION:
             yield f"{exposed} can be told from chance."
         else:

@@ -31,8 +31,8 @@ from ppdm_sql.series.erasing import (
 from ppdm_sql.series.keying import Keying, require_keyed_alike
 from ppdm_sql.series.matching import Placed
 from ppdm_sql.series.merged import MergedReleases
-from ppdm_sql.series.notes import beyond_recall, lowered, names
-from ppdm_sql.series.repeating import Repeats
+from ppdm_sql.series.notes import beyond_recall, given_away, lowered, names
+from ppdm_sql.series.repeating import Repeats, with_arrivals
 from ppdm_sql.series.reread import merged_by_id, reread
 from ppdm_sql.series.sent import Recorded, changes_values, given_up, standing
 from ppdm_sql.series.sent_files import SentFiles, sent_files
@@ -103,7 +103,15 @@ class Series:
             for number, files in enumerate(found)
         ]
         if is_first:
-            draft = self._keep_edits(draft, self.hiding)
+            earlier = list(self._earlier_edits(draft.base))
+            wider = with_arrivals(draft.base, earlier)
+            if wider is not draft.base:
+                self._labels = None
+                return self.plan(replace(draft, base=wider))
+            if earlier:
+                draft = self._keep_edits(draft, [edits for edits, _ in earlier], self.hiding)
+            if draft.base.vocabulary.labels != self._labels:
+                return self.plan(draft)
         if erases and found:
             self._for_erasing = self._prepare_erasing(draft)
         return draft
@@ -130,15 +138,19 @@ class Series:
 
     def check(self, released: Star, original: Star | None) -> Finding:
         """Hiding checks the merged files. This adds what cannot be checked, or put right."""
-        notes = list(self._notes())
+        notes, shown = list(self._notes()), {}
         if self.hiding:
             # Only now are all the patterns known that --hide-item and the like have picked.
             require_keyed_alike(self._keying, self._sent, self.hiding.patterns)
             if self._merged:
                 merged, layout = self._merged[0], released.rows.schema.layout
                 in_views = self._concessions.in_views_of(merged)
-                notes += beyond_recall(merged.files, self.hiding.secrets, layout, in_views)
-        fields = {"sent_before": [one.record.name for one in self._sent]}
+                shown = given_away(merged.files, self.hiding.secrets, layout, in_views)
+                notes += beyond_recall(shown)
+        fields = {
+            "sent_before": [one.record.name for one in self._sent],
+            "given_away": list(map(str, shown)),
+        }
         fields |= {"depth_lowered": self._lowered} if self._lowered else {}
         return Finding((), fields | self._inherited_terms(released), tuple(notes))
 
@@ -183,18 +195,21 @@ class Series:
                     terms["min_confidence"] = one.record.summary["min_confidence"]
         return terms
 
-    def _keep_edits(self, draft: Draft, hiding: Hiding) -> Draft:
+    def _earlier_edits(self, base: Star) -> Iterator[tuple[Table, Vocabulary]]:
+        """(basket, item, present, move), with the vocabulary of their item keys."""
+        for files in (merged.files for merged in self._merged):
+            if files.edits:
+                yield files.edits, files.vocabulary
+        for one in filter(self._shares_ids, self._afar):
+            vocabulary = base.vocabulary.extended((label, "item") for label in one.edit_labels)
+            slots = {"edits": one.edits(vocabulary), "facts": base.facts.table, "ids": base.ids}
+            by_id = base.engine.make("series/criterion:chosen_by_id", **slots)
+            yield base.engine.local.take(by_id), vocabulary
+
+    def _keep_edits(self, draft: Draft, earlier: Sequence[Table], hiding: Hiding) -> Draft:
         local, base = draft.local, draft.base
-        earlier = [merged.files.edits for merged in self._merged if merged.files.edits]
-        matched = [one for one in self._afar if self._shares_ids(one)]
-        for one in matched:
-            slots = {"edits": one.edits(base.vocabulary), "facts": base.facts.table}
-            by_id = base.engine.make("series/criterion:chosen_by_id", ids=base.ids, **slots)
-            earlier.append(local.take(by_id))
-        if not earlier:
-            return draft
         placed = self._merged[0].files.sources if self._stored else ()
-        sent = [*zip(self._stored, placed, strict=True), *((one, None) for one in matched)]
+        sent = [*zip(self._stored, placed, strict=True), *((one, None) for one in self._afar)]
         self._repeats = Repeats(local.union(earlier).store(), sent)
         draft = self._repeats.made_in(draft)
         if totals := hiding.means.totals:

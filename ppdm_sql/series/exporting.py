@@ -14,7 +14,7 @@ from ppdm_sql.series.erasing import Concessions, columns_across, views_over
 from ppdm_sql.series.keying import Keying, require_keyed_alike
 from ppdm_sql.series.matching import Placed
 from ppdm_sql.series.merged import MergedReleases
-from ppdm_sql.series.notes import MOST_NAMED, beyond_recall, names
+from ppdm_sql.series.notes import MOST_NAMED, beyond_recall, given_away, names
 from ppdm_sql.series.sent import Recorded, standing
 from ppdm_sql.series.sent_files import sent_files
 from ppdm_sql.store import datasets
@@ -64,7 +64,7 @@ def require_safe_to_send(release: Recorded, sent: Sequence[Recorded]) -> None:
     if faults:
         raise _stale(release, sent, " ".join(list(faults)[:MOST_NAMED]))
     notice(f"Verified merged with {names(sent)}, sent before.")
-    for line in beyond_recall(found[0], secrets, layout):
+    for line in beyond_recall(given_away(found[0], secrets, layout)):
         notice(line)
 
 

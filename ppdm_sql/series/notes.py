@@ -16,12 +16,12 @@ from ppdm_sql.series.sent_files import SentFiles
 MOST_NAMED = 3
 
 
-def beyond_recall(
+def given_away(
     files: SentFiles,
     secrets: Sequence[Constraint],
     layout: Layout,
     in_views: Mapping[str, Sequence[Pattern]] | None = None,
-) -> Iterator[str]:
+) -> dict[Pattern, str]:
     """The secrets that what was sent gives away, each with the first place that does."""
     checks = {
         "can be mined from": [
@@ -41,11 +41,16 @@ def beyond_recall(
             shown[f"{symptom} {name}"] = [one.pattern for one in counts if not one.holds]
     for view, patterns in (in_views or {}).items():
         shown[f"is evident in one view of the sent files ({view})"] = patterns
-    told: set[Pattern] = set()
+    first: dict[Pattern, str] = {}
     for place, patterns in shown.items():
-        if new := [str(pattern) for pattern in dict.fromkeys(patterns) if pattern not in told]:
-            told.update(patterns)
-            yield f"Already sent, and cannot be taken back: {_few(new, 'pattern', '; ')} {place}."
+        first |= {pattern: place for pattern in patterns if pattern not in first}
+    return first
+
+
+def beyond_recall(shown: Mapping[Pattern, str]) -> Iterator[str]:
+    for place in dict.fromkeys(shown.values()):
+        patterns = [str(pattern) for pattern in shown if shown[pattern] == place]
+        yield f"Already sent, and cannot be taken back: {_few(patterns, 'pattern', '; ')} {place}."
 
 
 def lowered(patterns: Sequence[str], depth: str) -> str:

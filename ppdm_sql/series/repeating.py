@@ -14,6 +14,7 @@ from ppdm_sql.editing.draft import FIRST_FAKE, Draft, Edits
 from ppdm_sql.editing.rewrite import rows_of
 from ppdm_sql.engine import Table
 from ppdm_sql.formats import layouts
+from ppdm_sql.formats.dimension import value
 from ppdm_sql.hiding.totals import Totals
 from ppdm_sql.model.errors import PolicyError
 from ppdm_sql.model.schema import SourceSchema
@@ -21,6 +22,8 @@ from ppdm_sql.series.matching import FAR, Placed
 from ppdm_sql.series.notes import names
 from ppdm_sql.series.sent import Recorded
 from ppdm_sql.store import releases
+from ppdm_sql.store.star import SPELLING_COLUMNS, Star
+from ppdm_sql.store.vocabulary import Vocabulary, learn
 
 # An overlay numbers its added lines, its moved ones and those that are repeated here from these.
 _ADDED, _MOVED, _REPEATED = (multiple * FIRST_FAKE for multiple in (2, 4, 5))
@@ -39,12 +42,12 @@ class Repeats:
 
     def made_in(self, draft: Draft) -> Draft:
         local, edits = self._local, self._edits
+        editable = list(draft.base.vocabulary.with_role("item"))
         if draft.base.rows.schema.layout.one_value_per_column and not self.split.is_empty():
             # Half an exchange is no edit that a table's draft can hold: the rows themselves change.
             rows = self._sent_rows(draft)
             edits = local.view("series/repeating:in_other_rows", edits=edits, rows=rows)
             draft = draft.with_rows(overlay.lay(draft.base.rows, rows, renumber=False))
-        editable = list(draft.base.vocabulary.with_role("item"))
         kept = local.make("series/repeating:kept", edits=edits, far=FAR, editable=editable)
         moves = local.make("series/repeating:moves", edits=edits, far=FAR)
         if kept.is_empty():
@@ -110,7 +113,7 @@ class Repeats:
     ) -> Table:
         local, base = self._local, draft.base
         theirs, schema = SourceSchema.from_json(one.record.edited_sheet), base.rows.schema
-        if not theirs.layout.row_is_line:
+        if not (theirs.layout.row_is_line and theirs.basket):
             return written
         edits = one.edits(base.vocabulary)
         moved = local.view("series/repeating:rows_from", rows=_overlay(one), first=_MOVED)
@@ -143,6 +146,31 @@ class Repeats:
             step=FIRST_FAKE,
             repeated=_REPEATED,
         )
+
+
+def with_arrivals(base: Star, earlier: Sequence[tuple[Table, Vocabulary]]) -> Star:
+    """The star with keys for the items that its baskets hold only by a split move, or itself."""
+    engine, schema, dimension = base.engine, base.rows.schema, base.rows.dimension
+    slots = {"far": FAR, "known": len(base.vocabulary.labels)}
+    labels = [
+        vocabulary.label(item)
+        for edits, vocabulary in earlier
+        for item in engine.local.view("series/repeating:arriving", edits=edits, **slots).column()
+    ]
+    if not (labels and schema.layout.cell_is_label):
+        return base
+    if dimension and dimension.label:
+        named = {value(dimension, row, dimension.label, schema): row for row in dimension.rows}
+        labels = [
+            value(dimension, named[x], dimension.on, schema) if x in named else x for x in labels
+        ]
+    seen = [(spelling, "item", 1) for spelling in set(labels)]
+    vocabulary, meanings = learn(seen, schema, dimension, base.vocabulary)
+    if vocabulary.labels == base.vocabulary.labels:
+        return base
+    spellings = engine.union([engine.put(SPELLING_COLUMNS, meanings), base.spellings]).store()
+    facts = replace(base.facts, implies=vocabulary.implies)
+    return replace(base, vocabulary=vocabulary, spellings=spellings, facts=facts)
 
 
 def _overlay(one: Recorded) -> Table:

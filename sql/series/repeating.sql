@@ -22,6 +22,10 @@ ANTI JOIN (SELECT item, unnest([donor, receiver]) AS basket FROM $moves AS moves
     USING (basket, item)
 WHERE move IS NOT NULL AND basket < $far
 
+-- name: arriving
+-- The items that were moved into baskets of this data, and that it does not know.
+SELECT DISTINCT item FROM $edits AS edits WHERE present AND move IS NOT NULL AND basket < $far AND item > $known
+
 -- name: out_of_cell (portable)
 -- The first cell in which some edits remove or add a line, or from which they move one.
 WITH broken AS (

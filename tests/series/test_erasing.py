@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from math import sqrt
 
+import pandas as pd
 import pytest
 from series.sending import merged
 
@@ -98,6 +99,29 @@ def test_overlapping_months_are_erased_alone_merged_and_among_the_new_baskets(se
 
 
 @pytest.mark.slow
+def test_a_product_that_only_a_move_brought_into_an_extract_stays_there(workspace, folder):
+    """Each line of the secret's two ranges is a product of its own."""
+    lines = [
+        (id, f"{x}{id * (x in 'ab')}")
+        for id, (_, items) in orders(0, 600).items()
+        for x in sorted(items)
+    ]
+    products = pd.DataFrame(
+        {(x, x.upper(), x[0]) for _, x in lines}, columns=["item", "name", "range"]
+    )
+    options = {"dimension": products, "on": "item", "label": "name", "with_": "range"}
+    files = []
+    for start in 0, 200:
+        rows = pd.DataFrame(
+            [x for x in lines if start <= x[0] < start + 400], columns=["id", "item"]
+        )
+        sales = workspace.load(rows, "shop", basket="id", item="item", **options)
+        sent = sales.release(hide="range=a => range=b", side_effects=False).to_frame()
+        files.append(sent[sent["id"].between(200, 399)].to_numpy().tolist())
+    assert files[0] == files[1]
+
+
+@pytest.mark.slow
 def test_totals_hold_in_each_month_of_a_series_without_thresholds(send):
     options = {"totals_by": "month", "min_support": None, "min_confidence": None}
     _, first = send(orders(0, 2 * MONTH), **options)
@@ -151,6 +175,7 @@ def test_a_pattern_named_again_is_erased_in_the_new_baskets(send):
     assert all(second[id] == first[id] for id in first)
     assert evidence(second[id] for id in second.keys() - first.keys()) < 1
     assert "cannot be taken back: a => b is evident in shop-release-1" in str(release)
+    assert release.summary["given_away"] == ["a => b"] and "gave away 1 of 1" in str(release)
 
 
 @pytest.mark.slow
