@@ -90,6 +90,13 @@ def test_one_comma_among_many_spaces_is_refused(tmp_path, singles):
     assert cells(read(source, separator="comma"))[-1] == ["whole milk", "beer"]
 
 
+def test_items_that_only_look_apart_are_refused(tmp_path):
+    text = "tea jam\ntea whole\u00a0milk\njam\n"
+    assert cells(read(saved(tmp_path / "a.dat", text)))[1] == ["tea", "whole\u00a0milk"]
+    with pytest.raises(InputError, match=r"line 4: .* several items"):
+        read(saved(tmp_path / "b.dat", text + "tea\u00a0jam\n"))
+
+
 @pytest.mark.parametrize(
     ("text", "flags", "unread"),
     [

@@ -21,7 +21,7 @@ from ppdm_sql.formats.files import dialect, non_data, skipped, spmf
 from ppdm_sql.formats.files.baskets import data_rows
 from ppdm_sql.formats.files.grid import NUMBER, Cells, Grid, held, put_rows, step
 from ppdm_sql.formats.files.kinds import extension
-from ppdm_sql.formats.files.text import LONGEST_LINE, Text, opened, write_lines
+from ppdm_sql.formats.files.text import FALSE_SPACES, LONGEST_LINE, Text, opened, write_lines
 from ppdm_sql.formats.packed import Packed
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import InputError
@@ -86,12 +86,25 @@ def read(engine: LocalEngine, path: Path, loading: Loading) -> Grid:
         _parse(engine, text, separator, spaced).styled(**style),
         gaps=tuple(accumulate(len(block.splitlines()) for block in blocks)),
     )
+    if separator == " " and not text.marks.isdisjoint(FALSE_SPACES):
+        _refuse_false_spaces(grid)
     grid = grid.without(range(1, len(re.findall(r"[^\r\n]+", markup[0])) + 1))
     if _FENCE in markup[0]:
         grid = grid.without(n for n, row in non_data.tail(grid, 1).items() if held(row) == [_FENCE])
     # Markup has no cells, so it is restored only to a text file with the same separator.
     grid = replace(grid, skipped={origin: [] for origin in grid.skipped})
     return _orange(grid, loading) if extension(path) == ".tab" else grid
+
+
+def _refuse_false_spaces(grid: Grid) -> None:
+    """A recipient would see several items where one label is counted."""
+    slots = {"space": f"[{FALSE_SPACES}]+"}
+    for row, label in step("formats/files/delimited:run_together", grid.table, **slots).rows():
+        raise InputError(
+            f"{grid.name}, {grid.place(row)}: {label[:40]!r} looks like several items, but a "
+            "no-break or fullwidth space joins them. Put a plain space there or, if it is one "
+            "item, an underscore."
+        )
 
 
 def _orange(grid: Grid, loading: Loading) -> Grid:

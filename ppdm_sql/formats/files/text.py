@@ -23,6 +23,8 @@ _CHUNK = 1 << 16
 _MARKED = ("utf-8-sig", "utf-16", "utf-32")
 MARKS = "\t;|,"
 """The separators that are looked for, beside the space."""
+FALSE_SPACES = "\u00a0\u3000"
+"""The no-break and the fullwidth space."""
 
 
 def check_readable(path: Path) -> None:
@@ -84,7 +86,7 @@ class Text:
     head: str
     """The first lines, whole."""
     marks: frozenset[str]
-    """Those of the separators and the double quote that stand anywhere in the file."""
+    """Those of the separators, false spaces and double quote that stand anywhere in the file."""
     nuls: int
     newlines: tuple[str, ...]
     ending: int
@@ -109,7 +111,7 @@ class Text:
                         "a line of its own."
                     )
                 head = head or last
-                marks.update(mark for mark in MARKS + '"' if mark in last)
+                marks.update(mark for mark in MARKS + FALSE_SPACES + '"' if mark in last)
                 nuls += last.count("\0") if "\0" in last else 0
             seen = file.newlines or "\n"
             newlines = (seen,) if isinstance(seen, str) else seen

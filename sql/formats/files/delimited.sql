@@ -36,6 +36,22 @@ WITH fields AS (
 )
 SELECT cells[:list_count(cells)] AS cells FROM fields
 
+-- name: run_together
+-- The first label that is only other labels with false spaces between them, if there is one.
+WITH labels AS (
+    SELECT label, min(row) AS row FROM (SELECT row, unnest(cells) AS label FROM $source AS source) GROUP BY label
+),
+parts AS (
+    SELECT row, label, unnest(regexp_split_to_array(label, $space)) AS part FROM labels
+)
+SELECT min(row) AS row, label
+FROM parts
+WHERE part <> ''
+GROUP BY label
+HAVING count(*) > 1 AND bool_and(part IN (SELECT label FROM labels))
+ORDER BY ALL
+LIMIT 1
+
 -- name: splits_back
 -- Whether a row's `line` would split into its `cells` again: none is NULL or holds the separator.
 strlen(line) - strlen(replace(line, $separator, '')) = len(cells) - 1
