@@ -34,8 +34,11 @@ class Snapshot:
                         "store/datasets:promote", id=was.id, version=was.version, source=was.source
                     )
             for target, rows in self.mined.items():
-                forget(engine, target, dataset=self.name)
-                append(engine, target, rows, dataset=self.name)
+                now = owned(engine, target, dataset=self.name)
+                # A rerun leaves the workspace's file as it is.
+                if not engine.view("api/undo:differences", then=rows, now=now).is_empty():
+                    forget(engine, target, dataset=self.name)
+                    append(engine, target, rows, dataset=self.name)
 
     def _releases(self) -> set[int]:
         return {record.id for record in releases.records(self.engine)}

@@ -21,6 +21,7 @@ from ppdm_sql.store.section import Section
 from ppdm_sql.store.star import Star
 from ppdm_sql.tables import stages as tables
 
+_MOST_NAMED = 5
 _UNREAD = "it could not be read as flags and may hold items. Correct it, or mine it with --with"
 
 
@@ -153,8 +154,8 @@ def _own_columns(star: Star, loaded: SourceSchema, policy: Policy, hides: bool) 
     if schema.layout.one_value_per_column:
         if anonymity.k or (anonymity.noise and kept):
             required = set()
-        elif kept and kept < required:
-            notice("Every mined column is released, whatever --keep says. --ignore drops one.")
+        elif not _is_all(keep, schema):
+            _refuse_partial_keep(schema.items, kept, named)
     spelled_out = {column for column in kept if fold(column) in map(fold, keep)}
     reasons = leaking_columns.find(star, kept | named, policy) if hides else {}
     reasons |= {column: _UNREAD for column in schema.unread if column in kept | named}
@@ -162,6 +163,16 @@ def _own_columns(star: Star, loaded: SourceSchema, policy: Policy, hides: bool) 
     columns = required | named | (kept - set(reasons))
     columns = tables.leaving(star.rows, anonymity, columns, spelled_out)
     return tuple(column for column in schema.columns if column in columns)
+
+
+def _refuse_partial_keep(mined: Sequence[str], kept: set[str], named: set[str]) -> None:
+    """Who names some of a table's columns expects the others to stay behind."""
+    others = [column for column in mined if column not in kept | named]
+    if others and kept.intersection(mined):
+        raise InputError(
+            f"Every mined column leaves, and so would {', '.join(others[:_MOST_NAMED])}, "
+            "which --keep does not name. Drop columns with --ignore, or leave out --keep."
+        )
 
 
 def _looked_up_columns(rows: Rows, policy: Policy, hides: bool) -> tuple[str, ...]:

@@ -137,3 +137,11 @@ def test_a_total_does_not_leave_by_another_option(workspace):
     mined = workspace.load(frame, "mined", basket="order", item="item", with_="total")
     with pytest.raises(InputError, match="'total' would give"):
         mined.release(**SECRET, keep="total")
+
+
+def test_keeping_some_of_a_tables_mined_columns_does_not_ship_the_others(workspace):
+    people = pd.DataFrame({"name": list("abab"), "age": list("1122"), "town": list("xxxy")})
+    data = workspace.load(people, layout="table")
+    with pytest.raises(InputError, match=r"so would name, .*--ignore"):
+        carried(data, keep="age,town")
+    assert carried(data, keep="all").columns == carried(data).columns == tuple(people)

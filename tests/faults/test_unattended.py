@@ -39,6 +39,10 @@ def test_the_same_request_again_changes_and_records_nothing(ppdm, data):
     again = ppdm(*words).json
     assert again == first | {"rerun": "unchanged", "notes": again["notes"]}
     assert (stamps(), ppdm("sql", state).out) == before
+    ppdm("itemsets", "in.csv", "--min-count", 1)
+    workspace = Path("ppdm.duckdb").read_bytes()
+    ppdm(*words)
+    assert Path("ppdm.duckdb").read_bytes() == workspace
 
 
 @pytest.mark.slow

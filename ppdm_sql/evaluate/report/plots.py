@@ -23,7 +23,7 @@ P = ParamSpec("P")
 # These stay apart for readers who cannot tell red from green.
 COLOURS = {"kept": "#9aa5b1", "lost": "#d55e00", "ghost": "#cc79a7", "hidden": "#0072b2"}
 _MOST_PATTERNS, _LONGEST_LABEL = 30, 52
-_COLUMN = re.compile(r"(?:^|(?<=, )|(?<==> ))[^=,]+=(?!>)")
+_COLUMN = re.compile(r"(?:^|(?<=, )|(?<==> ))[\w +.-]+=(?!>)")
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "svg.fonttype": "none",
