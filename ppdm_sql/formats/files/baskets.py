@@ -171,10 +171,15 @@ def _has_label_column(names: Sequence[str]) -> bool:
     return _stem(names) is None and _stem(names[1:]) is not None
 
 
+def header_row(grid: Grid, loading: Loading) -> int | None:
+    """The header's row, from 0, if the baskets have one."""
+    if loading.header is not False and (found := numbered_header(grid)):
+        return found[0]
+    return next(n for n, row in enumerate(grid.head) if held(row)) if loading.header else None
+
+
 def _below_header(grid: Grid, loading: Loading) -> Grid:
-    found = None if loading.header is False else numbered_header(grid)
-    if found or loading.header:
-        at = found[0] if found else next(n for n, row in enumerate(grid.head) if held(row))
+    if (at := header_row(grid, loading)) is not None:
         if not loading.header:
             notice(
                 f"Took {grid.place(at + 1)} of {grid.name} for a header. If not, add --no-header."

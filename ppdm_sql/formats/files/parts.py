@@ -144,10 +144,8 @@ def _with_columns(grid: Grid, partition: Mapping[str, str | None], loading: Load
 
 def _without_header(grid: Grid, loading: Loading) -> Table:
     """A later part of baskets. The first part's header stands for all."""
-    if loading.header:
-        return grid.after(1 + next(at for at, row in enumerate(grid.head) if held(row)))
-    found = None if loading.header is False else baskets.numbered_header(grid)
-    return grid.after(found[0] + 1) if found else grid.table
+    at = baskets.header_row(grid, loading)
+    return grid.table if at is None else grid.after(at + 1)
 
 
 def _aligned(grid: Grid, first: Grid) -> Table:
