@@ -119,6 +119,11 @@ def _edits_and_moves(candidate: Candidate) -> dict[str, Table]:
     local, before, after = draft.local, draft.before, draft.after
     if draft.base.facts is not whole.facts and whole.engine.shares_workspace:
         before, after = whole.facts.table, draft.facts.table
+        if whole.rows.schema.layout.row_is_basket and candidate.carried.star.facts is whole.facts:
+            before, after = (
+                local.view("release/recording:lines_of", lines=lines, overlay=candidate.overlay)
+                for lines in (before, after)
+            )
     edits = local.make("editing/draft:line_changes", before=before, after=after)
     ids = draft.base.ids if draft.base.rows.schema.basket == whole.rows.schema.basket else whole.ids
     slots = {

@@ -84,7 +84,7 @@ def verify_release(candidate: Candidate, written: Rows) -> Verdict:
         **_gross_edits(draft, finding),
         "lines_before": dataset.lines,
         "baskets_before": dataset.baskets,
-        **losses(draft.base, candidate.carried.source, candidate.overlay, _unrecoded(candidate)),
+        **_losses(candidate),
         "pseudonymized": list(policy.disguise.pseudonymize),
         **candidate.carried.summary(candidate.overlay),
     }
@@ -204,6 +204,14 @@ def _gross_edits(draft: Draft, finding: Finding) -> dict[str, int]:
         edits["items_added"] += dummies["swaps"] + dummies["decoys"]
         edits["baskets_changed"] += dummies["decoy_baskets"]
     return edits
+
+
+def _losses(candidate: Candidate) -> dict[str, Any]:
+    """Where a row is a basket, only hiding costs lines."""
+    draft, overlay = candidate.draft, candidate.overlay
+    if draft.base.rows.schema.layout.row_is_basket and not draft.is_edited:
+        overlay = draft.local.put(ROW_COLUMNS, [])
+    return losses(draft.base, candidate.carried.source, overlay, _unrecoded(candidate))
 
 
 def _unrecoded(candidate: Candidate) -> set[str]:

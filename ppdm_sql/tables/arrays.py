@@ -1,5 +1,6 @@
 """Grouping in NumPy. Groups are numbered 0, 1, 2 ... with no gaps."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -20,9 +21,9 @@ def distinct(keys: NDArray[Any]) -> Ints:
     return np.unique(keys, return_inverse=True)[1]
 
 
-def distinct_columns(matrix: Ints) -> Ints:
+def distinct_columns(matrix: Ints | Sequence[Ints]) -> Ints:
     """The group of each column of a matrix of codes, in lexical order."""
-    keys, room = np.zeros(matrix.shape[1], np.int64), 1
+    keys, room = np.zeros(len(matrix[0]), np.int64), 1
     for codes in matrix:
         radix = int(codes.max(initial=0)) + 1
         if room * radix >= 2**63:

@@ -127,7 +127,7 @@ class Census:
 
     def classes(self, columns: Sequence[Column]) -> Ints:
         """Each person's class as a reader sees it: any difference in spelling tells apart."""
-        kinds = distinct_columns(np.array([column.spelled for column in columns]))
+        kinds = distinct_columns([column.spelled for column in columns])
         return signatures(self.owners, kinds)
 
     def relabelled(

@@ -31,7 +31,7 @@ class Problem:
         values = [c.codes for c in demands.sensitive]
         # Someone with several sensitive values is like nobody else.
         values += [np.where(c.lengths > 1, c.starts + 1, 0) for c in demands.sensitive]
-        alike = distinct_columns(np.vstack([leaves, *values]))
+        alike = distinct_columns([*leaves, *values])
         profiles = distinct(firsts(alike)[alike])
         models = firsts(profiles)
         weights = np.bincount(profiles)

@@ -2,6 +2,10 @@
 -- The ids of the listed baskets.
 SELECT basket, id FROM $ids AS ids WHERE basket IN (SELECT basket FROM $baskets AS listed)
 
+-- name: lines_of
+-- The lines of the rows that an overlay changes or adds, where a row is a basket.
+SELECT basket, item FROM $lines AS lines WHERE basket IN (SELECT row FROM $overlay AS overlay)
+
 -- name: edits
 -- Edits by basket id and label, which outlast the keys. A fake basket's id says what it is.
 SELECT
