@@ -165,6 +165,9 @@ class Anonymous:
         )
         if self._withheld:
             note += f" That took withholding {counted(self._withheld, 'sensitive value')}."
+        request, schema = planned.request, planned.rows.schema
+        if set(schema.columns) - {*request.changed, *request.sensitive, *request.ids}:
+            note += " Rows that the other columns match across the files have less protection."
         fields = {"checked_with": history.names, "returning": returning, "withheld": self._withheld}
         return Finding(faults, fields, (note,))
 

@@ -22,6 +22,9 @@ _PERSONAL = re.compile(
     r"(?i)^((first|last|sur|given|family|full|middle|maiden|user).?)?name$|e.?mail|phone|address|"
     r"^ssn$|passport|iban|(customer|member|patient|user|person|household|client|employee).?(id|n[ou])"
 )
+_NUMBERING = re.compile(r"(?i)((?<!pa)id|n[or]|num(ber)?|code|key|ref|card|account)\W*$")
+_BIRTH = re.compile(r"(?i)birth|born|dob")
+_POSITION = re.compile(r"(?i)latitude|longitude|(^|[^a-z])(lat|lon|lng)$")
 
 
 def harmless(
@@ -72,24 +75,29 @@ def _identifies(column: Column, values: int, holders: int, held: int) -> str | N
     """Why it does, if it does. `held` counts the pairs of a person and a value."""
     domain = column.domain
     is_number = bool(domain.notation.mark) and not domain.is_codes
-    # A measurement with decimals is known to nobody, and what varies within a person is no id.
-    if (is_number and (domain.numbers[:-1] % 1).any()) or held > 1.1 * holders:
-        return None
+    has_many = values >= _MANY_VALUES
+    # A measurement with decimals is known to nobody, unless it is a place.
+    if is_number and (domain.numbers[:-1] % 1).any():
+        return "says where people are" if has_many and _POSITION.search(domain.name) else None
+    named = "names people" if has_many and _PERSONAL.search(domain.name) else None
+    # What varies within a person is no id.
+    if held > 1.1 * holders:
+        return named
     if values == holders > 2:
         return "is unique to each person"
-    if values < _MANY_VALUES:
+    if not has_many:
         return None
+    if domain.notation.formats and _BIRTH.search(domain.name):
+        return "holds birthdays"
     is_rare = 2 * values >= holders
-    if is_number:
+    if is_number and not _NUMBERING.search(domain.name):
         # Unlike amounts, numbers that are ids run on or are all of one great length.
         low, high = domain.numbers[[0, -2]] if domain.size else (0, 0)
         is_id = high - low < 2 * values or (
             low >= 10**5 and len(f"{low:.0f}") == len(f"{high:.0f}")
         )
         is_rare = is_id and values >= 0.9 * holders
-    if is_rare:
-        return f"has {values:,} values for {holders:,} people"
-    return "names people" if _PERSONAL.search(domain.name) else None
+    return f"has {values:,} values for {holders:,} people" if is_rare else named
 
 
 def _gives_back(kept: Column, changed: Column) -> bool:

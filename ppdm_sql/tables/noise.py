@@ -19,7 +19,7 @@ from ppdm_sql.model.findings import Finding
 from ppdm_sql.model.options import Anonymity
 from ppdm_sql.store.star import Star
 from ppdm_sql.tables import people
-from ppdm_sql.tables.arrays import Floats, Ints
+from ppdm_sql.tables.arrays import Bools, Floats, Ints
 from ppdm_sql.tables.automatic import middle
 from ppdm_sql.tables.census import Census, Column, Labels
 from ppdm_sql.tables.draws import normals, uniforms
@@ -67,21 +67,15 @@ class Noise:
                     )
         return tuple(faults)
 
-    def _differs(self, census: Census, column: Column, gaussian: bool) -> Any:
+    def _differs(self, census: Census, column: Column, gaussian: bool) -> Bools:
         if not gaussian:
-            kept = self._earlier_values(census, column)
-            return np.array(
-                [
-                    x is not None and column.domain.fold(x) != column.domain.fold(column.text(n))
-                    for n, x in enumerate(kept)
-                ],
-                bool,
-            )
+            kept = self._earlier_values(census, column).choice
+            return np.asarray((kept >= 0) & (kept != column.codes))
         numbers = column.numbers
         expected = self._earlier_numbers(census, column).clip(
             np.nanmin(numbers), np.nanmax(numbers)
         )
-        return np.abs(numbers - expected) > 10.0**-column.domain.decimals
+        return np.asarray(np.abs(numbers - expected) > 10.0**-column.domain.decimals)
 
     def _perturbed(self, rows: Rows, one: Perturbation) -> Rows:
         # What is the same in all of a person's rows stays so: averaging them would undo the noise.
@@ -108,29 +102,17 @@ class Noise:
         domain, codes = column.domain, column.codes
         if domain.size < 2:
             raise InputError(f"--noise needs two values or more to swap in column {domain.name!r}.")
-        earlier = self._earlier_values(census, column)
-        is_fresh = np.array([text is None for text in earlier])
-        filled = np.flatnonzero((codes < domain.size) & is_fresh)
-        wanted = max(int(is_fresh.all()), floor(share * len(filled) + Fraction(1, 2)))
+        labels, is_filled = self._earlier_values(census, column), codes < domain.size
+        choice = labels.choice
+        filled = np.flatnonzero(is_filled & (choice < 0))
+        wanted = max(int((choice < 0).all()), floor(share * len(filled) + Fraction(1, 2)))
         drawn = filled[np.argsort(uniforms(secret, "who", len(filled)))[:wanted]]
         steps = 1 + (uniforms(secret, "step", wanted) * (domain.size - 1)).astype(int)
-        texts = [domain.spelling(code) for code in range(domain.size)]
-        choice, places = (
-            np.full(census.size, -1),
-            {domain.fold(v): n for n, v in enumerate(domain.values)},
-        )
-        choice[drawn] = (codes[drawn] + steps) % domain.size
-        for person, text in enumerate(earlier):
-            if text is not None and codes[person] < domain.size:
-                choice[person] = places.setdefault(domain.fold(text), len(texts))
-                texts += [text] * (int(choice[person]) == len(texts))
-        changed, total = (
-            int(((choice >= 0) & (choice != codes)).sum()),
-            int((codes < domain.size).sum()),
-        )
+        choice[drawn], choice[~is_filled] = (codes[drawn] + steps) % domain.size, -1
+        changed, total = int(((choice >= 0) & (choice != codes)).sum()), int(is_filled.sum())
         fields = {"kind": "swap", "changed": changed, "repeated": total - len(filled)}
         note = f"Noise changed {changed:,} of {counted(total, 'value')} in column {domain.name!r}."
-        return {domain.name: Labels(texts, choice, domain.type)}, fields, note
+        return {domain.name: labels}, fields, note
 
     def _shaken(
         self, census: Census, share: Fraction, secret: bytes
@@ -191,16 +173,22 @@ class Noise:
             found[who[~np.isnan(noisy)]] = noisy[~np.isnan(noisy)]
         return found
 
-    def _earlier_values(self, census: Census, column: Column) -> list[str | None]:
-        """By person: what was shown before, if the true value is the same."""
-        found: list[str | None] = [None] * census.size
-        for who, now, then, shown in self._earlier(census, column.name):
-            fold = now.domain.fold
-            values = {*map(fold, then.domain.values), *map(fold, now.domain.values)}
-            for n, person in enumerate(who.tolist()):
-                if fold(now.text(n)) == fold(then.text(n)) and fold(shown.text(n)) in values:
-                    found[person] = shown.text(n)
-        return found
+    def _earlier_values(self, census: Census, column: Column) -> Labels:
+        """By person: what was shown before, if the true value is the same. Texts start by code."""
+        domain, choice = column.domain, np.full(census.size, -1)
+        texts = list(map(domain.spelling, range(domain.size)))
+        places = {domain.fold(text): code for code, text in enumerate(domain.values)}
+        for who, *sides in self._earlier(census, column.name):
+            for text in (text for side in sides[:2] for text in side.domain.values):
+                if places.setdefault(domain.fold(text), len(texts)) == len(texts):
+                    texts.append(text)
+            now, then, shown = (
+                np.array([places.get(domain.fold(t), -1) for t in side.domain.texts])[side.spelled]
+                for side in sides
+            )
+            is_kept = (now == then) & (shown >= 0)
+            choice[who[is_kept]] = shown[is_kept]
+        return Labels(texts, choice, domain.type)
 
 
 def _shift(numbers: Floats, added: Floats) -> float:

@@ -31,9 +31,8 @@ class Recoder:
         self.averaged = [column for column in population.quasi if column.name not in hierarchies]
         spans = {n: h.spanning(census.owners, census[n].codes) for n, h in hierarchies.items()}
         self.trees = {name: tree for name, (tree, _) in spans.items()}
-        self.leaves = np.array([own for _, own in spans.values()], np.int32).reshape(
-            -1, census.size
-        )
+        leaves = np.array([own for _, own in spans.values()], np.int32)
+        self.leaves = leaves.reshape(-1, census.size)
 
     def by_class(self) -> Recoded:
         return self._labelled(self._classes(np.arange(self.population.size)))

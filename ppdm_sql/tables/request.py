@@ -65,11 +65,18 @@ class Request:
                 importance[column] = float(positive("").parse(text))
             except ValueError as fault:
                 raise InputError(f"--importance {fault}") from None
+        # Numbers that all have a label in SPSS or Stata are categories, with no range or mean.
+        labelled = [
+            column
+            for column, variable in schema.style.get("variables", {}).items()
+            if column in quasi and variable["all_labelled"] and not variable["is_text"]
+        ]
         request = cls(
             id_columns(options, schema),
             quasi,
             sensitive,
-            _by_column(options.hierarchy, schema, "hierarchy", "FILE", quasi),
+            dict.fromkeys(labelled, "sets")
+            | _by_column(options.hierarchy, schema, "hierarchy", "FILE", quasi),
             importance,
             _by_column(options.top_code, schema, "top_code", "MOST"),
             _by_column(options.bottom_code, schema, "bottom_code", "LEAST"),

@@ -1,10 +1,11 @@
 from fractions import Fraction
+from pathlib import Path
 from random import Random
 
 import numpy as np
 import pandas as pd
 import pytest
-from tables.building import loaded, sent
+from tables.building import frame, loaded, sent
 from tables.oracle import classes, distance
 
 from ppdm_sql.tables import microaggregation
@@ -56,3 +57,14 @@ def test_loss_on_the_census(workspace, shared, k, most):
     loss = (((before - after) / before.std(ddof=0))[quasi] ** 2).to_numpy().mean()
     assert loss <= most and made.anonymity["loss"] == pytest.approx(loss, abs=1e-4)
     assert after.groupby(quasi).size().min() >= k
+
+
+def test_labelled_codes_are_not_averaged(workspace, folder):
+    pyreadstat = pytest.importorskip("pyreadstat")
+    table = frame({"age": range(20, 27), "sex": [1, 1, 1, 2, 2, 2, 3]}).astype(float)
+    labels = {"sex": {1: "female", 2: "male", 3: "other"}}
+    pyreadstat.write_sav(table, "in.sav", variable_value_labels=labels)
+    made = loaded(workspace, Path("in.sav")).release(
+        quasi="age,sex", k=3, anonymize="microaggregate"
+    )
+    assert {row["sex"] for row in sent(made)} <= {"1", "2", "1|2", "*"}

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 from tables.building import frame, loaded, rows_of, sent
-from tables.oracle import classes, is_true, read
+from tables.oracle import ADULT, classes, is_true, read
 
 import ppdm_sql
 from ppdm_sql.model.options import Anonymity
@@ -110,6 +110,42 @@ def test_keep_all_leaves_behind_what_undoes_the_rest(workspace, caplog):
     assert list(sent(made)[0]) == ["age", "degree", "zip", "pay", "team"]
     assert "'years_of_school' stays behind: it would give back 'degree'" in caplog.text
     assert "'who' stays behind: it has 297 values for 300 people" in caplog.text
+
+
+def test_keep_all_knows_card_numbers_birthdays_and_places_although_they_repeat():
+    draws = Random(0)
+    table = {
+        "age": [draws.randint(20, 60) for _ in range(300)],
+        "cardid": draws.choices(draws.sample(range(10_000, 110_000), 2000), k=300),
+        "paid": draws.choices(draws.sample(range(10_000, 110_000), 2000), k=300),
+        "born": [f"1970-01-{draws.randint(1, 28):02}" for _ in range(300)],
+        "seen": [f"2020-01-{draws.randint(1, 28):02}" for _ in range(300)],
+        "home_lat": [round(draws.uniform(50, 51), 5) for _ in range(300)],
+        "fat": [round(draws.uniform(50, 51), 5) for _ in range(300)],
+    }
+    leaving = stages.leaving(rows_of(table), Anonymity(("age",), 5), set(table), ())
+    assert leaving == {"age", "paid", "seen", "fat"}
+
+
+@pytest.mark.slow
+def test_adult_by_default_is_safe_and_has_few_labels(workspace, shared):
+    quasi = [
+        "age",
+        "workclass",
+        "education",
+        "marital-status",
+        "occupation",
+        "race",
+        "sex",
+        "native-country",
+    ]
+    adult = workspace.load(shared / "data/adult.data", **ADULT)
+    found = adult.release(quasi=quasi, k=10, sensitive="class", keep="all").to_frame()
+    groups = found.groupby(quasi, dropna=False)["class"]
+    assert "education-num" not in found
+    assert groups.size().min() >= 10 and groups.nunique().min() == 2
+    for column, values in zip(quasi, (73, 9, 16, 7, 15, 5, 2, 42), strict=True):
+        assert found[column].nunique() <= 2 * values
 
 
 def test_a_named_column_leaves_unless_it_gives_another_back(caplog):

@@ -50,6 +50,7 @@ def test_yearly_extracts_hold_when_intersected(workspace, method):
         files.append(sent(made := data.release(**OPTIONS, anonymize=method)))
     assert narrowed(*files) == [] and made.anonymity["withheld"] == 0
     assert made.anonymity["returning"] == 120 and len(made.anonymity["checked_with"]) == 2
+    assert any("other columns match across the files" in note for note in made.summary["notes"])
     if method == "local":
         assert made.anonymity["classes"] > 12
         assert narrowed(files[1], sent(data.release(**OPTIONS, independent=True)))
