@@ -77,13 +77,9 @@ class Data(ABC):
         listing = Listing(itemsets, vocabulary, selection, counted, unlisted)
         shown = (listing.of_rules(rules) if rules else listing.of_itemsets()).store()
         if self.workspace.records_changes and self.name:
-            mined = Listing(itemsets, vocabulary).everything(rules)
-            if not (selection.given() or unlisted):
-                mined[kind] = shown
             self.workspace.before_changing(self.name)
             with self.workspace.engine.transaction():
-                for name, listed in mined.items():
-                    save_mining(self.name, name, listed, thresholds, facts.baskets)
+                save_mining(self.name, listing.numbered(rules), thresholds)
         return shown
 
     def _with_evidence(self, rules: Table) -> Table:

@@ -3,11 +3,9 @@
 A command cannot be one transaction: a release is committed before its files get their names.
 """
 
-from ppdm_sql.engine import LocalEngine, Table
-from ppdm_sql.store import datasets, releases
+from ppdm_sql.engine import LocalEngine
+from ppdm_sql.store import datasets, releases, results
 from ppdm_sql.store.tables import append, forget, owned
-
-_MINED = ("store.minings", "store.itemsets", "store.rules")
 
 
 class Snapshot:
@@ -16,7 +14,7 @@ class Snapshot:
     def __init__(self, engine: LocalEngine, name: str) -> None:
         self.engine, self.name = engine, name
         self.versions = {record.id: record for record in datasets.versions(engine, name)}
-        self.mined: dict[str, Table] = {t: owned(engine, t, dataset=name).store() for t in _MINED}
+        self.mined = {t: owned(engine, t, dataset=name).store() for t in results.TABLES}
         self.releases = self._releases()
 
     def restore(self) -> None:

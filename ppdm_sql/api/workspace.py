@@ -43,7 +43,7 @@ class Workspace(OpenWorkspace):
             record = datasets.save(self.engine, name, content, str(reading.source), reading.options)
         assert record
         if content and not record.remote:
-            content = datasets.read(self.engine, record, content.star.vocabulary)
+            content = datasets.read(self.engine, record, content.star)
         loaded = Dataset(self, record, reading.source, content)
         loaded.loaded_with = reading.options
         return loaded

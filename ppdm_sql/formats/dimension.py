@@ -25,8 +25,8 @@ def build(
         narrow.schema.columns,
         [tuple(cells) for _, cells in sorted(narrow.table.rows())],
     )
-    dimension = Dimension(columns, narrow.schema.types, (), on, via, label, attributes)
-    entries = _distinct(rows, dimension, schema)
+    dimension = Dimension(columns, narrow.schema.types, tuple(rows), on, via, label, attributes)
+    entries = _distinct(dimension, schema)
     if label:
         _check_namesakes(entries, dimension, schema)
     return replace(dimension, rows=tuple(entries))
@@ -44,8 +44,8 @@ def by_key(
     return {
         same(key, schema.case_sensitive): row
         for column in filter(None, [dimension.label, dimension.on])
-        for row in dimension.rows
-        if (key := value(dimension, row, column, schema))
+        for row, key in zip(dimension.rows, dimension.values(column, schema.missing), strict=True)
+        if key
     }
 
 
@@ -153,17 +153,17 @@ def _keys(
     return _column(lookup, on.strip(), "--on"), via
 
 
-def _distinct(rows: list[Entry], dimension: Dimension, schema: SourceSchema) -> list[Entry]:
+def _distinct(dimension: Dimension, schema: SourceSchema) -> list[Entry]:
     """One row for each key, in the order of the keys. A row without a key describes nothing."""
     first: dict[str, Entry] = {}
-    for row in rows:
-        if key := value(dimension, row, dimension.on, schema):
-            earlier = first.setdefault(fold_label(key, schema.case_sensitive), row)
-            if clash := _clash(earlier, row, dimension.columns, dimension, schema):
-                raise InputError(
-                    f"The dimension has {dimension.on} {key!r} twice, {clash}. "
-                    "Keep one row for each key."
-                )
+    keys = dimension.values(dimension.on, schema.missing)
+    for row, key in compress(zip(dimension.rows, keys, strict=True), keys):
+        earlier = first.setdefault(fold_label(key, schema.case_sensitive), row)
+        if clash := _clash(earlier, row, dimension.columns, dimension, schema):
+            raise InputError(
+                f"The dimension has {dimension.on} {key!r} twice, {clash}. "
+                "Keep one row for each key."
+            )
     return [first[key] for key in sorted(first)]
 
 

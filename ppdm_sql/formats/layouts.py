@@ -1,8 +1,12 @@
 """Where each layout keeps its baskets and its items."""
 
+from weakref import WeakKeyDictionary
+
 from ppdm_sql.engine import Sql, Table
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.schema import PRESENT
+
+_SPELLINGS: WeakKeyDictionary[Table, tuple[object, Table]] = WeakKeyDictionary()
 
 
 def basket_ids(rows: Rows) -> Table:
@@ -65,6 +69,16 @@ def mentions(rows: Rows, located: Table, *, placed: bool = True) -> Table:
         else Sql("trim(cell)"),
         **slots,
     )
+
+
+def spellings(rows: Rows) -> Table:
+    """(spelling, role, mentions), counted once for the same rows."""
+    reading = rows.schema, rows.dimension and rows.dimension.via
+    if _SPELLINGS.get(rows.table, [None])[0] != reading:
+        everywhere = mentions(rows, unkeyed(rows), placed=False)
+        counted = rows.engine.make("formats/layouts:spellings", mentions=everywhere)
+        _SPELLINGS[rows.table] = reading, counted
+    return _SPELLINGS[rows.table][1]
 
 
 def _identified(rows: Rows) -> Table:

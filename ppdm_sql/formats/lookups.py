@@ -159,12 +159,11 @@ def _joined_in(rows: Rows, dimensions: Sequence[Dimension]) -> Rows:
 
 def _check_keys(rows: Rows, lookup: Dimension) -> None:
     """A dimension may lack some keys. If it lacks all, it is joined on the wrong column."""
-    schema, engine = rows.schema, rows.engine
+    schema = rows.schema
     if lookup.via:
         keys = dimension.keys_in(rows, lookup.via)
     else:
-        mentions = layouts.mentions(rows, layouts.unkeyed(rows), placed=False)
-        keys = engine.view("formats/lookups:items", mentions=mentions).column()
+        keys = [text for text, role, _ in layouts.spellings(rows).rows() if role == "item"]
     known = dimension.by_key(lookup, schema)
     seen = {key.strip() for key in keys} - {"", schema.missing}
     lacking = sorted(key for key in seen if fold_label(key, schema.case_sensitive) not in known)

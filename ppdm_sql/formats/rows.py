@@ -91,5 +91,9 @@ class Rows:
         return replace(self, schema=schema, table=table.store())
 
 
+def row_count(digest: str) -> int:
+    return int(digest.partition("-")[0], 16)
+
+
 def _spelled(sums: Iterable[int | None]) -> str:
     return "-".join(f"{int(part or 0):x}" for part in sums)

@@ -21,13 +21,6 @@ def bit_numbers(engine: Engine, count: int = _WORD) -> Table:
     return engine.put({"bit": "INTEGER"}, [(bit,) for bit in range(count)])
 
 
-def extend(bitmaps: Table, level: Table, item_bitmaps: Table) -> Table:
-    """The bitmaps of a level's itemsets, from those of their parents."""
-    return bitmaps.engine.make(
-        "mining/counting:extend", bitmaps=bitmaps, level=level, item_bitmaps=item_bitmaps
-    )
-
-
 class Counter:
     """Its results are local (parent, item, count) tables, with items as ranks."""
 
@@ -71,7 +64,12 @@ class Counter:
         if self._item_bitmaps is None:
             self._item_bitmaps = self._sparse_bitmaps(parents, candidates)
         singles = self.engine.view("mining/counting:ranks_as_itemsets", bitmaps=self._item_bitmaps)
-        self._bitmaps = extend(self._bitmaps or singles, parents, self._item_bitmaps)
+        self._bitmaps = self.engine.make(
+            "mining/counting:extend",
+            bitmaps=self._bitmaps or singles,
+            level=parents,
+            item_bitmaps=self._item_bitmaps,
+        )
         return self._count(
             "mining/counting:count_candidates",
             bitmaps=self._bitmaps,

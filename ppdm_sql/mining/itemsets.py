@@ -10,7 +10,7 @@ from functools import cached_property
 from math import comb
 
 from ppdm_sql.engine import LocalEngine, Table
-from ppdm_sql.mining.counting import Counter, extend
+from ppdm_sql.mining.counting import Counter
 from ppdm_sql.mining.forecast import certain_itemsets
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import progress, substage
@@ -56,25 +56,31 @@ class Itemsets:
 
         Both hold whole baskets. Itemsets that fall below `min_count` are left out.
         """
-        local = self.local
-        lines = local.view("mining/itemsets:signed_lines", before=before, after=after)
-        item_bitmaps = local.make("mining/itemsets:item_bitmaps", lines=lines, items=self._level(1))
-        levels = [
-            local.make("mining/itemsets:single_bitmaps", level=self._level(1), bitmaps=item_bitmaps)
-        ]
-        for size in range(2, self.depth + 1):
-            levels.append(extend(levels[-1], self._level(size), item_bitmaps))
-        table = local.make(
-            "mining/itemsets:recount",
-            itemsets=self.table,
-            bitmaps=local.union(levels),
-            min_count=min_count,
-        )
-        origin = self.origin or self
-        return replace(self, table=table, baskets=baskets, min_count=min_count, origin=origin)
+        from ppdm_sql.mining import bitmaps
 
-    def _level(self, size: int) -> Table:
-        return self.local.view("mining/itemsets:level", itemsets=self.table, size=size)
+        local = self.local
+        touched = local.view(
+            "mining/itemsets:touched", itemsets=self.table, before=before, after=after
+        )
+        numbers, items, members = bitmaps.members_of(touched)
+        listed = local.put_object({"item": items})
+
+        def counted(lines: Table) -> "bitmaps.Ints":
+            packed = local.view("mining/itemsets:packed_lines", lines=lines)
+            words = local.view("mining/itemsets:item_bitmaps", lines=packed, items=listed)
+            return bitmaps.counts(bitmaps.dense(words, items), members)
+
+        changes = local.put_object({"itemset": numbers, "change": counted(after) - counted(before)})
+        table = local.view("mining/itemsets:recount", itemsets=self.table, changes=changes)
+        recounted = replace(self, table=table, baskets=baskets, origin=self.origin or self)
+        return recounted.reaching(min_count)
+
+    def reaching(self, min_count: int) -> "Itemsets":
+        """Those that are in at least so many baskets, under the same numbers."""
+        table = self.local.make(
+            "mining/itemsets:reaching", itemsets=self.table, min_count=min_count
+        )
+        return replace(self, table=table, min_count=min_count, origin=self.origin or self)
 
 
 def mine(
@@ -90,9 +96,11 @@ def mine(
     `any_length` says that the caller ignores `--max-length`, so that the error does not advise it.
     """
     miner = _Miner(facts, min_count, limit, max_length, any_length)
-    if (min_count, max_length) not in facts.mined:
-        facts.mined[min_count, max_length] = miner.run()
-    found: Itemsets = facts.mined[min_count, max_length]
+    known: dict[int, Itemsets] = facts.mined.setdefault(("itemsets", max_length), {})
+    if min_count not in known:
+        lower = [count for count in known if count < min_count]
+        known[min_count] = known[max(lower)].reaching(min_count) if lower else miner.run()
+    found = known[min_count]
     miner.refuse_above(found.table.count())
     return found
 

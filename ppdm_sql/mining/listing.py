@@ -12,6 +12,7 @@ from ppdm_sql.model.labels import fold_label
 from ppdm_sql.model.options import Selection, flag
 from ppdm_sql.model.options.mining import COUNTED_MEASURES
 from ppdm_sql.store.star import Star
+from ppdm_sql.store.results import Mining
 from ppdm_sql.store.vocabulary import Vocabulary
 
 _ALL = 2**62
@@ -58,6 +59,15 @@ class Listing:
         """The listed `itemsets` and, if there are any to list, the `rules`."""
         return {"itemsets": self.of_itemsets()} | ({"rules": self.of_rules(rules)} if rules else {})
 
+    def numbered(self, rules: Table | None) -> Mining:
+        """All that was mined, as the workspace keeps it."""
+        local, itemsets = self.itemsets.local, self.itemsets
+        return Mining(
+            local.view("mining/listing:numbered_itemsets", itemsets=itemsets.table, labels=self.labels),
+            rules and local.view("mining/listing:numbered_rules", rules=rules),
+            itemsets.baskets,
+        )
+
     def of_itemsets(self) -> Table:
         """(items, count, support), the commonest first."""
         return self.itemsets.local.view(
@@ -88,6 +98,7 @@ class Listing:
             chosen=self._chosen(),
             itemsets=self.itemsets.table,
             baskets=self.itemsets.baskets,
+            measures=self.itemsets.local.compose("store/results:measures"),
             lift_top=lift.numerator,
             lift_bottom=lift.denominator,
             targets=self._targets(),

@@ -49,7 +49,7 @@ class SideEffects:
 
     @cached_property
     def rule_fates(self) -> Table | None:
-        """(antecedent, consequent, fate), with count and confidence on each side that has it."""
+        """(antecedent, consequent, count, confidence, fate) of the rules that were not kept."""
         if self.before.rules is None or self.after.rules is None:
             return None
         return self.before.rules.engine.make(
@@ -62,28 +62,28 @@ class SideEffects:
 
     def counts(self) -> dict[str, int | None]:
         counts: dict[str, int | None] = {}
-        for kind, fates in ("rules", self.rule_fates), ("itemsets", self.itemset_fates):
-            tally = (
-                fates.engine.mapping("mining/side_effects:tally_fates", fates=fates)
-                if fates
-                else {}
-            )
-            lost, ghost = tally.get("lost", 0), tally.get("ghost", 0)
-            figures = {
-                f"lost_{kind}": lost,
-                f"ghost_{kind}": ghost,
-                f"{kind}_before": sum(tally.values()) - ghost,
-            }
-            counts |= figures if fates else dict.fromkeys(figures)
+        for kind, fates, before in (
+            ("rules", self.rule_fates, self.before.rules),
+            ("itemsets", self.itemset_fates, self.before.itemsets.table),
+        ):
+            names = f"lost_{kind}", f"ghost_{kind}", f"{kind}_before"
+            counts |= dict.fromkeys(names)
+            if fates and before:
+                tally = fates.engine.mapping("mining/side_effects:tally_fates", fates=fates)
+                figures = tally.get("lost", 0), tally.get("ghost", 0), before.count()
+                counts |= zip(names, figures, strict=True)
         return counts
 
     def examples(self, most: int) -> dict[str, list[str]]:
         """The commonest lost and ghost patterns."""
-        worst = self.before.itemsets.local.rows(
-            "mining/side_effects:worst_harm", harm=self.harm, rules=bool(self.rule_fates), most=most
-        )
+        slots = {"harm": self.harm, "rules": bool(self.rule_fates), "most": most}
         return {
-            f"{fate}_examples": [str(Pattern(tuple(a), tuple(c))) for f, a, c in worst if f == fate]
+            f"{fate}_examples": [
+                str(Pattern(tuple(left), tuple(right)))
+                for left, right in self.harm.engine.rows(
+                    "mining/side_effects:worst_harm", fate=fate, **slots
+                )
+            ]
             for fate in ("lost", "ghost")
         }
 

@@ -57,6 +57,8 @@ def fold_label(spelling: str, case_sensitive: bool = False) -> str:
     ('lunch bag', 'size=13', '1.10')
     """
     text = spelling
+    if text.isascii() and text.isalnum():
+        return text if case_sensitive else text.lower()
     if not (text.isascii() and text.isprintable()) or "`" in text:
         text = _BESIDE_A_DIGIT.sub(" ", _INVISIBLE.sub("", text)).translate(_PUNCTUATION)
         text = normalize("NFKC", text).translate(_PUNCTUATION)
@@ -71,4 +73,4 @@ def fold_label(spelling: str, case_sensitive: bool = False) -> str:
 
 def is_blank(spelling: str) -> bool:
     """Whether a screen shows nothing of it."""
-    return not _INVISIBLE.sub("", spelling).strip()
+    return not (spelling.isalnum() and spelling.isascii() or _INVISIBLE.sub("", spelling).strip())

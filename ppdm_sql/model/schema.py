@@ -135,6 +135,12 @@ class Dimension:
     label: str | None = None
     attributes: tuple[str, ...] = ()
 
+    def values(self, column: str, missing: str | None) -> list[str]:
+        """A column without outer spaces. A missing value is empty."""
+        at = self.columns.index(column)
+        texts = [(row[at] or "").strip() for row in self.rows]
+        return ["" if text == missing else text for text in texts]
+
     def to_json(self) -> dict[str, Any]:
         return dict(vars(self))
 

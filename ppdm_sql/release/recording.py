@@ -72,9 +72,8 @@ class Recording:
             thresholds = candidate.policy.frequency.thresholds()
             owners = candidate.dataset.name, self.record.name
             for owner, mined in zip(owners, (effects.before, effects.after), strict=True):
-                listing = Listing(mined.itemsets, effects.vocabulary)
-                for kind, listed in listing.everything(mined.rules).items():
-                    results.save_mining(owner, kind, listed, thresholds, mined.itemsets.baskets)
+                mining = Listing(mined.itemsets, effects.vocabulary).numbered(mined.rules)
+                results.save_mining(owner, mining, thresholds, self.record.id)
         releases.save(engine, self.record, candidate.sections, self.tables)
 
     def undo(self) -> None:

@@ -38,7 +38,7 @@ class Keying:
 
     @cached_property
     def dimension(self) -> Dimension | None:
-        return Dimension.from_json(self.dataset.dimension) if self.dataset.dimension else None
+        return self.dataset.parsed_dimension()
 
     @cached_property
     def labels(self) -> set[str]:

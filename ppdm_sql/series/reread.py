@@ -16,7 +16,7 @@ from ppdm_sql.engine import Engine
 from ppdm_sql.formats import files, remote
 from ppdm_sql.formats.rows import Rows
 from ppdm_sql.model.errors import PpdmError
-from ppdm_sql.model.schema import Dimension, SourceSchema
+from ppdm_sql.model.schema import SourceSchema
 from ppdm_sql.series.matching import FAR, Copy, Placed, distinct_baskets, merged_lines
 from ppdm_sql.series.overlap import reuses_ids
 from ppdm_sql.series.sent import Recorded
@@ -31,7 +31,7 @@ _FIRST_APART, _ROOM_APART = 2**53, 2**44
 
 def reread(release: Recorded, engine: Engine) -> Rows | None:
     """The released rows with true ids, if a file or a table of this engine still holds them."""
-    record, dimension = release.record, release.dataset.dimension
+    record, dimension = release.record, release.dataset.parsed_dimension()
     schema = SourceSchema.from_json(record.released_sheet)
     for export in releases.exports(release.engine, record):
         place = export["destination"]
@@ -44,7 +44,7 @@ def reread(release: Recorded, engine: Engine) -> Rows | None:
                 rows = remote.reread(engine, place, schema, is_source=False)
             if replace(rows, ordered=record.ordered).digest == record.released_digest:
                 rows = with_true_ids(release.engine, record, rows)
-                return rows.looked_up_in(Dimension.from_json(dimension) if dimension else None)
+                return rows.looked_up_in(dimension)
     return None
 
 

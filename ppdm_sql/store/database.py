@@ -180,4 +180,4 @@ def _migrate(engine: LocalEngine, version: int) -> None:
 
 def _run_folder(engine: LocalEngine, folder: str) -> None:
     for file in sorted((STEPS / folder).glob("*.sql")):
-        engine.run(f"{folder}/{file.stem}")
+        engine.run(f"{folder}/{file.stem}", measures=engine.compose("store/results:measures"))

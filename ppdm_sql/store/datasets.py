@@ -10,7 +10,7 @@ from typing import Any
 from ppdm_sql.engine import LocalEngine, Table
 from ppdm_sql.formats import layouts
 from ppdm_sql.formats.packed import Packed
-from ppdm_sql.formats.rows import Rows
+from ppdm_sql.formats.rows import Rows, row_count
 from ppdm_sql.model.schema import Dimension, SourceSchema
 from ppdm_sql.store import results
 from ppdm_sql.store.star import Facts, Star, build_star
@@ -35,8 +35,9 @@ class DatasetRecord:
     options: dict[str, Any]
     sheet: dict[str, Any]
     prepared_sheet: dict[str, Any] | None
-    dimension: dict[str, Any] | None
-    implies: dict[str, Any]
+    dimension: str | None
+    implies: str
+    """Both are JSON, which may be large and is parsed only when the content is read."""
     baskets: int
     items: int
     lines: int
@@ -46,6 +47,11 @@ class DatasetRecord:
     keying: int | None = None
     """The version of the rules that made its star. Formats 1 and 2 have none."""
     strays: int | None = None
+    extends: int | None = None
+    """An earlier version with whose rows this one begins. Only the rows after them are stored."""
+
+    def parsed_dimension(self) -> Dimension | None:
+        return Dimension.from_json(json.loads(self.dimension)) if self.dimension else None
 
 
 @dataclass(frozen=True)
@@ -94,10 +100,13 @@ def save(
 ) -> DatasetRecord:
     raw, star = content.source, content.star
     is_remote, is_prepared = not star.engine.shares_workspace, star.rows is not raw
+    known = versions(engine, name)
+    separator = raw.table.separator if isinstance(raw.table, Packed) else None
+    extended = known[0] if known and not is_remote and _begins(known[0], raw, separator) else None
     record = DatasetRecord(
         id=engine.value("store/datasets:next_id"),
         name=name,
-        version=max((known.version for known in versions(engine, name)), default=0) + 1,
+        version=known[0].version + 1 if known else 1,
         source=source,
         remote=is_remote,
         digest=raw.digest,
@@ -105,17 +114,20 @@ def save(
         options=options,
         sheet=raw.schema.to_json(),
         prepared_sheet=star.rows.schema.to_json() if is_prepared else None,
-        dimension=raw.dimension.to_json() if raw.dimension else None,
+        dimension=json.dumps(raw.dimension.to_json()) if raw.dimension else None,
         loaded_at=now(),
-        separator=raw.table.separator if isinstance(raw.table, Packed) else None,
+        separator=separator,
+        extends=extended.id if extended else None,
         **star_fields(star),
     )
     parts = star_tables(star)
     if not is_remote:
-        if isinstance(raw.table, Packed):
-            parts["store.packed"] = raw.table.texts
-        else:
-            parts["store.rows"] = raw.table
+        parts[_home(record)] = engine.view(
+            "store/datasets:rows_between",
+            rows=raw.table.texts if isinstance(raw.table, Packed) else raw.table,
+            after=row_count(extended.digest) if extended else 0,
+            last=row_count(record.digest),
+        )
         if is_prepared:
             parts["store.prepared"] = star.rows.table
     with engine.in_any_order(), engine.transaction():
@@ -126,13 +138,36 @@ def save(
     return record
 
 
+def _begins(earlier: DatasetRecord, rows: Rows, separator: str | None) -> bool:
+    """Whether these rows are an earlier version's and more, as those of a growing extract are."""
+    engine, last = rows.engine.local, row_count(earlier.digest)
+    if earlier.remote or earlier.separator != separator or last > row_count(rows.digest):
+        return False
+    new = rows.table.texts if isinstance(rows.table, Packed) else rows.table
+    first = engine.view("store/datasets:rows_between", rows=new, after=0, last=last)
+    return not engine.value("formats/packed:unequal", one=first, other=_stored(engine, earlier))
+
+
+def _home(record: DatasetRecord) -> str:
+    return "store.packed" if record.separator else "store.rows"
+
+
+def _stored(engine: LocalEngine, record: DatasetRecord) -> Table:
+    """(row, cells): the source rows, with those that earlier versions hold for this one."""
+    own = owned(engine, _home(record), dataset=record.id)
+    if not record.extends:
+        return own
+    return engine.union([_stored(engine, *versions(engine, None, record.extends)), own])
+
+
 def star_fields(star: Star) -> dict[str, Any]:
     """What a record says of its star. Categories and attributes are no items, and have no lines."""
     vocabulary, lines = star.vocabulary, star.facts.table
-    if followers := sorted(vocabulary.followers):
-        lines = star.engine.view("store/datasets:item_lines", facts=lines, followers=followers)
+    if followers := vocabulary.followers:
+        listed = star.engine.put({"item": "INTEGER"}, zip(followers))
+        lines = star.engine.view("store/datasets:item_lines", facts=lines, followers=listed)
     return {
-        "implies": {"pairs": sorted(vocabulary.implies)},
+        "implies": json.dumps({"pairs": sorted(vocabulary.implies)}),
         "baskets": star.facts.baskets,
         "items": len(vocabulary.labels) - len(followers),
         "lines": lines.count(),
@@ -155,14 +190,12 @@ def star_tables(star: Star) -> dict[str, Table]:
     }
 
 
-def read(
-    engine: LocalEngine, record: DatasetRecord, vocabulary: Vocabulary | None = None
-) -> Content:
-    """The content of a data set that is not remote. Whoever just saved it has its vocabulary."""
-    dimension = Dimension.from_json(record.dimension) if record.dimension else None
-    table = owned(engine, "store.rows", dataset=record.id)
+def read(engine: LocalEngine, record: DatasetRecord, saved: Star | None = None) -> Content:
+    """The content of a data set that is not remote. Whoever just `saved` it knows its items."""
+    dimension = saved.rows.dimension if saved else record.parsed_dimension()
+    table = _stored(engine, record)
     if record.separator:
-        table = Packed.of(owned(engine, "store.packed", dataset=record.id), record.separator)
+        table = Packed.of(table, record.separator)
     rows = source = Rows(SourceSchema.from_json(record.sheet), table, dimension).known_as(
         record.digest
     )
@@ -171,7 +204,7 @@ def read(
         rows = Rows(SourceSchema.from_json(record.prepared_sheet), table, dimension)
     if record.keying != KEYING:
         return Content(source, build_star(rows))
-    vocabulary = vocabulary or _vocabulary(engine, record, rows.schema)
+    vocabulary = saved.vocabulary if saved else _vocabulary(engine, record, rows.schema)
     ids = owned(engine, "store.baskets", dataset=record.id)
     star = Star(
         rows,
@@ -189,7 +222,7 @@ def _vocabulary(engine: LocalEngine, record: DatasetRecord, schema: SourceSchema
     return Vocabulary(
         tuple(label for _, label, _ in items),
         tuple(role for *_, role in items),
-        frozenset(map(tuple, record.implies["pairs"])),
+        frozenset(map(tuple, json.loads(record.implies)["pairs"])),
         schema.case_sensitive,
     )
 

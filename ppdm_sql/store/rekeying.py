@@ -4,8 +4,6 @@ Their rows stay as they are, so their releases still export and restore. The sta
 each release's edits are translated, so that a series counts on what its files really hold.
 """
 
-import json
-
 from ppdm_sql.engine import LocalEngine, Table
 from ppdm_sql.model.feedback import notice, progress
 from ppdm_sql.store import datasets, releases, results
@@ -42,7 +40,6 @@ def _rekey(engine: LocalEngine, record: DatasetRecord, star: Star) -> None:
                 forget(engine, name, dataset=record.id)
                 append(engine, name, table, dataset=record.id)
             results.forget_mining(engine, record.name)
-        fields["implies"] = json.dumps(fields["implies"])
         engine.run("store/rekeying:recount", dataset=record.id, **fields)
     if differs and any(release.dataset == record.id for release in releases.records(engine)):
         notice(

@@ -91,15 +91,17 @@ class Star:
         """The vocabulary and spellings with those of `searched`, and whether each names an item."""
         engine = rows.engine
         known = engine.take(self.spellings)
-        seen = engine.rows("store/star:new_spellings", counted=_spellings(searched), known=known)
+        counted = layouts.spellings(searched)
+        seen = engine.rows("store/star:new_spellings", counted=counted, known=known)
         vocabulary, meanings = learn(seen, rows.schema, rows.dimension, self.vocabulary)
-        spellings = engine.union([engine.put(SPELLING_COLUMNS, meanings), known]).store()
-        return vocabulary, spellings, len({s for s, _ in meanings}) == len(seen)
+        if meanings:
+            known = engine.union([engine.put(SPELLING_COLUMNS, meanings), known]).store()
+        return vocabulary, known, len({s for s, _ in meanings}) == len(seen)
 
 
 def build_star(rows: Rows, known: Vocabulary | None = None) -> Star:
     """Items of a `known` vocabulary keep their keys, so that results can be compared."""
-    seen = _spellings(rows).rows()
+    seen = layouts.spellings(rows).rows()
     vocabulary, meanings = learn(seen, rows.schema, rows.dimension, known)
     spellings, named = rows.engine.put(SPELLING_COLUMNS, meanings), {s for s, _ in meanings}
     strays = 0
@@ -119,14 +121,8 @@ def uncounted_items(star: Star) -> Vocabulary:
     if not rows.schema.layout.row_is_line:
         return Vocabulary()
     loose = rows.engine.view("store/star:loose_rows", rows=rows.table, placed=layouts.unkeyed(rows))
-    seen = rows.engine.rows("store/star:spellings", mentions=layouts.mentions(rows, loose))
+    seen = rows.engine.rows("formats/layouts:spellings", mentions=layouts.mentions(rows, loose))
     return learn(seen, rows.schema, rows.dimension, None)[0]
-
-
-def _spellings(rows: Rows) -> Table:
-    """(spelling, role, mentions)"""
-    mentions = layouts.mentions(rows, layouts.unkeyed(rows), placed=False)
-    return rows.engine.view("store/star:spellings", mentions=mentions)
 
 
 def _counted(rows: Rows, spellings: Table) -> Table:

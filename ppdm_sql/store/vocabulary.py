@@ -6,12 +6,11 @@ Folding happens here and not in SQL, because engines disagree about letter case 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import count
+from functools import cached_property, lru_cache
+from itertools import chain, count
 from operator import itemgetter
 
 from ppdm_sql.engine import LocalEngine, Table
-from ppdm_sql.formats.dimension import value
 from ppdm_sql.model.labels import fold_label, is_blank
 from ppdm_sql.model.schema import Dimension, SourceSchema
 
@@ -80,7 +79,7 @@ class Vocabulary:
     def extended(self, labels: Iterable[tuple[str, str]]) -> "Vocabulary":
         """Add (label, role) pairs. Of labels that fold alike, the first is kept."""
         new: dict[str, tuple[str, str]] = {}
-        for label, role in labels:
+        for label, role in dict.fromkeys(labels):
             if not (self.labels and self.find(label)):
                 new.setdefault(fold_label(label, self.case_sensitive), (label, role))
         if not new:
@@ -98,17 +97,21 @@ def learn(
     known: Vocabulary | None,
 ) -> tuple[Vocabulary, list[tuple[str, int]]]:
     """From (spelling, role, count) rows: the vocabulary, and each spelling's item keys."""
+    if known and not spellings:
+        return known, []
     entries = _entries(dimension, schema) if dimension else {}
+    looked_up = "key" if dimension and dimension.via else "item"
     meanings: dict[str, Meaning] = defaultdict(list)
     # The commonest spelling comes first and so becomes the item's label.
     alphabetical = sorted(spellings, key=itemgetter(0))
     for spelling, role, _ in sorted(alphabetical, key=itemgetter(2), reverse=True):
         label = spelling.strip()
         if label != schema.missing and not is_blank(label):
-            own = [] if role == "key" else [(label, role)]
-            looked_up = role == ("key" if dimension and dimension.via else "item")
-            entry = entries.get(fold_label(label, schema.case_sensitive)) if entries else None
-            meanings[spelling] += entry if entry and looked_up else own
+            entry = entries and entries.get(fold_label(label, schema.case_sensitive))
+            if entry and role == looked_up:
+                meanings[spelling] += entry
+            else:
+                meanings[spelling] += [] if role == "key" else [(label, role)]
     vocabulary = (known or Vocabulary(case_sensitive=schema.case_sensitive)).extended(
         named for meaning in meanings.values() for named in meaning
     )
@@ -131,32 +134,43 @@ def dimension_labels(dimension: Dimension, schema: SourceSchema) -> list[str]:
 
 def _entries(dimension: Dimension, schema: SourceSchema) -> dict[str, Meaning]:
     """What each folded spelling stands for."""
-    entries, by_name = {}, {}
     # The attributes of a cell that can be edited must follow its edits, as categories do.
     role = "attribute" if dimension.via and dimension.via not in schema.items else "category"
-    for row in dimension.rows:
-        cells = {column: value(dimension, row, column, schema) for column in dimension.columns}
-        spelling = cells[dimension.on]
-        meaning = [(f"{c}={cells[c]}", role) for c in dimension.attributes if cells[c]]
-        if dimension.via:
-            spelling = f"{dimension.via}={spelling}"
-        else:
-            label = cells[dimension.label or dimension.on] or spelling
-            meaning.insert(0, (label, "item"))
-            by_name[fold_label(label, schema.case_sensitive)] = meaning
-        entries[fold_label(spelling, schema.case_sensitive)] = meaning
+    return _read_entries(dimension, role, schema.missing, schema.case_sensitive)
+
+
+@lru_cache(maxsize=1)
+def _read_entries(
+    dimension: Dimension, role: str, missing: str | None, case_sensitive: bool
+) -> dict[str, Meaning]:
+    keys = dimension.values(dimension.on, missing)
+    meanings: list[Meaning] = [[] for _ in keys]
+    spellings = [f"{dimension.via}={key}" for key in keys] if dimension.via else keys
+    if not dimension.via:
+        names = dimension.values(dimension.label, missing) if dimension.label else keys
+        meanings = [[(name or key, "item")] for name, key in zip(names, keys, strict=True)]
+    for column in dimension.attributes:
+        cells = dimension.values(column, missing)
+        labelled = {cell: [(f"{column}={cell}", role)] if cell else [] for cell in set(cells)}
+        for meaning, cell in zip(meanings, cells, strict=True):
+            meaning += labelled[cell]
     # A line that holds an item's name in place of its key is that item, categories and all.
-    return by_name | entries
+    named = [(meaning[0][0], meaning) for meaning in meanings] if dimension.label else []
+    pairs = chain(named, zip(spellings, meanings, strict=True))
+    return {fold_label(spelling, case_sensitive): meaning for spelling, meaning in pairs}
 
 
 def _implications(
     entries: dict[str, Meaning], vocabulary: Vocabulary, keys_are_labels: bool
 ) -> frozenset[tuple[int, int]]:
     """From the whole dimension, so that they are the same before and after any edit."""
-    companions: dict[int, set[int]] = {}
+    companions: dict[int | None, set[int | None]] = {}
     for spelling, meaning in entries.items():
-        labels = [label for label, _ in meaning] + [spelling] * keys_are_labels
-        keys = {key for label in labels if (key := vocabulary.find(label))}
+        keys = {vocabulary.find(label) for label, _ in meaning}
+        if keys_are_labels:
+            keys.add(vocabulary.find(spelling))
         for key in keys:
-            companions[key] = companions.get(key, keys) & keys
-    return frozenset((a, b) for a, others in companions.items() for b in others if a != b)
+            companions[key] = companions[key] & keys if key in companions else keys
+    return frozenset(
+        (a, b) for a, others in companions.items() for b in others if a and b and a != b
+    )

@@ -120,10 +120,10 @@ FROM keyed
 SELECT
     row,
     CASE
-        WHEN CASE WHEN cells[$position] LIKE '%.0%' AND trim(cells[$position]) <> $missing
-            THEN regexp_matches(trim(cells[$position]), '^-?(0|[1-9][0-9]*)[.]0+$') END
-        THEN split_part(trim(cells[$position]), '.', 1)
-        WHEN trim(cells[$position]) NOT IN ('', $missing) THEN trim(cells[$position])
+        WHEN text IN ('', $missing) THEN NULL
+        WHEN text NOT LIKE '%.0%' THEN text
+        WHEN regexp_matches(text, '^-?(0|[1-9][0-9]*)[.]0+$') THEN split_part(text, '.', 1)
+        ELSE text
     END AS id,
     cells
-FROM $rows AS source
+FROM (SELECT row, cells, trim(cells[$position]) AS text FROM $rows AS source) AS trimmed

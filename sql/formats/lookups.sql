@@ -16,7 +16,3 @@ SELECT
         END
     ]) AS cells
 FROM picked
-
--- name: items (portable)
--- The spellings of the items.
-SELECT DISTINCT spelling FROM $mentions AS mentions WHERE role = 'item'

@@ -92,36 +92,33 @@ FROM inherited
 JOIN $itemsets AS extended ON extended.parent = inherited.subset AND extended.item = inherited.last
 WHERE extended.size = $size - 1
 
--- name: signed_lines
--- Changed baskets, packed tightly: as they were in the even blocks, as they are in the odd ones.
-WITH both_states AS (
-    SELECT basket, item, 0 AS state FROM $before AS before
-    UNION ALL
-    SELECT basket, item, 1 FROM $after AS after
+-- name: touched
+-- The itemsets that hold an item which some basket lost or gained.
+WITH changed AS (
+    SELECT item
+    FROM (SELECT basket, item FROM $before AS before UNION ALL SELECT basket, item FROM $after AS after) AS lines
+    GROUP BY basket, item
+    HAVING count(*) = 1
 ),
-packed AS (SELECT dense_rank() OVER (ORDER BY basket) - 1 AS place, item, state FROM both_states)
-SELECT (2 * (place // 63) + state) * 63 + place % 63 AS basket, item FROM packed
+members AS (SELECT itemset, unnest(items) AS item FROM $itemsets AS itemsets)
+SELECT itemset AS number, items
+FROM $itemsets AS itemsets
+WHERE itemset IN (SELECT itemset FROM members SEMI JOIN changed USING (item))
+
+-- name: packed_lines
+-- Lines with their baskets numbered from 0.
+SELECT dense_rank() OVER (ORDER BY basket) - 1 AS basket, item FROM $lines AS lines
 
 -- name: level
 -- The itemsets of one size.
 SELECT itemset, parent, item FROM $itemsets AS itemsets WHERE size = $size
 
--- name: single_bitmaps
--- The bitmaps of the itemsets of one item.
-SELECT level.itemset, bitmaps.block, bitmaps.word
-FROM $bitmaps AS bitmaps
-JOIN $level AS level USING (item)
-
 -- name: recount
--- Itemsets with the baskets of even blocks taken off their counts, and those of odd blocks added.
-WITH changes AS (
-    SELECT itemset, sum((2 * (block % 2) - 1) * bit_count(word)) AS change
-    FROM $bitmaps AS bitmaps
-    GROUP BY itemset
-),
-recounted AS (
-    SELECT itemsets.* REPLACE (CAST(count + coalesce(change, 0) AS BIGINT) AS count)
-    FROM $itemsets AS itemsets
-    LEFT JOIN changes USING (itemset)
-)
-SELECT * FROM recounted WHERE count >= $min_count
+-- Itemsets with their new counts.
+SELECT itemsets.* REPLACE (count + coalesce(change, 0) AS count)
+FROM $itemsets AS itemsets
+LEFT JOIN $changes AS changes USING (itemset)
+
+-- name: reaching
+-- The itemsets that are frequent enough.
+SELECT * FROM $itemsets AS itemsets WHERE count >= $min_count

@@ -27,38 +27,30 @@ LIMIT $top
 
 -- name: measure_rules
 -- Rules with their measures. Lift is compared exactly, in whole numbers.
+WITH sides AS NOT MATERIALIZED (SELECT itemset, items FROM $itemsets AS itemsets)
 SELECT
     antecedents.items AS antecedent,
     consequents.items AS consequent,
-    rules.count,
-    rules.count / $baskets AS support,
-    rules.count / antecedent_count AS confidence,
-    rules.count * $baskets / (antecedent_count * consequent_count) AS lift,
-    (rules.count * $baskets - antecedent_count * consequent_count) / $baskets / $baskets AS leverage,
-    CASE
-        WHEN rules.count = antecedent_count THEN CAST('infinity' AS DOUBLE)
-        ELSE antecedent_count * ($baskets - consequent_count)
-            / ($baskets * (antecedent_count - rules.count))
-    END AS conviction,
-    rules.count / (antecedent_count + consequent_count - rules.count) AS jaccard,
-    (rules.count / antecedent_count + rules.count / consequent_count) / 2 AS kulczynski,
+    $measures,
+    count / (antecedent_count + consequent_count - count) AS jaccard,
+    (count / antecedent_count + count / consequent_count) / 2 AS kulczynski,
     abs(antecedent_count - consequent_count)
-        / (antecedent_count + consequent_count - rules.count) AS imbalance,
+        / (antecedent_count + consequent_count - count) AS imbalance,
     -- Where one side is in every basket, these two are 0 / 0, which is taken as 0.
-    (rules.count * $baskets - antecedent_count * consequent_count) / greatest(
-        rules.count * ($baskets - antecedent_count),
-        antecedent_count * (consequent_count - rules.count),
+    (count * baskets - antecedent_count * consequent_count) / greatest(
+        count * (baskets - antecedent_count),
+        antecedent_count * (consequent_count - count),
         1
     ) AS zhang,
-    (rules.count * $baskets - antecedent_count * consequent_count)
-        / greatest(antecedent_count * ($baskets - consequent_count), 1) AS certainty,
+    (count * baskets - antecedent_count * consequent_count)
+        / greatest(antecedent_count * (baskets - consequent_count), 1) AS certainty,
     antecedents.items AS antecedent_keys,
     consequents.items AS consequent_keys
-FROM $rules AS rules
+FROM (SELECT *, CAST($baskets AS BIGINT) AS baskets FROM $rules AS rules) AS rules
 SEMI JOIN $chosen AS chosen ON chosen.itemset = rules.itemset
-JOIN $itemsets AS antecedents ON antecedents.itemset = rules.antecedent
-JOIN $itemsets AS consequents ON consequents.itemset = rules.consequent
-WHERE CAST(rules.count AS HUGEINT) * $baskets * $lift_bottom
+JOIN sides AS antecedents ON antecedents.itemset = rules.antecedent
+JOIN sides AS consequents ON consequents.itemset = rules.consequent
+WHERE CAST(count AS HUGEINT) * baskets * $lift_bottom
         >= CAST(antecedent_count AS HUGEINT) * consequent_count * $lift_top
     AND coalesce(list_has_all(CAST($targets AS INTEGER[]), consequents.items), true)
     AND list_has_all(antecedents.items, CAST($on_the_left AS INTEGER[]))
@@ -115,3 +107,13 @@ SEMI JOIN members AS other ON other.itemset = one.itemset AND other.item = pairs
 -- name: without
 -- The itemsets but for some.
 SELECT * FROM $itemsets AS itemsets ANTI JOIN $unwanted AS unwanted USING (itemset)
+
+-- name: numbered_itemsets
+-- Itemsets with their numbers and labels.
+SELECT itemset, list_select(labels, itemsets.items) AS items, count
+FROM $itemsets AS itemsets
+CROSS JOIN $labels AS vocabulary
+
+-- name: numbered_rules
+-- Rules by the numbers of their itemsets.
+SELECT itemset, antecedent, consequent FROM $rules AS rules

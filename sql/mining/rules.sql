@@ -6,19 +6,24 @@ WHERE size > 1
 
 -- name: grow_rules
 -- Confident rules with one more item moved to the right. The trie reaches each consequent one way.
+-- Left to itself, DuckDB may first join the subsets and the consequents on their item alone.
+WITH confident AS MATERIALIZED (
+    SELECT rules.itemset, subset, rules.consequent, subsets.item, rules.count, antecedents.count AS subset_count
+    FROM $rules AS rules
+    JOIN $subsets AS subsets ON subsets.itemset = rules.antecedent
+    JOIN $itemsets AS antecedents ON antecedents.itemset = subsets.subset
+    WHERE rules.count * $bottom >= antecedents.count * $top
+)
 SELECT
-    rules.itemset,
-    antecedents.itemset AS antecedent,
+    confident.itemset,
+    subset AS antecedent,
     consequents.itemset AS consequent,
-    rules.count,
-    antecedents.count AS antecedent_count,
+    confident.count,
+    subset_count AS antecedent_count,
     consequents.count AS consequent_count
-FROM $rules AS rules
-JOIN $subsets AS subsets ON subsets.itemset = rules.antecedent
-JOIN $itemsets AS antecedents ON antecedents.itemset = subsets.subset
+FROM confident
 JOIN $itemsets AS consequents
-    ON consequents.parent = rules.consequent AND consequents.item = subsets.item
-WHERE rules.count * $bottom >= antecedents.count * $top
+    ON consequents.parent = confident.consequent AND consequents.item = confident.item
 
 -- name: confidences
 -- Each rule's confidence as a whole number, with enough bits to order any two ratios of counts.

@@ -29,24 +29,21 @@ FULL JOIN $after AS after USING (items)
 LEFT JOIN unavoidable ON unavoidable.itemset = before.itemset
 
 -- name: rule_fates
--- Every rule that can be mined on either side.
+-- Every rule that can be mined on one side only, as it is measured there.
 WITH shared AS (SELECT *, coalesce(old, -new) AS id FROM $itemsets AS itemsets),
-renumbered AS (
-    SELECT whole.id AS whole, side.id AS side, count, count / antecedent_count AS confidence
+original AS NOT MATERIALIZED (
+    SELECT itemset AS whole, antecedent AS side, count, antecedent_count FROM $before AS before
+),
+released AS (
+    SELECT whole.id AS whole, side.id AS side, count, antecedent_count
     FROM $after AS after
     JOIN shared AS whole ON whole.new = after.itemset
     JOIN shared AS side ON side.new = after.antecedent
 ),
 matched AS (
-    SELECT
-        coalesce(before.itemset, after.whole) AS whole,
-        coalesce(before.antecedent, after.side) AS side,
-        before.count AS count_before,
-        after.count AS count_after,
-        before.count / before.antecedent_count AS confidence_before,
-        after.confidence AS confidence_after
-    FROM $before AS before
-    FULL JOIN renumbered AS after ON after.whole = before.itemset AND after.side = before.antecedent
+    SELECT *, false AS is_new FROM original ANTI JOIN released USING (whole, side)
+    UNION ALL
+    SELECT *, true FROM released ANTI JOIN original USING (whole, side)
 ),
 named AS (
     SELECT whole.id AS whole, side.id AS side
@@ -57,10 +54,10 @@ named AS (
 SELECT
     side.items AS antecedent,
     list_filter(whole.items, lambda item: NOT list_contains(side.items, item)) AS consequent,
-    matched.* EXCLUDE (whole, side),
+    matched.count,
+    matched.count / antecedent_count AS confidence,
     CASE
-        WHEN matched.count_before IS NULL THEN 'ghost'
-        WHEN matched.count_after IS NOT NULL THEN 'kept'
+        WHEN is_new THEN 'ghost'
         WHEN whole.unavoidable OR named.whole IS NOT NULL THEN 'hidden'
         ELSE 'lost'
     END AS fate
@@ -85,20 +82,13 @@ FROM $fates AS fates
 WHERE fate IN ('lost', 'ghost')
 
 -- name: harmed_rules
--- Lost and ghost rules, measured on the side where they can be mined.
-SELECT
-    fate,
-    antecedent,
-    consequent,
-    coalesce(count_before, count_after) AS count,
-    coalesce(confidence_before, confidence_after) AS confidence
-FROM $fates AS fates
-WHERE fate IN ('lost', 'ghost')
+-- Lost and ghost rules.
+SELECT fate, antecedent, consequent, count, confidence FROM $fates AS fates WHERE fate <> 'hidden'
 
 -- name: worst_harm
--- The commonest lost and ghost patterns: rules where rules were mined, else itemsets.
-SELECT fate, antecedent, consequent
+-- The commonest patterns of one fate: rules where rules were mined, else itemsets.
+SELECT antecedent, consequent
 FROM $harm AS harm
-WHERE (len(antecedent) > 0) = $rules
-QUALIFY row_number() OVER (PARTITION BY fate ORDER BY count DESC, antecedent, consequent) <= $most
+WHERE fate = $fate AND (len(antecedent) > 0) = $rules
 ORDER BY count DESC, antecedent, consequent
+LIMIT $most

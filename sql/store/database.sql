@@ -14,7 +14,7 @@ DETACH DATABASE IF EXISTS workspace
 -- name: compression
 -- Trying these takes much of the time that storing rows does. DuckDB ignores this setting in the
 -- configuration of a new instance.
-SET disabled_compression_methods = 'fsst,dict_fsst,zstd,dictionary,roaring,rle'
+SET disabled_compression_methods = 'fsst,dictionary,roaring,rle'
 
 -- name: attach
 -- Open the workspace under a name of our own, and only as a DuckDB file whatever its extension.

@@ -13,7 +13,11 @@ SELECT nextval('store.ids') AS id
 
 -- name: item_lines (portable)
 -- The facts without those of categories and attributes.
-SELECT basket, item FROM $facts AS facts WHERE NOT list_contains($followers, item)
+SELECT facts.basket, facts.item FROM $facts AS facts ANTI JOIN $followers AS followers ON followers.item = facts.item
+
+-- name: rows_between
+-- A run of rows.
+SELECT row, cells FROM $rows AS source WHERE row > $after AND row <= $last
 
 -- name: own_ids
 -- The basket dimension. Row numbers are not spelled out as ids.

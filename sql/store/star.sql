@@ -1,7 +1,3 @@
--- name: spellings (portable)
--- Each distinct way that an item is written, and how often.
-SELECT spelling, role, count(*) AS mentions FROM $mentions AS mentions GROUP BY spelling, role
-
 -- name: new_spellings (portable)
 -- The spellings that are not known yet.
 SELECT spelling, role, mentions

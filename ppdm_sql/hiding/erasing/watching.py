@@ -19,7 +19,7 @@ from ppdm_sql.model.options import Frequency
 from ppdm_sql.store.star import Facts
 
 # A pattern could become a ghost from this share of a threshold, or this many deviations below it.
-_NEAR, _DEVIATIONS = Fraction(7, 10), 3
+_NEAR, _DEVIATIONS = Fraction(7, 10), 2
 _MOST_NEAR_ITEMSETS = 300_000
 _MOST_ITEMSETS, _MOST_RULES = 20_000, 60_000
 _MOST_RULES_TO_DERIVE = 3_000_000

@@ -14,7 +14,7 @@ from ppdm_sql.mining.counts import Keys
 _MOST_EFFORT = 600_000
 _DENSITY_WEIGHT = 80
 
-_NAMED_COLUMNS = {"number": "INTEGER", "items": "INTEGER[]", "victims": "INTEGER[]"}
+_NAMED_COLUMNS = {"number": "INTEGER", "items": "INTEGER[]"}
 _SECRET_COLUMNS = {"items": "INTEGER[]", "antecedent": "INTEGER[]", "sinks": "BOOLEAN"}
 
 
@@ -34,12 +34,10 @@ class Affected:
 
     @cached_property
     def named(self) -> Table:
-        """(number, items, victims)"""
+        """(number, items)"""
         secrets = [*self.secrets, *self.problem.protected]
         sides = [secret.items for secret in secrets] + [secret.antecedent for secret in secrets]
-        victims = {number: list(secret.victims) for number, secret in enumerate(self.secrets)}
-        rows = [(number, list(side), victims.get(number, [])) for number, side in enumerate(sides)]
-        return self.problem.local.put(_NAMED_COLUMNS, rows)
+        return self.problem.local.put(_NAMED_COLUMNS, enumerate(sides))
 
     @cached_property
     def unavoidable(self) -> Table:

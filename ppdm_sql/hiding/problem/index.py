@@ -1,4 +1,4 @@
-"""SQL finds and indexes what the candidate moves can endanger."""
+"""Find and index what the candidate moves can endanger."""
 
 from dataclasses import dataclass
 
@@ -7,6 +7,7 @@ from ppdm_sql.engine import Table
 from ppdm_sql.hiding.bounds import Confidence
 from ppdm_sql.hiding.problem.affected import Affected
 from ppdm_sql.hiding.problem.arrays import Arrays, Flags
+from ppdm_sql.hiding.problem.hits import Hits
 from ppdm_sql.hiding.problem.shortlist import Groups
 from ppdm_sql.hiding.problem.state import Score
 from ppdm_sql.hiding.problem.unpack import Fetched, unpack
@@ -48,25 +49,13 @@ def build_subproblem(affected: Affected, groups: Groups, reach: int) -> Subprobl
     problem, local = affected.problem, affected.problem.local
     thresholds = problem.frequency.thresholds()
     lines = local.view("hiding/problem/index:group_lines", groups=groups.table)
-    bitmaps = local.make("mining/itemsets:item_bitmaps", lines=lines, items=affected.items)
-    holders = local.make("hiding/problem/index:holders", indexed=affected.indexed, bitmaps=bitmaps)
-    moves = local.make(
-        "hiding/problem/index:moves",
-        named=affected.named,
-        holders=holders,
-        bitmaps=bitmaps,
-        bystanders=list(affected.bystanders),
-    )
-    index = local.make(
-        "hiding/problem/index:index",
-        indexed=affected.indexed,
-        holders=holders,
-        moves=moves,
+    hits = Hits(
+        affected, local.view("mining/itemsets:item_bitmaps", lines=lines, items=affected.items)
     )
     watched = local.make(
         "hiding/problem/index:watched",
         nearby=affected.nearby,
-        index=index,
+        hit=local.put_object(hits.totals()),
         largest_group=groups.largest,
         reach=reach,
         hits_per_rule=0 if thresholds.confidence is None else _HITS_PER_RULE,
@@ -83,16 +72,8 @@ def build_subproblem(affected: Affected, groups: Groups, reach: int) -> Subprobl
             on_count=confidence.on_count,
             on_antecedent=confidence.on_antecedent,
         )
-    fetched = Fetched(
-        local.arrays("hiding/problem/index:group_sizes", groups=groups.table),
-        local.arrays("hiding/problem/index:list_moves", moves=moves),
-        local.arrays("hiding/problem/index:list_watched", watched=watched),
-        local.arrays(
-            "hiding/problem/index:list_hits",
-            index=index,
-            watched=watched,
-            named=affected.first_nearby,
-        ),
-        rules,
-    )
+    itemsets = local.arrays("hiding/problem/index:list_watched", watched=watched)
+    last = itemsets["number"][itemsets["is_watched"]].max(initial=affected.first_nearby - 1)
+    sizes = local.arrays("hiding/problem/index:group_sizes", groups=groups.table)
+    fetched = Fetched(sizes, hits.moves(), itemsets, hits.listed(int(last)), rules)
     return Subproblem(unpack(fetched, affected, reach), groups)

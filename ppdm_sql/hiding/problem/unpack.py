@@ -1,4 +1,4 @@
-"""From the rows and bitmaps that SQL returns to the problem arrays."""
+"""From fetched rows and bitmaps to the problem arrays."""
 
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
@@ -34,8 +34,8 @@ Columns = dict[str, NDArray[Any]]
 
 @dataclass(frozen=True)
 class Fetched:
-    """The columns of the steps `group_sizes`, `list_moves`, `list_watched`, `list_hits` and, where
-    there is a confidence threshold, `near_rules`."""
+    """The columns of `Hits`, and of the steps `group_sizes`, `list_watched` and, where there is a
+    confidence threshold, `near_rules`."""
 
     groups: Columns
     moves: Columns

@@ -9,62 +9,10 @@ JOIN $groups AS groups USING (basket_group)
 SELECT basket_group AS basket, unnest(items) AS item
 FROM (SELECT basket_group, any_value(items) AS items FROM $groups AS groups GROUP BY basket_group) AS alike
 
--- name: holders
--- Bitmaps of the groups that hold each itemset. Only the blocks of its rarest item are tried.
-WITH spread AS (SELECT item, count(*) AS blocks FROM $bitmaps AS bitmaps GROUP BY item),
-anchors AS (
-    SELECT number, any_value(items) AS items, arg_min(item, blocks) AS item
-    FROM (SELECT *, unnest(items) AS item FROM $indexed AS indexed) AS members
-    JOIN spread USING (item)
-    GROUP BY number
-),
-probes AS (
-    SELECT number, block, len(items) AS size, unnest(items) AS item
-    FROM anchors
-    JOIN $bitmaps AS bitmaps USING (item)
-)
-SELECT number, block, bit_and(word) AS word
-FROM probes
-JOIN $bitmaps AS bitmaps USING (item, block)
-GROUP BY number, size, block
-HAVING count(*) = size AND bit_and(word) <> 0
-
--- name: moves
--- Bitmaps of the groups that an item may be taken from. Each set bit is a numbered move.
-WITH candidates AS (
-    SELECT unnest(named.victims) AS item, holders.block, holders.word
-    FROM $named AS named
-    JOIN $holders AS holders USING (number)
-    UNION ALL
-    SELECT item, block, word
-    FROM $bitmaps AS bitmaps
-    WHERE item IN (SELECT unnest(CAST($bystanders AS INTEGER[])))
-),
-merged AS (SELECT item, block, bit_or(word) AS word FROM candidates GROUP BY item, block)
-SELECT
-    CAST(item AS BIGINT) AS item,
-    block,
-    word,
-    CAST(sum(bit_count(word)) OVER (ORDER BY item, block) - bit_count(word) AS BIGINT) AS first_move
-FROM merged
-
--- name: index
--- Bitmaps of the groups in which taking a victim lowers an itemset.
-WITH members AS (
-    SELECT number, block, word, unnest(items) AS item
-    FROM $holders AS holders
-    JOIN $indexed AS indexed USING (number)
-)
-SELECT number, block, members.word & moves.word AS word, moves.word AS moves, first_move
-FROM members
-JOIN $moves AS moves USING (item, block)
-WHERE members.word & moves.word <> 0
-
 -- name: watched
 -- The nearby itemsets, with the lowest count that the moves can leave them. They are watched as
 -- far as their hits and their rules fit the arrays.
-WITH hit AS (SELECT number, sum(bit_count(word)) AS hits FROM $index AS index GROUP BY number),
-weighed AS (
+WITH weighed AS (
     SELECT
         nearby.*,
         CASE
@@ -73,7 +21,7 @@ weighed AS (
         END AS fall,
         coalesce(hits, 0) + ($hits_per_rule::BIGINT << least(size, 16)) AS weight
     FROM $nearby AS nearby
-    LEFT JOIN hit USING (number)
+    LEFT JOIN $hit AS hit USING (number)
 )
 SELECT
     * EXCLUDE (fall, weight),
@@ -123,17 +71,6 @@ FROM $groups AS groups
 GROUP BY basket_group
 ORDER BY basket_group
 
--- name: list_moves
--- The bitmaps of the moves, in the order that numbers them.
-SELECT item, block, word FROM $moves AS moves ORDER BY first_move
-
 -- name: list_watched
 -- The present count of each nearby itemset, and whether it is watched.
 SELECT number, count, has_victim, is_watched FROM $watched AS watched
-
--- name: list_hits
--- The index of the named and the watched itemsets.
-SELECT CAST(number AS BIGINT) AS number, block, word, moves, first_move
-FROM $index AS index
-WHERE number < $named OR number <= (SELECT max(number) FROM $watched AS watched WHERE is_watched)
-ORDER BY number, block, first_move

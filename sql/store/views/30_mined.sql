@@ -1,17 +1,41 @@
 -- The latest mining of each data set or release with its thresholds, and each release's side effects.
 CREATE OR REPLACE VIEW main.itemsets AS
-SELECT itemsets.*, min_support, min_count, items_text(items) AS itemset
-FROM store.itemsets
-JOIN store.minings ON minings.dataset = itemsets.dataset AND kind = 'itemsets';
+WITH listed AS (
+    SELECT dataset, items, count, count / baskets AS support
+    FROM store.numbered_itemsets
+    JOIN store.minings USING (dataset, mined_for)
+    WHERE kind = 'itemsets'
+    UNION ALL
+    SELECT * FROM store.itemsets
+)
+SELECT listed.*, min_support, min_count, items_text(items) AS itemset
+FROM listed
+JOIN store.minings ON minings.dataset = listed.dataset AND kind = 'itemsets';
 
 CREATE OR REPLACE VIEW main.rules AS
+WITH sides AS NOT MATERIALIZED (SELECT * FROM store.numbered_itemsets WHERE mined_for = 'rules'),
+counted AS (
+    SELECT
+        rules.dataset, if_side.items AS antecedent, then_side.items AS consequent, whole.count,
+        if_side.count AS antecedent_count, then_side.count AS consequent_count, baskets
+    FROM store.numbered_rules AS rules
+    JOIN sides AS whole ON whole.dataset = rules.dataset AND whole.itemset = rules.itemset
+    JOIN sides AS if_side ON if_side.dataset = rules.dataset AND if_side.itemset = rules.antecedent
+    JOIN sides AS then_side ON then_side.dataset = rules.dataset AND then_side.itemset = rules.consequent
+    JOIN store.minings ON minings.dataset = rules.dataset AND kind = 'rules'
+),
+listed AS (
+    SELECT dataset, antecedent, consequent, $measures FROM counted
+    UNION ALL
+    SELECT * FROM store.rules
+)
 SELECT
-    rules.*, min_support, min_count, min_confidence,
+    listed.*, min_support, min_count, min_confidence,
     items_text(antecedent) AS antecedent_text,
     items_text(consequent) AS consequent_text,
     rule_text(antecedent, consequent) AS rule
-FROM store.rules
-JOIN store.minings ON minings.dataset = rules.dataset AND kind = 'rules';
+FROM listed
+JOIN store.minings ON minings.dataset = listed.dataset AND kind = 'rules';
 
 CREATE OR REPLACE VIEW main.side_effects AS
 SELECT
