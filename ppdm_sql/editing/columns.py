@@ -11,13 +11,17 @@ from ppdm_sql.engine import Table
 from ppdm_sql.store.star import Star
 
 _SAMPLED_BASKETS = 3000
+_SAMPLES: WeakKeyDictionary[Table, Table] = WeakKeyDictionary()
 _FOUND: WeakKeyDictionary[Table, tuple[str, ...]] = WeakKeyDictionary()
 
 
 def sampled_baskets(star: Star) -> Table:
     """(row, basket, cells), local: all rows of a few thousand baskets."""
-    sample = star.engine.make("editing/columns:sample", located=star.located, most=_SAMPLED_BASKETS)
-    return star.engine.local.take(sample)
+    engine, table = star.engine, star.rows.table
+    if table not in _SAMPLES:
+        slots = {"located": star.located, "most": _SAMPLED_BASKETS}
+        _SAMPLES[table] = engine.local.take(engine.make("editing/columns:sample", **slots))
+    return _SAMPLES[table]
 
 
 def basket_columns(star: Star) -> tuple[str, ...]:

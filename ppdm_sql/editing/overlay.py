@@ -43,7 +43,8 @@ def lay(rows: Rows, overlay: Table, *, renumber: bool = True) -> Rows:
     def under(table: Table, top: Table) -> Table:
         laid = engine.view("editing/overlay:lay", rows=table, overlay=top)
         if shifts:
-            return engine.make("editing/overlay:renumber", laid=laid)
+            places = engine.make("editing/overlay:places", laid=laid)
+            return engine.view("editing/overlay:renumber", laid=laid, places=places)
         return engine.view("editing/overlay:unanchored", laid=laid)
 
     result = rows.holding(moved(under, rows.table, overlay))

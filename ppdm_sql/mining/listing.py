@@ -63,7 +63,9 @@ class Listing:
         """All that was mined, as the workspace keeps it."""
         local, itemsets = self.itemsets.local, self.itemsets
         return Mining(
-            local.view("mining/listing:numbered_itemsets", itemsets=itemsets.table, labels=self.labels),
+            local.view(
+                "mining/listing:numbered_itemsets", itemsets=itemsets.table, labels=self.labels
+            ),
             rules and local.view("mining/listing:numbered_rules", rules=rules),
             itemsets.baskets,
         )

@@ -1,6 +1,6 @@
 """Trust the file, not the plan: count again on what was written, and sum up the cost."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ppdm_sql.disguise import stages as disguise
@@ -64,10 +64,7 @@ def verify_release(candidate: Candidate, written: Rows) -> Verdict:
     if hiding and patterns:
         finding = Finding.merged([finding, _idle_items(hiding)])
     if totals := candidate.terms.means.totals:
-        # An encoding may give the baskets other ids.
-        is_plain = written is candidate.edited or candidate.released is candidate.edited
-        edited = in_clear if is_plain else known.viewed_over(candidate.edited)
-        finding = Finding.merged([finding, totals.check(edited, original)])
+        finding = Finding.merged([finding, totals.check(*_edited_parts(candidate))])
     if finding.faults:
         raise PolicyError(f"The release failed its check: {' '.join(finding.faults[:_EXAMPLES])}")
     # Outsourcing is for data that the owner does not want to mine, and changes no true count.
@@ -95,6 +92,19 @@ def verify_release(candidate: Candidate, written: Rows) -> Verdict:
     is_idle = policy.secrets.is_set and not draft.is_edited
     summary["unchanged"] = why_unchanged(summary) if is_idle else None
     return Verdict(summary, effects)
+
+
+def _edited_parts(candidate: Candidate) -> tuple[Star, Star]:
+    """The rows that edits wrote, and those that they replaced. All others are as they were."""
+    base, changed = candidate.draft.base, candidate.overlay
+    if base.rows is not candidate.carried.source:
+        return base.viewed_over(candidate.edited), candidate.carried.star
+    written = changed.engine.view("editing/overlay:written_rows", overlay=changed)
+    replaced = base.engine.view(
+        "editing/overlay:replaced_rows", rows=base.rows.table, overlay=changed
+    )
+    after, before = (base.rows.holding(table) for table in (base.engine.take(written), replaced))
+    return replace(base, rows=after), replace(base, rows=before)
 
 
 def verify_rows(

@@ -27,9 +27,13 @@ ANTI JOIN $overlay AS laid ON laid.row = source.row
 UNION ALL
 SELECT row, anchor, cells FROM $overlay AS laid WHERE cells IS NOT NULL
 
+-- name: places
+-- The rows' places, counted from 1, each added row after its anchor. Their cells are not sorted.
+SELECT row, row_number() OVER (ORDER BY anchor, row) AS place FROM $laid AS laid
+
 -- name: renumber
--- Rows counted from 1, each added row after its anchor.
-SELECT row_number() OVER (ORDER BY anchor, row) AS row, cells FROM $laid AS laid
+-- Rows under the numbers of their places.
+SELECT place AS row, cells FROM $laid AS laid JOIN $places AS places USING (row)
 
 -- name: unanchored (portable)
 -- Rows under the numbers that they have.

@@ -127,3 +127,7 @@ SELECT
     END AS id,
     cells
 FROM (SELECT row, cells, trim(cells[$position]) AS text FROM $rows AS source) AS trimmed
+
+-- name: spellings (portable)
+-- Each distinct way that an item is written, and how often.
+SELECT spelling, role, count(*) AS mentions FROM $mentions AS mentions GROUP BY spelling, role

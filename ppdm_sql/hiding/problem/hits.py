@@ -32,7 +32,9 @@ class Hits:
         """(number, hits)"""
         hits = np.zeros(len(self._numbers), np.int64)
         for places, held in bitmaps.in_batches(self._words, self._members):
-            hits[places] = np.bitwise_count(self._hit(places, held)).sum(axis=(1, 2), dtype=np.int64)
+            hits[places] = np.bitwise_count(self._hit(places, held)).sum(
+                axis=(1, 2), dtype=np.int64
+            )
         return {"number": self._numbers, "hits": hits}
 
     def listed(self, last: int) -> Columns:
