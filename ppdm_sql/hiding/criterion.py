@@ -104,8 +104,8 @@ class Hiding:
             return draft
         if len(erased) > _MOST_ERASED:
             raise InputError(
-                f"{len(erased):,} patterns are sensitive, and at most {_MOST_ERASED:,} can be erased "
-                "at once. Raise the thresholds, or use --depth thresholds."
+                f"{len(erased):,} patterns are sensitive, and at most {_MOST_ERASED:,} can be "
+                "erased at once. Raise the thresholds, or use --depth thresholds."
             )
         layout, vocabulary = draft.base.rows.schema.layout, draft.base.vocabulary
         locked = self.request.locked(vocabulary)

@@ -7,7 +7,6 @@ from typing import Any
 from ppdm_sql.hiding.constraints import Constraint, Counted, count_all
 from ppdm_sql.hiding.labels import identity
 from ppdm_sql.hiding.populations import Population
-from ppdm_sql.hiding.views import View
 from ppdm_sql.mining.counts import Keys
 from ppdm_sql.model.layouts import Layout
 from ppdm_sql.model.options.hiding import ASSOCIATION, FULL, THRESHOLDS
@@ -78,9 +77,8 @@ def view_entries(counted: Mapping[Population, Sequence[Counted]]) -> list[dict[s
             for evidence, value in zip(strata.evidence, strata.values, strict=True)
         ]
         if population.name and secrets:
-            name = population.name + (population.base.where if isinstance(population, View) else "")
             worst = max(found, default=(None, None, None))
-            entries.append(dict(zip(_VIEW_FIELDS, (name, *worst), strict=True)))
+            entries.append(dict(zip(_VIEW_FIELDS, (population.name, *worst), strict=True)))
     return entries
 
 

@@ -11,8 +11,8 @@ from ppdm_sql.model.errors import InputError, suggestion
 from ppdm_sql.model.labels import fold_label
 from ppdm_sql.model.options import Selection, flag
 from ppdm_sql.model.options.mining import COUNTED_MEASURES
-from ppdm_sql.store.star import Star
 from ppdm_sql.store.results import Mining
+from ppdm_sql.store.star import Star
 from ppdm_sql.store.vocabulary import Vocabulary
 
 _ALL = 2**62

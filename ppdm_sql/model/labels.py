@@ -73,4 +73,4 @@ def fold_label(spelling: str, case_sensitive: bool = False) -> str:
 
 def is_blank(spelling: str) -> bool:
     """Whether a screen shows nothing of it."""
-    return not (spelling.isalnum() and spelling.isascii() or _INVISIBLE.sub("", spelling).strip())
+    return not ((spelling.isalnum() and spelling.isascii()) or _INVISIBLE.sub("", spelling).strip())

@@ -57,6 +57,7 @@ class Candidate:
 
 
 def plan(dataset: DatasetRecord, content: Content, asked: Policy) -> Candidate:
+    progress("Planning")
     sent = [_as_it_will_be(one, dataset, asked) for one in all_sent(content.star.engine.local)]
     series = in_series(sent, dataset, asked.given())
     terms = settle(content, asked, inherits=any(one.secrets for one in series))

@@ -85,7 +85,7 @@ def verify_release(candidate: Candidate, written: Rows) -> Verdict:
         "pseudonymized": list(policy.disguise.pseudonymize),
         **candidate.carried.summary(candidate.overlay),
     }
-    summary["notes"] += candidate.terms.notes if draft.is_edited else ()
+    summary["notes"] += candidate.terms.notes if draft.tally["items_removed"] else ()
     summary["thresholds_chosen"] = policy.frequency != candidate.terms.policy.frequency
     moved = draft.tally["lines_moved"]
     summary["customers_affected"] = candidate.terms.views.customers_affected(draft) if moved else {}

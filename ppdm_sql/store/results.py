@@ -54,7 +54,7 @@ def save_mining(
 
 
 def rules_made_by(engine: LocalEngine, name: str, release: int) -> Mining | None:
-    """The rules on which a release's side effects were counted, unless others have replaced them."""
+    """The rules on which a release's side effects were counted, if they are the latest."""
     for mining in engine.records("store/results:rule_mining", dataset=name):
         if mining.get("made_by") == release:
             itemsets = engine.view("store/results:itemsets_of_rules", dataset=name)

@@ -95,7 +95,7 @@ class Affected:
         return counts
 
     def prices(self, counts: Ints, smoothing: float) -> tuple[Floats, Floats]:
-        """By itemset: the slope of the smoothed harm in its count, and how fast that slope grows."""
+        """By itemset: the slope of the smoothed harm in its count, and how fast it grows."""
         watched, rules, size = self.watched, self.rules, len(self.numbers) + 1
         count = counts[rules.whole]
         support_width = _LEAST_WIDTH + smoothing * watched.min_count**0.5

@@ -30,7 +30,7 @@ _STEPS = 3
 _SAMPLED = 4
 # Where many patterns are watched there are fewer rounds. Work is counted in rules priced.
 _FEWEST_ROUNDS, _MOST_ROUNDS, _WORK = 5, 12, 1_500_000
-# After those, the search goes on while limits are broken, unless that many rounds bring no progress.
+# The search then goes on while limits are broken, unless this many rounds bring no progress.
 _PATIENCE = 5
 
 
@@ -135,7 +135,7 @@ class Search:
             transfer.apply(offers.baskets[chosen[is_donor]], offers.baskets[chosen[~is_donor]])
 
     def _usual_harm(self, transfer: Move) -> float:
-        """What a typical edit costs. In dense data that is many patterns, and prices start higher."""
+        """What a typical edit costs. In dense data that is many patterns, so prices start high."""
         offers = transfer.offers(lambda donors: np.zeros(len(donors)), 64, self.random)
         effects = transfer.affected.effects(offers.before, offers.after)
         harm = effects @ transfer.affected.prices(self.watched.counts, _FIRST_SMOOTHING)[0]

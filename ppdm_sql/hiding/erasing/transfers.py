@@ -106,7 +106,7 @@ class Move:
         return receivers
 
     def _likeness_to_holders(self) -> Floats:
-        """By basket: how likely it is drawn as a receiver. It grows with the victim's companions."""
+        """By basket: its weight as a receiver, which grows with the victim's companions in it."""
         lines, holds = self.lines, self._held > 0
         together = np.bincount(lines.item[holds[lines.home]], minlength=lines.keys)
         share = together / (np.bincount(lines.item, minlength=lines.keys) + 10)
@@ -165,7 +165,7 @@ class Exchange(Move):
         along: Collection[int],
         locked: Collection[int],
     ) -> None:
-        """The items `along` are exchanged too. A basket that would lose a locked one is left out."""
+        """The items `along` are exchanged too. No basket may lose a `locked` one."""
         self._taken = np.flatnonzero(lines.marks(list(partners))[lines.item])
         super().__init__(lines, watched, victim, {*partners, *along})
         self._fixed = np.flatnonzero((self._is_leaving & lines.marks(list(locked)))[lines.item])

@@ -24,7 +24,7 @@ class Hits:
         self._victims = np.sort(np.where(sizes.any(axis=1)[self._members], self._members, -1))
 
     def moves(self) -> Columns:
-        """(item, block, word): the groups that an item may be taken from. Each set bit is a move."""
+        """(item, block, word): the groups that an item may be taken from. A set bit is a move."""
         item, block = np.nonzero(self._moves)
         return {"item": self._items[item], "block": block, "word": self._moves[item, block]}
 
