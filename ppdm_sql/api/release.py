@@ -133,9 +133,9 @@ class Release(Data):
             if public:
                 page = public_page(record)
             else:
-                stars = (dataset.star, self.star) if dataset.is_at_hand else None
+                original = dataset.star if dataset.is_at_hand else None
                 engine = self.workspace.engine
-                gathered = evidence.gather(engine, record, stars)
+                gathered = evidence.gather(engine, record, original, lambda: self.star)
                 exports = releases.exports(engine, record)
                 page = release_page(record, gathered, exports, dataset.record.options)
             with text_file(path, private=not public) as file:

@@ -29,6 +29,7 @@ LEAST_IN_SLICE = 10
 """A slice is judged if this many of its baskets hold the pattern."""
 
 BAND_STARTS = (2, 3, 4, 6, 9, 14, 22, 35, 55, 90, 140, 220, 350, 550, 900, 1400, 2200)
+_BAND_OF_SIZE = np.searchsorted(BAND_STARTS, np.arange(BAND_STARTS[-1] + 1), side="right")
 NEITHER, LEFT, RIGHT, BOTH = range(4)
 
 _CONTRASTS_AT_A_TIME = 200
@@ -52,7 +53,7 @@ def contrasts_of(antecedent: Keys, items: Keys) -> list[Contrast]:
 
 
 def bands(sizes: Ints) -> Ints:
-    return np.searchsorted(BAND_STARTS, sizes, side="right")
+    return _BAND_OF_SIZE.take(sizes, mode="clip")
 
 
 @dataclass(frozen=True)

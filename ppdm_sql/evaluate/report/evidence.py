@@ -1,16 +1,17 @@
 """What a report shows beyond the summary, counted from the release and its data set."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ppdm_sql.engine import LocalEngine, Table
+from ppdm_sql.engine import LocalEngine
 from ppdm_sql.mining.itemsets import mine
 from ppdm_sql.mining.listing import Listing
 from ppdm_sql.mining.rules import derive_rules
 from ppdm_sql.model.options import Frequency
 from ppdm_sql.model.patterns import Pattern
 from ppdm_sql.release.losses import severity
-from ppdm_sql.store import releases
+from ppdm_sql.store import releases, results
 from ppdm_sql.store.star import Star
 
 MOST_LISTED = 20_000
@@ -37,9 +38,12 @@ class Evidence:
 
 
 def gather(
-    engine: LocalEngine, record: releases.ReleaseRecord, stars: tuple[Star, Star] | None
+    engine: LocalEngine,
+    record: releases.ReleaseRecord,
+    original: Star | None,
+    released: Callable[[], Star],
 ) -> Evidence:
-    """`stars` are the data set and the release, unless their rows stayed on a server."""
+    """There is no `original` if its rows stayed on a server."""
     summary = record.summary
     harm = releases.secret_table(engine, record, "side_effects")
     by_rules = summary["rules_before"] is not None
@@ -47,14 +51,19 @@ def gather(
         "evaluate/report/evidence:harmed", harm=harm, rules=by_rules, most=MOST_LISTED
     )
     harmed = [_found(*row) for row in listed]
-    if stars is None:
+    if original is None:
         return Evidence(harmed)
-    items = _items(*stars) if summary["patterns"] else []
+    items = _items(original, record) if summary["patterns"] else []
     if not by_rules:
         return Evidence(harmed, items=items)
-    rules = engine.make("evaluate/report/evidence:fates", harm=harm, mined=_rules(stars[1], record))
+    mined = results.rules_made_by(engine, record.name, record.id) or _mined(released(), record)
+    itemsets = mined.itemsets.store()
+    kept = engine.make(
+        "evaluate/report/evidence:kept", harm=harm, itemsets=itemsets, rules=mined.rules
+    )
+    rules = {"harm": harm, "kept": kept, "itemsets": itemsets}
     points: dict[str, list[tuple[float, float]]] = {}
-    for fate, count, confidence in engine.rows("evaluate/report/evidence:points", rules=rules):
+    for fate, count, confidence in engine.rows("evaluate/report/evidence:points", **rules):
         baskets = summary["baskets_before" if fate == "lost" else "baskets"]
         points.setdefault(fate, []).append((count / baskets, confidence))
     hidden = [pattern for pattern in summary["patterns"] if pattern["antecedent"]]
@@ -64,9 +73,9 @@ def gather(
         sides, before = (one["antecedent"], one["consequent"]), one["before"]
         near = engine.rows(
             "evaluate/report/evidence:neighbours",
-            rules=rules,
             items=sides[0] + sides[1],
             most=_NEIGHBOURS,
+            **rules,
         )
         centre = _found(*sides, "hidden", before["count"], before["confidence"])
         neighbourhoods.append([centre, *(_found(*row) for row in near)])
@@ -77,22 +86,24 @@ def _found(left: list[str], right: list[str], fate: str, count: int, confidence:
     return Found(Pattern(tuple(left), tuple(right)), fate, count, confidence)
 
 
-def _rules(released: Star, record: releases.ReleaseRecord) -> Table:
+def _mined(released: Star, record: releases.ReleaseRecord) -> results.Mining:
     frequency = Frequency.parse(record.policy)
     thresholds, facts = frequency.thresholds(), released.facts
     itemsets = mine(
         facts, thresholds.min_count(facts.baskets), frequency.max_itemsets, frequency.max_length
     )
     rules = derive_rules(itemsets, thresholds, frequency.max_rules)
-    return Listing(itemsets, released.vocabulary).measured(rules)
+    return Listing(itemsets, released.vocabulary).numbered(rules)
 
 
-def _items(original: Star, released: Star) -> list[tuple[str, int, int]]:
-    before, after = (
-        star.engine.mapping("mining/itemsets:item_counts", lines=star.facts.table, min_count=1)
-        for star in (original, released)
-    )
-    counts = [(original.vocabulary.label(k), n, after.get(k, 0)) for k, n in before.items()]
-    changed = [row for row in counts if row[1] != row[2]]
+def _items(original: Star, record: releases.ReleaseRecord) -> list[tuple[str, int, int]]:
+    engine, local = original.engine, original.engine.local
+    before = engine.mapping("mining/itemsets:item_counts", lines=original.facts.table, min_count=1)
+    edits = releases.secret_table(local, record, "edits")
+    changed = [
+        (label, lines, lines + change)
+        for label, change in local.rows("evaluate/report/evidence:item_changes", edits=edits)
+        if (lines := before.get(original.vocabulary.find(label)))
+    ]
     changed.sort()
     return sorted(changed, key=lambda row: severity(row[2] - row[1], row[1]), reverse=True)[:_ITEMS]

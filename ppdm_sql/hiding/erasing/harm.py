@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ppdm_sql.hiding.erasing.lines import Flags
+from ppdm_sql.mining import bitmaps
 from ppdm_sql.mining.evidence import Floats, Ints
 
 _LEAST_WIDTH = 0.4
@@ -65,7 +66,7 @@ class Affected:
         self.rules = watched.rules[is_affected[watched.rules.whole]]
         items = watched.items[self.numbers]
         self.keys = np.concatenate([leading, np.setdiff1d(items, [0, *leading])])
-        row = np.full(len(is_changing), len(self.keys))
+        row = np.full(len(is_changing), -1)
         row[self.keys] = np.arange(len(self.keys))
         self._rows = row[items[:, : max(1, int((items > 0).sum(axis=1).max(initial=0)))]]
         place = np.where(is_affected, np.cumsum(is_affected) - 1, len(self.numbers))
@@ -81,14 +82,19 @@ class Affected:
         """
         was, now = self._holders(before), self._holders(after)
         changed = (was ^ now).view(np.uint8)
-        itemset, byte = np.nonzero(changed)
-        bits = np.unpackbits(changed[itemset, byte], bitorder="little")
-        entry, bit = np.divmod(np.flatnonzero(bits.view(bool)), 8)
-        itemset, byte = itemset[entry], byte[entry]
-        signs = (now.view(np.uint8)[itemset, byte] >> bit & 1).astype(np.float32) * 2 - 1
-        starts = np.searchsorted(itemset, np.arange(len(self.numbers) + 1))
+        filled = np.flatnonzero(changed != 0)
+        bits, gains = (
+            np.unpackbits(part.ravel()[filled], bitorder="little").view(bool)
+            for part in (changed, now.view(np.uint8))
+        )
+        entries = np.flatnonzero(bits)
+        firsts = (filled % changed.shape[1] * 8).astype(np.int32)
+        baskets = firsts[entries >> 3] + (entries & 7).astype(np.int32)
+        starts = np.zeros(len(was) + 1, np.int32)
+        np.cumsum(np.bitwise_count(was ^ now).sum(axis=1), out=starts[1:])
+        signs = gains[entries] * np.float32(2) - 1
         shape = before.shape[1], len(self.numbers)
-        return sparse.csc_array((signs, byte * 8 + bit, starts), shape).tocsr()
+        return sparse.csc_array((signs, baskets, starts), shape).tocsr()
 
     def counts_in(self, held: Flags) -> Ints:
         counts: Ints = np.bitwise_count(self._holders(held)).sum(axis=1, dtype=np.int64)
@@ -118,14 +124,10 @@ class Affected:
 
     def _holders(self, held: Flags) -> NDArray[np.uint64]:
         """By itemset: a bitmap of the baskets that hold it."""
-        bitmaps = np.zeros((len(held) + 1, -(-held.shape[1] // 64) * 8), np.uint8)
+        words = np.zeros((len(held), -(-held.shape[1] // 64) * 8), np.uint8)
         packed = np.packbits(held, axis=1, bitorder="little")
-        bitmaps[:-1, : packed.shape[1]], bitmaps[-1] = packed, 255
-        words = bitmaps.view(np.uint64)
-        holders: NDArray[np.uint64] = words[self._rows[:, 0]]
-        for rows in self._rows.T[1:]:
-            holders &= words[rows]
-        return holders
+        words[:, : packed.shape[1]] = packed
+        return bitmaps.holders(words.view(np.uint64), self._rows)
 
 
 def _step(slack: NDArray[Any], width: Floats | float) -> tuple[Floats, Floats]:

@@ -12,6 +12,7 @@ from ppdm_sql.mining.evidence import Floats, Ints
 _BATCH = 128
 _RECEIVERS_A_DONOR = 16
 _LEAST_GAIN = 5e-4
+_MOST_SHARED = 768
 
 
 @dataclass(frozen=True)
@@ -70,12 +71,19 @@ def _pairs(costs: Floats, offers: Offers, free: Ints) -> Ints:
     return distinct
 
 
+def _overlap(effects: sparse.csr_array, bends: Floats) -> Floats:
+    """By [offer, offer]: what taking both costs more. Only the itemsets that add most are used."""
+    weights = bends * np.bincount(effects.indices, minlength=len(bends)) ** 2
+    used = np.argsort(-weights, kind="stable")[: min(_MOST_SHARED, np.count_nonzero(weights))]
+    scaled = effects[:, used].toarray() * np.sqrt(bends[used], dtype=np.float32)
+    overlap: Floats = scaled @ scaled.T
+    np.fill_diagonal(overlap, abs(effects) @ bends)
+    return overlap
+
+
 def _greedy(model: Model, listed: Ints, choices: Ints, harm: Floats) -> list[int]:
     """Take the cheapest choice while it gains. `choices` and `harm` index the `listed` offers."""
-    effects = model.effects[listed]
-    used = np.unique(effects.indices)
-    scaled = effects[:, used].toarray() * np.sqrt(model.bends[used], dtype=np.float32)
-    overlap = scaled @ scaled.T
+    overlap = _overlap(model.effects[listed], model.bends)
     rows, slopes = model.rows[listed], model.slopes[listed]
     pressure, harm = model.pressure.copy(), harm + overlap.diagonal() / 2
     first, last = choices[:, 0], choices[:, -1]

@@ -28,8 +28,9 @@ _DEAREST = 1e9
 _LEAST_OFFERS = 1500
 _STEPS = 3
 _SAMPLED = 4
-# Where many patterns are watched there are fewer rounds. Work is counted in rules priced.
+# Where many patterns are watched, or many baskets offered, there are fewer rounds.
 _FEWEST_ROUNDS, _MOST_ROUNDS, _WORK = 5, 12, 1_500_000
+_WORK_PER_OFFER = 3
 # The search then goes on while limits are broken, unless this many rounds bring no progress.
 _PATIENCE = 5
 
@@ -65,7 +66,9 @@ class Search:
         self._worth = np.minimum(self._wished * usual, _DEAREST)
         self._price = np.zeros_like(over)
         self._stiffness = _FIRST_PRICE * usual / np.maximum(np.abs(over) / 4, 2)
-        work = sum(len(transfer.affected.rules.whole) + 1 for transfer in transfers)
+        work = sum(
+            len(one.affected.rules.whole) + _WORK_PER_OFFER * self._most for one in transfers
+        )
         rounds = min(max(_WORK // max(work, 1), _FEWEST_ROUNDS), _MOST_ROUNDS)
         best, kept, fruitless = self._score(), self._snapshot(), 0
         for turn in count(1):
