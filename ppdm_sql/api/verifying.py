@@ -70,9 +70,7 @@ def verify(
             "--totals-by compares one file with its original. Give one file, and --against DATA."
         )
     # A policy may name columns and tables that stayed behind. The workspace knows of them.
-    filed, made = given.keys() - asked, None
-    if filed & {"with_", "dimension", "columns"}:
-        made = _exported_to(workspace, data[-1], asked.get("table", given.get("into")))
+    filed, table = given.keys() - asked, asked.get("table", given.get("into"))
     reader = _Reader(workspace, LOAD.pick(asked), given.get("with_"))
     given = implied_layout(given) | given
     original, model, notes = None, None, []
@@ -80,20 +78,28 @@ def verify(
         original = model = reader.read(*_original(workspace, against, data[0], given, asked))[1]
         notes = [f"{flag(n)} applied to the original only." for n in _ORIGINAL_ONLY if asked.get(n)]
         asked = {name: asked[name] for name in asked.keys() & _PLACES}
-    elif made and filed & {"with_", "dimension"}:
-        found = Dataset(workspace, versions(workspace.engine, None, made.dataset)[0])
-        model = reader.read(found, {})[1]
-        notes = [f"What stayed behind was taken from {found.name}, version {found.record.version}."]
-    # The recipient can unhide a workbook's rows and columns.
-    loading = {"include_hidden": True} | _as_released(given, asked, model)
-    if made and "columns" in filed:
-        loading["columns"] = made.released_sheet["columns"]
-    if policy.anonymity.k:
-        # One row decides anonymity, and a row that only looks like totals ships all the same.
-        loading = {"skip_first": 0, "skip_last": 0} | loading
+    # A file that the workspace does not know is read like the last one.
+    makers = [
+        _exported_to(workspace, one, table) if filed & {"with_", "dimension", "columns"} else None
+        for one in data
+    ]
     names, stars = [], [model] if model else []
-    for one in data:
-        name, star = reader.read(one, loading, stars[-1].vocabulary if stars else None)
+    for one, made in zip(data, (maker or makers[-1] for maker in makers), strict=True):
+        known = stars[-1].vocabulary if stars else None
+        if made and not original and filed & {"with_", "dimension"}:
+            found = Dataset(workspace, versions(workspace.engine, None, made.dataset)[0])
+            model = reader.read(found, {}, known)[1]
+            known, version = model.vocabulary, found.record.version
+            note = f"What stayed behind was taken from {found.name}, version {version}."
+            notes += [note] * (note not in notes)
+        # The recipient can unhide a workbook's rows and columns.
+        loading = {"include_hidden": True} | _as_released(given, asked, model)
+        if made and "columns" in filed:
+            loading["columns"] = made.released_sheet["columns"]
+        if policy.anonymity.k:
+            # One row decides anonymity, and a row that only looks like totals ships all the same.
+            loading = {"skip_first": 0, "skip_last": 0} | loading
+        name, star = reader.read(one, loading, known)
         if model and policy.disguise.pseudonymize and any(one is x for x in reader.unknown):
             raise InputError(
                 f"{name} is no release of this workspace, so its pseudonyms cannot be matched with "

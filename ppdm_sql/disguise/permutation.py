@@ -47,4 +47,4 @@ def _feistel(numbers: Numbers, key: bytes, half: np.uint64) -> Numbers:
         blocks[:, 0], blocks[:, 1] = right, turn
         drawn = np.frombuffer(aes.update(blocks.tobytes()), "<u8")[::2]
         left, right = right, left ^ (drawn & mask)
-    return left << half | right
+    return np.asarray(left << half | right, np.uint64)

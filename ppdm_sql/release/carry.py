@@ -161,7 +161,10 @@ def _own_columns(star: Star, loaded: SourceSchema, policy: Policy, hides: bool) 
     reasons |= {column: _UNREAD for column in schema.unread if column in kept | named}
     _hold_back(reasons, spelled_out, named, set(map(schema.column, anonymity.quasi)))
     columns = required | named | (kept - set(reasons))
-    columns = tables.leaving(star.rows, anonymity, columns, spelled_out)
+    # A pseudonym identifies nobody by itself. Beside anonymity it would, as it lasts.
+    masked = set() if anonymity.given() else set(map(fold, policy.disguise.pseudonymize))
+    exempt = {column for column in columns if fold(column) in masked}
+    columns = tables.leaving(star.rows, anonymity, columns - exempt, spelled_out) | exempt
     return tuple(column for column in schema.columns if column in columns)
 
 

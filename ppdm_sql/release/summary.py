@@ -225,8 +225,8 @@ def _edits(summary: Summary) -> Iterator[str]:
     if summary.get("baskets_added"):
         yield f"Added {counted(summary['baskets_added'], f'fake {basket}')}."
     if hit := summary.get("hardest_hit"):
-        share, lines = percent(hit["removed"] / hit["lines"]), counted(hit["lines"], line)
-        yield f"Hardest hit: {hit['item']}, which lost {share} of its {lines}."
+        share, had = percent(hit["removed"] / hit["lines"]), counted(hit["lines"], line)
+        yield f"Hardest hit: {hit['item']}, which lost {share} of its {had}."
 
 
 def _amounts(summary: Summary) -> Iterator[str]:

@@ -142,3 +142,12 @@ def test_what_is_no_id_is_refused(workspace, options, reason):
     data = workspace.load(month(1).assign(price=1.5, day=pd.Timestamp("2026-01-01")), **LONG)
     with pytest.raises(ppdm_sql.InputError, match=reason):
         data.release(**options)
+
+
+def test_a_tables_ids_are_not_said_to_leave_as_they_are(ppdm):
+    Path("t.csv").write_text("id,age\nA1,30\nA2,30\nA3,40\n")
+    words = "--layout", "table", "--pseudonymize", "id", "--out", "o.xlsx", "--key", "k"
+    assert "as it is" not in ppdm("release", "t.csv", *words).err
+    assert all(pd.read_excel("o.xlsx", engine="openpyxl").id.str.fullmatch("p[0-9a-f]{20}"))
+    ppdm("restore", "o.xlsx", "--key", "k", "--out", "back.csv")
+    assert Path("back.csv").read_text() == Path("t.csv").read_text()

@@ -4,6 +4,7 @@ import random
 from fractions import Fraction
 
 import oracle
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 
@@ -51,6 +52,24 @@ def test_measures_and_redundancy_equal_brute_force(workspace, baskets, confidenc
         expected = measures(share[a | c], share[a], share[c])
         assert {name: row[name] for name in expected} == pytest.approx(expected)
     assert found.zhang.is_monotonic_decreasing
+
+
+@pytest.mark.slow
+def test_measures_equal_those_of_mlxtend(workspace):
+    """It has no imbalance ratio."""
+    mlxtend = pytest.importorskip("mlxtend.frequent_patterns")
+    draw = random.Random(1)
+    baskets = [draw.sample("abcdefg", draw.randint(1, 5)) for _ in range(200)]
+    flags = pd.DataFrame([{item: item in one for item in "abcdefg"} for one in baskets])
+    frequent = mlxtend.apriori(flags, min_support=0.0525, use_colnames=True)
+    theirs = mlxtend.association_rules(frequent, min_threshold=0.301)
+    theirs = theirs.rename(columns={"zhangs_metric": "zhang"}).to_dict("records")
+    expected = {(rule["antecedents"], rule["consequents"]): rule for rule in theirs}
+    found = workspace.load(baskets).rules(min_support=0.0525, min_confidence=0.301, measures="all")
+    assert set(sides(found)) == expected.keys() and len(found) > 100
+    for rule, row in zip(sides(found), found.to_dict("records"), strict=True):
+        for name in "lift", "leverage", "conviction", "jaccard", "kulczynski", "zhang", "certainty":
+            assert row[name] == pytest.approx(expected[rule][name], abs=1e-9)
 
 
 def test_patterns_are_picked_by_length_and_items(workspace):

@@ -81,3 +81,16 @@ def test_a_secret_in_a_workbook_s_hidden_rows_is_found(workspace, folder):
     book.save("in.xlsx")
     Path("p.toml").write_text(HIDE + LONG)
     assert not workspace.verify("in.xlsx", policy="p.toml").passed
+
+
+def test_each_of_several_files_gets_the_attributes_of_its_own_source(ppdm):
+    Path("p.toml").write_text(HIDE.replace("tea", "club=b") + LONG + "with = 'club'")
+    counts = []
+    for month, first in ("june", 0), ("july", 100):
+        Path(month).mkdir()
+        lines = [(first + n, item, "ab"[n > 9]) for n in range(11) for item in ("tea", "jam")]
+        pd.DataFrame(lines, columns=FRAME.columns).to_csv(f"{month}.csv", index=False)
+        words = "--policy", "p.toml", "--independent", "--out", f"{month}/feed.csv", "--json"
+        counts.append(ppdm("release", f"{month}.csv", *words).json["patterns"][0]["after"]["count"])
+    both = ppdm("verify", "june/feed.csv", "july/feed.csv", "--policy", "p.toml", "--json").json
+    assert both["patterns"][0]["after"]["count"] == sum(counts) == 2

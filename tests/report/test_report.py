@@ -1,4 +1,5 @@
 import base64
+import gzip
 import os
 import re
 import shutil
@@ -96,6 +97,15 @@ def test_a_report_on_people_shows_classes_risk_and_loss(ppdm):
     assert all(
         text in figures(page)["classes"] for text in ("rows in a class", "detail lost", "age")
     )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("stored", [1, 2])
+def test_a_release_of_an_earlier_version_has_a_report(ppdm, stored):
+    packed = Path(f"fixtures/golden/{stored}/workspace.duckdb.gz").read_bytes()
+    Path("ppdm.duckdb").write_bytes(gzip.decompress(packed))
+    ppdm("report", "dummy", "--out", "r.html")
+    assert "none recorded" in Path("r.html").read_text()
 
 
 def test_a_comparison_is_plotted(ppdm):
