@@ -44,7 +44,7 @@ def lay(rows: Rows, overlay: Table, *, renumber: bool = True) -> Rows:
         laid = engine.view("editing/overlay:lay", rows=table, overlay=top)
         if shifts:
             places = engine.make("editing/overlay:places", laid=laid)
-            return engine.view("editing/overlay:renumber", laid=laid, places=places)
+            return engine.make("editing/overlay:renumber", laid=laid, places=places)
         return engine.view("editing/overlay:unanchored", laid=laid)
 
     result = rows.holding(moved(under, rows.table, overlay))

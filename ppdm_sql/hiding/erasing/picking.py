@@ -12,7 +12,7 @@ from ppdm_sql.mining.evidence import Floats, Ints
 _BATCH = 128
 _RECEIVERS_A_DONOR = 16
 _LEAST_GAIN = 5e-4
-_MOST_SHARED = 768
+_MOST_SHARED = 512
 
 
 @dataclass(frozen=True)

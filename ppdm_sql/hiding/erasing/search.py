@@ -11,6 +11,7 @@ from functools import partial
 from itertools import count
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from ppdm_sql.hiding.erasing.harm import Watched
 from ppdm_sql.hiding.erasing.limits import Limit, Reading
@@ -30,7 +31,7 @@ _STEPS = 3
 _SAMPLED = 4
 # Where many patterns are watched, or many baskets offered, there are fewer rounds.
 _FEWEST_ROUNDS, _MOST_ROUNDS, _WORK = 5, 12, 1_500_000
-_WORK_PER_OFFER = 3
+_WORK_PER_OFFER = 5
 # The search then goes on while limits are broken, unless this many rounds bring no progress.
 _PATIENCE = 5
 
@@ -55,6 +56,8 @@ class Search:
         # One more row, which is never over, stands for the baskets outside a limit's slices.
         self._wished = np.repeat([limit.worth for limit in limits] + [0], [*sizes, 1])
 
+    # The products are small. More threads would only wait, and could round differently.
+    @threadpool_limits.wrap(limits=1, user_api="blas")
     def run(self, transfers: Sequence[Move]) -> list[Limit]:
         """Leave the lines in the best state found, and return the musts that it still breaks."""
         self._recount(range(len(self.limits)))
