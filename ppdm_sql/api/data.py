@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 from ppdm_sql.api.opened import OpenWorkspace
 from ppdm_sql.api.options import gather
+from ppdm_sql.editing.columns import basket_columns
 from ppdm_sql.engine import Table
 from ppdm_sql.mining.itemsets import mine
-from ppdm_sql.mining.listing import NEARLY_ALL, Listing, restating
+from ppdm_sql.mining.levels import NEARLY_ALL, restating
+from ppdm_sql.mining.listing import Listing
 from ppdm_sql.mining.rules import derive_rules
 from ppdm_sql.model.feedback import notice, progress
 from ppdm_sql.model.options import Frequency, Selection
@@ -68,10 +70,13 @@ class Data(ABC):
         if of_rules:
             limit = frequency.max_rules
             rules = derive_rules(itemsets, thresholds, limit, selection.max_consequent)
-        if unlisted := restating(itemsets, self.star):
+        schema = self.star.rows.schema
+        attributes = schema.attributes if schema.item_column else ()
+        of_lines = [name for name in attributes if name not in basket_columns(self.star)]
+        if unlisted := restating(itemsets, self.star, of_lines):
             notice(
-                f"Not listed: {kind} that hold both a category and a level that {NEARLY_ALL:.0%} "
-                f"or more of its lines are in. The workspace's view `{kind}` has them."
+                f"Not listed: {kind} that hold an item or a category together with a level that has "
+                f"{NEARLY_ALL:.0%} or more of its lines. The SQL view `{kind}` has them."
             )
         counted = {"evidence": self._with_evidence}
         listing = Listing(itemsets, vocabulary, selection, counted, unlisted)

@@ -12,33 +12,9 @@ from ppdm_sql.model.labels import fold_label
 from ppdm_sql.model.options import Selection, flag
 from ppdm_sql.model.options.mining import COUNTED_MEASURES
 from ppdm_sql.store.results import Mining
-from ppdm_sql.store.star import Star
 from ppdm_sql.store.vocabulary import Vocabulary
 
 _ALL = 2**62
-NEARLY_ALL = 0.8
-"""A level nearly follows from another if this share of the other's lines are in it."""
-
-
-def restating(itemsets: Itemsets, star: Star) -> Table | None:
-    """(itemset): those that hold a category and a level that nearly follows from it.
-
-    One line supplies both, so such a pattern says more about the dimension than about baskets.
-    """
-    local, dimension = itemsets.local, star.rows.dimension
-    if not dimension or dimension.via or len(dimension.attributes) < 2:
-        return None
-    pairs = local.make(
-        "mining/listing:nearly_implied",
-        sold=local.take(
-            star.engine.make("mining/itemsets:item_counts", lines=star.facts.table, min_count=1)
-        ),
-        spellings=local.take(star.spellings),
-        items=star.vocabulary.table(local),
-        share=NEARLY_ALL,
-    )
-    found = local.make("mining/listing:holding_pairs", itemsets=itemsets.table, pairs=pairs)
-    return None if found.is_empty() else found
 
 
 @dataclass(frozen=True)

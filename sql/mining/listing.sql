@@ -75,35 +75,6 @@ FROM $measured AS measured
 ORDER BY $sort DESC, confidence DESC, count DESC, antecedent_keys, consequent_keys
 LIMIT $top
 
--- name: nearly_implied
--- Pairs of categories where at least `share` of the first one's lines are the second one's too.
-WITH sold AS (SELECT * FROM $sold AS sold (own, lines)),
-meanings AS (SELECT spelling, item, role FROM $spellings AS spellings JOIN $items AS items USING (item)),
-members AS (
-    SELECT DISTINCT own.item AS own, category.item AS category
-    FROM meanings AS own
-    JOIN meanings AS category USING (spelling)
-    WHERE own.role = 'item' AND category.role = 'category'
-),
-shared AS (
-    SELECT one.category AS narrow, other.category AS wide, sum(lines) AS lines
-    FROM members AS one
-    JOIN members AS other USING (own)
-    JOIN sold USING (own)
-    GROUP BY ALL
-)
-SELECT narrow, wide
-FROM shared
-QUALIFY narrow <> wide AND lines >= $share * max(lines) OVER (PARTITION BY narrow)
-
--- name: holding_pairs
--- The itemsets that hold both items of some pair.
-WITH members AS (SELECT itemset, unnest(items) AS item FROM $itemsets AS itemsets WHERE size > 1)
-SELECT DISTINCT one.itemset
-FROM members AS one
-JOIN $pairs AS pairs ON pairs.narrow = one.item
-SEMI JOIN members AS other ON other.itemset = one.itemset AND other.item = pairs.wide
-
 -- name: without
 -- The itemsets but for some.
 SELECT * FROM $itemsets AS itemsets ANTI JOIN $unwanted AS unwanted USING (itemset)

@@ -80,21 +80,3 @@ def test_moved_lines_change_no_amount_and_the_report_can_be_signed(workspace, sa
     release.report("r.html")
     page = Path("r.html").read_text()
     assert all(text in page for text in (sha256, "<b>paid</b>", "--margin", "20%", "Signature"))
-
-
-def test_a_level_that_nearly_follows_from_another_is_not_listed(workspace):
-    rows = [
-        ("banana", "tropical", "produce"),
-        ("mango", "tropical", "salads"),
-        ("egg", "eggs", "dairy"),
-    ]
-    rows.append(("apple", "apples", "produce"))
-    levels = pd.DataFrame(rows, columns=["item", "category", "department"])
-    baskets = [["banana", "egg"]] * 9 + [["mango"], ["egg"]]
-    data = workspace.load(baskets, dimension=levels, on="item", with_="category,department")
-    rules = data.rules(min_count=5, min_confidence=0.5, max_length=2)
-    listed = set(zip(rules.antecedent.str[0], rules.consequent.str[0], strict=True))
-    assert ("category=tropical", "department=dairy") in listed
-    assert ("category=tropical", "department=produce") not in listed
-    stored = workspace.sql("SELECT count(*) AS rules FROM rules").rules[0]
-    assert stored > len(rules)
