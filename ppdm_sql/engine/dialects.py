@@ -36,6 +36,11 @@ class _AsWritten(DuckDB):
 
     INDEX_OFFSET = 0
 
+    class Tokenizer(DuckDB.Tokenizer):
+        """A `$` starts a slot. Older versions may take it for the start of a quoted text."""
+
+        HEREDOC_STRINGS: ClassVar[list[Any]] = []
+
 
 class Dialect(ABC):
     name: ClassVar[str]

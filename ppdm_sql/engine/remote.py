@@ -20,6 +20,8 @@ from ppdm_sql.model.feedback import STATEMENTS
 Name = tuple[str, ...]
 """A table's name, after those of its schema and catalogue if it has them."""
 
+_MOST_REMEMBERED = 100
+
 
 @dataclass(frozen=True)
 class Column:
@@ -48,6 +50,7 @@ class RemoteEngine(Engine):
         self.local = local
         self.sources: set[Any] = set()
         """What was read, and so is never replaced: tables' ids, or the places of their files."""
+        self._remembered: dict[str, Table] = {}
         self._copies: WeakKeyDictionary[Table, Table] = WeakKeyDictionary()
         self._originals: WeakKeyDictionary[Table, Table] = WeakKeyDictionary()
 
@@ -58,8 +61,17 @@ class RemoteEngine(Engine):
         return text, values
 
     def put(self, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> Table:
+        """Erasing asks for the same few rows in each view, and they travel only once."""
+        rows = list(rows)
+        key = repr((columns, rows)) if len(rows) <= _MOST_REMEMBERED else None
+        if key and key in self._remembered:
+            return self._remembered[key]
         copy = self._upload(original := self.local.put(columns, rows))
         self._originals[copy] = original
+        if key:
+            self._remembered[key] = copy
+            if len(self._remembered) > _MOST_REMEMBERED:
+                del self._remembered[next(iter(self._remembered))]
         return copy
 
     def take(self, table: Table) -> Table:

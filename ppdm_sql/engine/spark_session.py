@@ -38,6 +38,7 @@ _PLANNING = {
     "spark.sql.requireAllClusterKeysForCoPartition": "false",
 }
 _PARTITIONS = "spark.sql.shuffle.partitions"
+_COMPILES = "spark.sql.codegen.wholeStage"
 _FEWEST_IN_A_PARTITION, _MOST_IN_A_PARTITION = 50_000, 1_000_000
 _OWN_NAME = "ppdm"
 
@@ -100,6 +101,8 @@ class Session:
         workers = min(workers, rows // _FEWEST_IN_A_PARTITION + 2)
         partitions = workers * (rows // (workers * _MOST_IN_A_PARTITION) + 1)
         self._settings |= {**_PLANNING, _PARTITIONS: str(partitions)}
+        # Compiling a step takes longer than running it on few rows.
+        self._settings[_COMPILES] = str(rows >= _FEWEST_IN_A_PARTITION).lower()
 
     def close(self) -> None:
         """A session in this process stays: starting one takes seconds, and it ends with us."""

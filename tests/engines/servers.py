@@ -102,6 +102,10 @@ def spark(folder):
         # The tests' data is tiny: the quick compiler alone starts sooner.
         "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
         "spark.log.level": "OFF",
+        "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+        "spark.sql.ui.retainedExecutions": 1,
+        "spark.ui.retainedJobs": 10,
+        "spark.ui.retainedStages": 10,
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
         "spark.sql.shuffle.partitions": 2,

@@ -13,7 +13,7 @@ COLUMNS = SALES | {"store": "text", "day": "date", "customer": "int", "quantity"
 RANGES = {"tea": "hot", "mate": "hot", "jam": "sweet", "bun": "bread", "rye": "bread"}
 LOAD = ("--basket", "order_id", "--item", "product")
 ITEMS, CATEGORIES = ("--hide", "tea => jam"), ("--hide", "range=hot => range=sweet")
-KEEP = ("--keep", "store,day,customer,quantity", "--no-side-effects")
+KEEP = ("--keep", "store,day,customer,quantity")
 THRESHOLDS = ("--min-support", "5%", "--min-confidence", "50%")
 TOTALS = ("--totals-by", "store")
 
@@ -55,7 +55,9 @@ def release(ppdm, site, lines, *options):
         ranges = site.create(list(RANGES.items()), {"product": "text", "range": "text"})
         options += ("--dimension", ranges, "--with", "range")
     source = site.create(lines, COLUMNS)
-    made = ppdm("release", *site.data(source), *LOAD, *KEEP, *options, *writing, "--json")
+    made = ppdm(
+        "release", *site.data(source), *LOAD, "--no-side-effects", *options, *writing, "--json"
+    )
     return made.json, source, target
 
 
@@ -70,8 +72,8 @@ def release(ppdm, site, lines, *options):
     ids=["postgres-deleting", "postgres-moving", "spark-moving"],
 )
 def test_a_server_erases_as_duckdb_does_and_restores(ppdm, local, server, options):
-    expected, _, file = release(ppdm, local, LINES, *options, "--independent")
-    made, _, sent = release(ppdm, server, LINES, *options, "--key", "k")
+    expected, _, file = release(ppdm, local, LINES, *KEEP, *options, "--independent")
+    made, _, sent = release(ppdm, server, LINES, *KEEP, *options, "--key", "k")
     rows = server.rows(sent)
     assert ordered(rows) == ordered(local.rows(file))
     for field in "patterns", "views", "lines_moved", "items_removed", "customers_affected":
@@ -112,20 +114,19 @@ def test_verify_counts_evidence_and_totals_on_a_server(ppdm, local, postgres):
 
 
 def test_overlapping_tables_are_merged_and_show_no_moved_line(ppdm, server):
-    options = *ITEMS, "--treatment", "move", "--series", "partner", "--keep", "quantity"
+    options = *ITEMS, "--treatment", "move", "--series", "partner", "--keep", "customer,quantity"
     (_, _, first), (made, _, second) = (
         release(ppdm, server, sales(start, start + 400), *options) for start in (0, 200)
     )
     january, february = (set(server.rows(table)) for table in (first, second))
     assert {row for row in january if row[0] >= 200} == {row for row in february if row[0] < 400}
-    assert Counter(row[1::4] for row in january | february) == Counter(
-        row[1::4] for row in sales(0, 600)
-    )
+    sold = Counter((line[1], line[-1]) for line in sales(0, 600))
+    assert Counter((row[1], row[-1]) for row in january | february) == sold
     assert "baskets merged by customer from the merged files" in str(made["views"])
 
 
 def test_ids_that_start_again_on_a_server_get_no_earlier_moves(ppdm, postgres):
-    options = *ITEMS, *TOTALS, "--series", "partner"
+    options = *ITEMS, *TOTALS, "--series", "partner", "--keep", "store,quantity"
     release(ppdm, postgres, LINES, *options)
     later = sales(400, 800, first_id=0)
     made, _, sent = release(ppdm, postgres, later, *options)
