@@ -48,6 +48,8 @@ class Hiding:
         """Asked only if a secret is to be erased."""
         self.owed: Callable[[Sequence[Counted]], list[Counted]] = list
         """A series eases or drops the constraints that what was sent has broken already."""
+        self.concede: Callable[[], bool] = bool
+        """Asked when no plan is found. Whether `owed` asks for less from now on."""
         self.means = Means()
         self.notes: list[str] = []
         self._in_series = inherited is not None
@@ -147,6 +149,8 @@ class Hiding:
         try:
             return draft.edited(erase(task))
         except PolicyError:
+            if self.concede():
+                return self._erase(draft, populations)
             # The last resort of a series: edit sent baskets, for the sake of this file alone.
             alone = [one for one in secrets if one.facts is draft.facts]
             if not spared or all(one.holds for one in alone):

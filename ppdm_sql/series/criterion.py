@@ -9,6 +9,7 @@ from ppdm_sql.disguise.treatments import find_treatment
 from ppdm_sql.editing.draft import Draft
 from ppdm_sql.engine import Table
 from ppdm_sql.formats.rows import Rows
+from ppdm_sql.hiding.constraints import Constraint
 from ppdm_sql.hiding.criterion import Hiding
 from ppdm_sql.hiding.labels import keys_of
 from ppdm_sql.hiding.methods import METHODS
@@ -78,7 +79,12 @@ class Series:
         if self.hiding:
             require_keyed_alike(self._keying, sent, self.hiding.patterns)
             self.hiding.suppliers.append(lambda _: [*self._merged, *self._for_erasing])
-            self.hiding.owed = self._concessions.owed
+            self.hiding.owed, self.hiding.concede = (
+                self._concessions.owed,
+                self._concessions.concede,
+            )
+            if self.hiding.method.adds_baskets:
+                _refuse_erased(inherited, self.hiding.method.name, sent)
 
     def plan(self, draft: Draft) -> Draft:
         """Repeat the edits that were sent, and supply the merged files for hiding to plan on."""
@@ -131,7 +137,8 @@ class Series:
         if files.ignores_ids:
             populations.append(same_ids([own, *files.sources], merged))
         sent_here = part(draft.facts, files.baskets, is_sent=True)
-        if sent_here.baskets and merged.spared(draft):
+        self._concessions.is_strict = has_new = bool(merged.spared(draft))
+        if sent_here.baskets and has_new:
             sent_parts[WHOLE_FILE], unsent = sent_here, Unsent(files.baskets)
             populations += [unsent, *views_over(columns, [own], unsent, star.engine)]
         return populations
@@ -255,13 +262,21 @@ class Series:
                 "removed or added here. Item totals are kept over the files merged."
             )
         policies = [self._policy, *(one.record.policy for one in self._sent)]
-        if any(map(changes_values, policies)):
+        if len(set(map(changes_values, policies))) > 1:
             yield (
-                f"The same people may be in {names(self._sent)}, sent before. Anonymity and noise "
-                "hold for each file alone: merged files can tell more."
+                f"The same people may be in {names(self._sent)}, sent before. Not every file of "
+                "this series has anonymity or noise, so merged files can tell more."
             )
         if any(find_treatment(p.get("treatment")).adds_items or _adds_baskets(p) for p in policies):
             yield "Comparing the files of a series can show which items or baskets are made up."
+
+
+def _refuse_erased(inherited: Sequence[Constraint], method: str, sent: Sequence[Recorded]) -> None:
+    for one in (one for one in inherited if not one.is_linear):
+        raise PolicyError(
+            f"--method {method} cannot keep {one.pattern} erased, as it is in {names(sent)}. Use "
+            f"--method {DEFAULT_METHOD}, or name that pattern again with --depth thresholds."
+        )
 
 
 def _adds_baskets(policy: dict[str, object]) -> bool:

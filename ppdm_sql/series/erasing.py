@@ -27,6 +27,8 @@ from ppdm_sql.store.star import Facts, Star
 
 # The eraser stops this far short of a limit, so sent lines that are nearer leave it no room.
 _ROOM = 0.06
+# Within this of being erased, sent lines are made up for by new baskets, but only if those can.
+_NEAR = 0.25
 
 
 class Unsent(Population):
@@ -64,28 +66,39 @@ class Concessions:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self.sent_parts: dict[Population, Facts] = {}
+        self.is_strict = False
+        """Whether new baskets must make up for sent lines that are close to a limit. Otherwise many
+        small releases, each too small to show anything, would creep past it."""
         self._found: dict[tuple[Population, str, Pattern], float] = {}
         """The greatest evidence in a population's sent part, or in the named view of it."""
 
     def owed(self, counted: Sequence[Counted]) -> list[Counted]:
         """Erased if the sent lines are, else not evident if they are not, and else nothing."""
         self._measure(counted)
-        owed = []
+        owed, near = [], _NEAR if self.is_strict else -_NEAR
         for one in counted:
             bound = one.constraint.bound(Evidence)
             sent = self._found.get(_key(one.constraint)) if bound else None
-            if not bound or sent is None or sent < bound.most - _ROOM:
+            if not bound or sent is None or sent < min(bound.most + near, self._evident):
                 owed.append(one)
-            elif sent < EVIDENT - _ROOM:
+            elif sent < self._evident:
                 eased = replace(one.constraint, bounds=(Evidence(EVIDENT),))
                 owed.append(replace(one, constraint=eased))
         return owed
+
+    def concede(self) -> bool:
+        was_strict, self.is_strict = self.is_strict, False
+        return was_strict
+
+    @property
+    def _evident(self) -> float:
+        return EVIDENT if self.is_strict else EVIDENT - _ROOM
 
     def in_views_of(self, population: Population) -> dict[str, list[Pattern]]:
         """By view: the patterns that the population's sent lines make evident in it."""
         found = defaultdict(list)
         for (base, view, pattern), evidence in self._found.items():
-            if base is population and view and evidence >= EVIDENT - _ROOM:
+            if base is population and view and evidence >= self._evident:
                 found[view.removesuffix(base.where)].append(pattern)
         return found
 

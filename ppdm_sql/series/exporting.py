@@ -48,6 +48,7 @@ def require_safe_to_send(release: Recorded, sent: Sequence[Recorded]) -> None:
         Views.of(star, record.source_sheet["columns"], per, totals_by),
         Concessions(layout),
     )
+    concessions.is_strict = True
     for files in found:
         merged, facts = MergedReleases(files), files.merged_with(lines)
         concessions.sent_parts[merged] = files.sent

@@ -179,10 +179,19 @@ def test_a_pattern_named_again_is_erased_in_the_new_baskets(send):
 
 
 @pytest.mark.slow
+def test_many_small_releases_do_not_creep_past_the_limit(send):
+    files = [send(orders(0, MONTH + new))[1] for new in (0, 3, 15, 24)]
+    assert evidence(files[-1].values()) < 1
+    assert all(files[-1][id] == items for file in files for id, items in file.items())
+
+
+@pytest.mark.slow
 def test_only_a_depth_that_is_given_lowers_an_earlier_one(send):
     months = [orders(n * MONTH, (n + 1) * MONTH) for n in range(4)]
     send(months[0])
     assert evidence(send(months[1], method="minfia")[1].values()) < 1
+    with pytest.raises(PolicyError, match="dilute cannot keep a => b erased"):
+        send(months[2], method="dilute")
     release, _ = send(months[2], depth="thresholds")
     assert "no longer erased in new baskets: a => b" in str(release)
     later, _ = send(months[3], hide="c, d")

@@ -117,11 +117,11 @@ def test_export_checks_against_what_was_sent_since(workspace, folder):
 
 
 @pytest.mark.slow
-def test_anonymised_releases_say_that_they_can_be_merged(workspace, folder):
+def test_a_release_without_anonymity_says_that_it_can_undo_an_earlier_one(workspace, folder):
     people = workspace.load("fixtures/people/patients.csv", layout="table")
-    quasi = ["sex", "age"]
-    people.release(quasi=quasi, k=3, out="one.csv")
-    assert "merged files can tell more" in str(people.release(quasi=quasi, k=2))
+    people.release(quasi=["sex", "age"], k=3, out="one.csv")
+    plain = people.release(hide="sex=M, smoker=yes", min_count=5, depth="thresholds")
+    assert "merged files can tell more" in str(plain)
 
 
 def test_verify_merges_extracts_at_an_offset(workspace, folder):
