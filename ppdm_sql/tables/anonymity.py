@@ -80,7 +80,12 @@ class Anonymous:
             return plain
         trees = {name: basis.hierarchy for name, basis in self._bases.items()}
         if not is_first:
-            trees = _for_mending(draft, now, trees)
+            trees = {
+                c.name: widening(trees[c.name], c.domain)
+                or withholding(c.domain, _blank(base, c.name, ANY))
+                for c in now.quasi
+                if c.name in trees
+            }
         recoder = Recoder(now, trees)
         if history:
             guides = {c.name: trees.get(c.name) or self._hierarchy(now, c) for c in now.quasi}
@@ -182,14 +187,17 @@ class Anonymous:
 
     def _without_unprotectable(self, draft: Draft) -> tuple[Draft, Population, History | None]:
         """Blanks the sensitive values that comparing the files would reveal in any class."""
+        anew = 0
         while True:
             now = Population(current_rows(draft), self.options)
             if not (history := self._history(now)) or not (cells := history.to_withhold()).any():
                 return draft, now, history
             self._withheld += int(cells.sum())
-            if self._withheld > max(_MOST_WITHHELD * now.size, 2 * now.demands.k):
+            # What was blank before costs the recipient nothing more.
+            anew += int((cells & ~history.was_withheld).sum())
+            if anew > max(_MOST_WITHHELD * now.size, 2 * now.demands.k):
                 raise PolicyError(
-                    f"Beside {', '.join(history.names)}, sent before, {self._withheld:,} sensitive "
+                    f"Beside {', '.join(history.names)}, sent before, {anew:,} sensitive "
                     "values would stand out in any class: too few other people have the values "
                     f"of those who left or joined. Release again with more data. {_OPT_OUT}"
                 )
@@ -284,17 +292,6 @@ class Anonymous:
         rows, fakes = padded(base, now.census, request.quasi, request.ids, now.demands, secret)
         self._fakes += fakes
         return rows
-
-
-def _for_mending(
-    draft: Draft, now: Population, trees: dict[str, Hierarchy]
-) -> dict[str, Hierarchy]:
-    """Hierarchies over the cells as they are now. Only if hiding left blanks do they make more."""
-    wider = {name: widening(tree, now.census[name].domain) for name, tree in trees.items()}
-    found = {name: tree for name, tree in wider.items() if tree}
-    if len(found) == len(trees) and not draft.tally["items_removed"]:
-        return found
-    return {c.name: withholding(c.domain, _blank(draft.base.rows, c.name, ANY)) for c in now.quasi}
 
 
 def _varies(now: Population) -> bool:

@@ -26,7 +26,9 @@ def confidence(rows, left="Doctorate", right=">50K"):
     return sum(row[:2] == [left, right] for row in rows) / sum(row[0] == left for row in rows)
 
 
-@pytest.mark.parametrize(("treatment", "blank"), [("delete", ""), ("block", "?")])
+@pytest.mark.parametrize(
+    ("treatment", "blank"), [("delete", ""), pytest.param("block", "?", marks=pytest.mark.slow)]
+)
 def test_neither_dropping_nor_filling_blanks_brings_a_rule_back(workspace, treatment, blank):
     source = write("in.csv", [["education", "class", "sex"], *(before := census())])
     round_trip(workspace, source, {"layout": "table"}, hide=[RULE], treatment=treatment, **LIMITS)

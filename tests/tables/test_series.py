@@ -122,3 +122,17 @@ def test_noise_cannot_be_averaged_away(workspace):
         assert int(now["pay"]) == min(max(int(then["pay"]), min(pays)), max(pays))
         assert int(now["age"]) == min(max(int(then["age"]) + 1, min(ages)), max(ages))
     assert [entry["repeated"] for entry in made.noise] == [120, 60]
+
+
+@slow
+def test_blanks_that_hiding_left_before_do_not_refuse_the_next_release(workspace):
+    hiding = {"hide": "team=x => job=a", "treatment": "delete", "never_edit": "team=x"}
+    options, files = OPTIONS | {"keep": "id,team", "l_diversity": 2} | hiding, []
+    for first in 0, 30:
+        table = [
+            row | {"team": "xy"[row["pay"] > (500 if row["job"] == "a" else 200)]}
+            for row in staff(first, first + 150)
+        ]
+        files.append(sent(made := loaded(workspace, table, name="staff").release(**options)))
+    blank, shown = ({r["id"] for r in f if bool(r["job"]) == n} for n, f in enumerate(files))
+    assert made.anonymity["withheld"] > 30 and blank and not blank & shown
