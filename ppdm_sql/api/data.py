@@ -75,8 +75,8 @@ class Data(ABC):
         of_lines = [name for name in attributes if name not in basket_columns(self.star)]
         if unlisted := restating(itemsets, self.star, of_lines):
             notice(
-                f"Not listed: {kind} that hold an item or a category together with a level that has "
-                f"{NEARLY_ALL:.0%} or more of its lines. The SQL view `{kind}` has them."
+                f"Not listed: {kind} that hold an item or a category together with a level that "
+                f"has {NEARLY_ALL:.0%} or more of its lines. The SQL view `{kind}` has them."
             )
         counted = {"evidence": self._with_evidence}
         listing = Listing(itemsets, vocabulary, selection, counted, unlisted)
