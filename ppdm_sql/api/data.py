@@ -88,7 +88,8 @@ class Data(ABC):
         return shown
 
     def _with_evidence(self, rules: Table) -> Table:
-        from ppdm_sql.mining.evidence import Sizes, with_evidence
+        from ppdm_sql.mining.evidence import Sizes
+        from ppdm_sql.mining.strata import with_evidence
 
         star = self.star
         return with_evidence(star.facts, Sizes.of(star.vocabulary, star.rows.schema.layout), rules)

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from heapq import heapify, heappop, heappush
+from math import ceil
 from typing import NamedTuple
 
 from ppdm_sql.engine import Table
@@ -20,6 +21,7 @@ SPELLED_KINDS = ("number", "text", "folded")
 
 # Data counts as sorted if at most one step in so many goes the other way. By chance, half do.
 _STEPS_PER_FALL = 10
+_MOST_LINES = 1_000_000
 
 
 class Way(NamedTuple):
@@ -89,7 +91,7 @@ def among(star: Star, positions: Sequence[int], kinds: Sequence[str] = SPELLED_K
     return Order(ways, star.engine.local.put(RANK_COLUMNS, []))
 
 
-def within_baskets(star: Star, sample: Table, line_columns: Sequence[int]) -> Order:
+def within_baskets(star: Star, sample: Table, edited: Table, line_columns: Sequence[int]) -> Order:
     """The order of the lines in a basket, judged by a sample of baskets. It may have no ways."""
     local, entries = star.engine.local, entries_of(star, sample).store()
     order, worst = among(star, [0, *line_columns]).observed(entries, sample, fewest_steps=5)
@@ -99,8 +101,10 @@ def within_baskets(star: Star, sample: Table, line_columns: Sequence[int]) -> Or
     pairs = local.view("editing/order:neighbours", entries=entries)
     if not local.value("editing/order:is_consistent", pairs=pairs, steps=_STEPS_PER_FALL):
         return order
-    # All baskets are read: one line out of place against any other basket would show.
-    pairs = local.view("editing/order:neighbours", entries=entries_of(star, star.located))
+    # A line out of place against any other basket would show, so all are read, up to a limit.
+    stride = ceil(star.facts.table.count() / _MOST_LINES)
+    read = local.view("editing/order:spread", located=star.located, stride=stride, edited=edited)
+    pairs = local.view("editing/order:neighbours", entries=entries_of(star, read))
     ranked = _catalogue(local.rows("editing/order:precedences", pairs=pairs))
     ways = [*(order.ways if is_exact else ()), Way(0, "catalogue")]
     return Order(ways, local.put(RANK_COLUMNS, [(item, n) for n, item in enumerate(ranked)]))

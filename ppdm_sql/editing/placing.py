@@ -41,7 +41,7 @@ def arrivals(moved: MovedLines, written: Table) -> Table:
     )
     others = schema.basket + schema.items + basket_columns(base)
     line_columns = [schema.position(c) for c in schema.columns if c not in others]
-    usual = order.within_baskets(base, sample, line_columns)
+    usual = order.within_baskets(base, sample, moved.rows, line_columns)
     rows = local.union([left, moved.rehomed()]) if schema.layout.row_is_line else left
     if usual.ways:
         ranks = usual.ranks(entries, rows)

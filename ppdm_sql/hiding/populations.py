@@ -7,7 +7,8 @@ from dataclasses import replace
 from ppdm_sql.editing.draft import Draft, Edits
 from ppdm_sql.engine import Table
 from ppdm_sql.hiding.constraints import Constraint
-from ppdm_sql.mining.evidence import Contrast, Counter, Sizes, Strata
+from ppdm_sql.mining.evidence import Contrast, Sizes, Strata
+from ppdm_sql.mining.strata import Counter
 from ppdm_sql.store.star import Facts, Star
 from ppdm_sql.store.vocabulary import Vocabulary
 

@@ -14,10 +14,11 @@ from ppdm_sql.hiding.constraints import Constraint
 from ppdm_sql.hiding.labels import identity, keys_of, resolve, resolve_item, with_known_labels
 from ppdm_sql.hiding.methods import METHODS, Method, find_method
 from ppdm_sql.hiding.populations import WHOLE_FILE
-from ppdm_sql.mining.evidence import ERASED, Sizes, with_evidence
+from ppdm_sql.mining.evidence import ERASED, Sizes
 from ppdm_sql.mining.itemsets import mine
 from ppdm_sql.mining.listing import Listing
 from ppdm_sql.mining.rules import derive_rules
+from ppdm_sql.mining.strata import with_evidence
 from ppdm_sql.model.draws import draw
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.feedback import notice

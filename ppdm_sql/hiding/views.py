@@ -13,7 +13,8 @@ from ppdm_sql.formats import notation
 from ppdm_sql.hiding.bounds import Evidence
 from ppdm_sql.hiding.constraints import Constraint
 from ppdm_sql.hiding.populations import WHOLE_FILE, Population
-from ppdm_sql.mining.evidence import EVIDENT, Counter, Sizes
+from ppdm_sql.mining.evidence import EVIDENT, Sizes
+from ppdm_sql.mining.strata import Counter
 from ppdm_sql.model.errors import InputError
 from ppdm_sql.model.labels import fold
 from ppdm_sql.store.star import Facts, Star

@@ -1,22 +1,19 @@
 """Evidence of an association: how far two sides meet more often than chance, size for size.
 
 It is the Mantel-Haenszel statistic, in standard deviations. Long baskets hold more of everything,
-so baskets are compared only within bands of like size. SQL counts the baskets of each band, and the
-statistic is worked out from those few counts.
+so baskets are compared only within bands of like size. `strata.py` counts the baskets of each band,
+and the statistic is worked out from those few counts.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ppdm_sql.engine import Table
 from ppdm_sql.mining.counts import Keys
 from ppdm_sql.model.layouts import Layout
-from ppdm_sql.store.star import Facts
 from ppdm_sql.store.vocabulary import Vocabulary
 
 Ints = NDArray[np.int64]
@@ -31,10 +28,6 @@ LEAST_IN_SLICE = 10
 BAND_STARTS = (2, 3, 4, 6, 9, 14, 22, 35, 55, 90, 140, 220, 350, 550, 900, 1400, 2200)
 _BAND_OF_SIZE = np.searchsorted(BAND_STARTS, np.arange(BAND_STARTS[-1] + 1), side="right")
 NEITHER, LEFT, RIGHT, BOTH = range(4)
-
-_CONTRASTS_AT_A_TIME = 200
-_MEMBER_COLUMNS = dict.fromkeys(("contrast", "item", "in_left", "in_right", "inside"), "INTEGER")
-_SIZE_COLUMNS = dict.fromkeys(("contrast", "left_size", "right_size"), "INTEGER")
 
 Contrast = tuple[Keys, Keys]
 """Two sides of a pattern. Each is one flag: a basket holds all of its items, or does not."""
@@ -160,107 +153,3 @@ class Sizes:
     def inside(self, items: Keys) -> set[int]:
         """The counted items that are in the pattern, or under one of its categories."""
         return set().union(*map(self.under, items)) - self.uncounted
-
-
-class Counter:
-    """Counts strata in one set of baskets."""
-
-    def __init__(self, facts: Facts, sizes: Sizes) -> None:
-        self.facts, self.sizes, self.engine = facts, sizes, facts.engine
-        self._whole: dict[Contrast, Strata] = {}
-        self._held: tuple[Sequence[Contrast], Table] | None = None
-
-    @classmethod
-    def of(cls, facts: Facts, sizes: Sizes) -> "Counter":
-        """The same counter for the same facts, so that nothing is counted twice."""
-        counter: Counter = facts.mined.setdefault(cls, cls(facts, sizes))
-        return counter
-
-    @cached_property
-    def lines(self) -> Table:
-        return self.facts.stored()
-
-    @cached_property
-    def basket_sizes(self) -> Table:
-        """(basket, size)"""
-        uncounted = self.engine.put({"item": "INTEGER"}, zip(sorted(self.sizes.uncounted)))
-        return self.engine.make("mining/evidence:sizes", lines=self.lines, uncounted=uncounted)
-
-    @cached_property
-    def has_one_length(self) -> bool:
-        return bool(self.engine.value("mining/evidence:has_one_length", sizes=self.basket_sizes))
-
-    def whole(self, contrasts: Sequence[Contrast]) -> list[Strata]:
-        """Each contrast among all baskets, as one slice."""
-        wanted = [contrast for contrast in dict.fromkeys(contrasts) if contrast not in self._whole]
-        for start in range(0, len(wanted), _CONTRASTS_AT_A_TIME):
-            batch = wanted[start : start + _CONTRASTS_AT_A_TIME]
-            everyone = self.engine.view("mining/evidence:one_slice", sizes=self.basket_sizes)
-            for contrast, strata in zip(batch, self.slices(batch, everyone, 0), strict=True):
-                counts = strata.counts.sum(axis=0, keepdims=True)
-                # A row of flags or of a table may hold no item.
-                counts[0, 0, NEITHER] += self.facts.baskets - counts.sum()
-                self._whole[contrast] = Strata(counts)
-        return [self._whole[contrast] for contrast in contrasts]
-
-    def slices(
-        self, contrasts: Sequence[Contrast], members: Table, least: int = LEAST_IN_SLICE
-    ) -> list[Strata]:
-        """Each contrast in the slices of (basket, value) in which `least` baskets hold it."""
-        local = self.engine.local
-        counted = self.engine.make(
-            "mining/evidence:strata",
-            holders=self.holders(contrasts),
-            contrasts=self._side_sizes(contrasts),
-            members=members,
-            sizes=self.basket_sizes,
-            least=least,
-        )
-        found = local.arrays("mining/evidence:numbered", strata=local.take(counted))
-        place, band = found["place"], bands(found["others"])
-        first = np.flatnonzero(np.diff(place, prepend=-1))
-        counts = np.zeros((len(first), len(BAND_STARTS) + 1, BOTH + 1), np.int64)
-        np.add.at(counts, (place, band, found["sides"]), found["baskets"])
-        ends = np.searchsorted(found["contrast"][first], np.arange(len(contrasts) + 1))
-        values = found["value"][first].tolist()
-        return [Strata(counts[a:b], values[a:b]) for a, b in pairwise(ends)]
-
-    def holders(self, contrasts: Sequence[Contrast]) -> Table:
-        """(contrast, basket, sides, inside) for the baskets that hold any item of a contrast."""
-        if self._held is None or self._held[0] != contrasts:
-            members = []
-            for number, (left, right) in enumerate(contrasts):
-                inside = self.sizes.inside(left + right)
-                members += [
-                    (number, item, int(item in left), int(item in right), int(item in inside))
-                    for item in sorted(inside.union(left, right))
-                ]
-            holders = self.engine.make(
-                "mining/evidence:holders",
-                lines=self.lines,
-                members=self.engine.put(_MEMBER_COLUMNS, members),
-                contrasts=self._side_sizes(contrasts),
-            )
-            self._held = contrasts, holders
-        return self._held[1]
-
-    def _side_sizes(self, contrasts: Sequence[Contrast]) -> Table:
-        sizes = [(n, len(left), len(right)) for n, (left, right) in enumerate(contrasts)]
-        return self.engine.put(_SIZE_COLUMNS, sizes)
-
-
-def with_evidence(facts: Facts, sizes: Sizes, rules: Table) -> Table:
-    """Rules that have `antecedent_keys` and `consequent_keys`, with a column `evidence`."""
-    local, rules = rules.engine, rules.store()
-    sides = local.rows("mining/evidence:sides", rules=rules)
-    # A rule and its reverse have the same evidence.
-    contrasts = [(tuple(min(pair)), tuple(max(pair))) for pair in sides]
-    counter = Counter.of(facts, sizes)
-    found = local.put(
-        {"antecedent_keys": "INTEGER[]", "consequent_keys": "INTEGER[]", "evidence": "DOUBLE"},
-        [
-            (*pair, one.evidence[0])
-            for pair, one in zip(sides, counter.whole(contrasts), strict=True)
-        ],
-    )
-    return local.view("mining/evidence:with_evidence", rules=rules, found=found)

@@ -33,7 +33,10 @@ class Facts:
 
     def stored(self) -> Table:
         """`table`, for a caller who reads all of it."""
-        return distinct(self.with_repeats) if self.with_repeats else self.table
+        if self.with_repeats and "stored" not in self.mined:
+            self.mined["stored"] = distinct(self.with_repeats)
+        table: Table = self.mined.get("stored", self.table)
+        return table
 
 
 @dataclass(frozen=True)

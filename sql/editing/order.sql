@@ -54,6 +54,12 @@ WITH signs AS (
 steps AS (SELECT list(sign ORDER BY way) AS signs FROM signs WHERE sign IS NOT NULL GROUP BY basket, place)
 SELECT signs, count(*) AS steps FROM steps GROUP BY signs
 
+-- name: spread
+-- The rows of every so many baskets, and of the edited ones.
+SELECT * FROM $located AS located WHERE basket % $stride = 0
+UNION ALL
+SELECT row, basket, cells FROM $edited AS edited WHERE basket % $stride <> 0
+
 -- name: neighbours
 -- For two items that stand next to each other, how often the one with the lower key comes first,
 -- and how often second.

@@ -17,7 +17,7 @@ from ppdm_sql.hiding.erasing.shortlist import Shortlist
 from ppdm_sql.hiding.erasing.task import Task
 from ppdm_sql.hiding.erasing.transfers import Deletion, Exchange, Move
 from ppdm_sql.hiding.erasing.watching import watch
-from ppdm_sql.mining import evidence
+from ppdm_sql.mining import strata
 from ppdm_sql.mining.counts import Keys, count_itemsets
 from ppdm_sql.model.errors import PolicyError
 from ppdm_sql.model.feedback import counted
@@ -45,7 +45,7 @@ def erase(task: Task) -> Edits:
 def _need(one: Counted) -> float:
     if one.constraint.is_linear:
         return one.need
-    return max(float(strata.excess.clip(0).sum()) for strata in one.strata)
+    return max(float(counts.excess.clip(0).sum()) for counts in one.strata)
 
 
 class _Plan:
@@ -163,7 +163,7 @@ class _Plan:
         """Whether all baskets have one length, which a plain move would break."""
         return (
             bool(self._columns)
-            or evidence.Counter.of(self.task.draft.facts, self.task.sizes).has_one_length
+            or strata.Counter.of(self.task.draft.facts, self.task.sizes).has_one_length
         )
 
     def _moves(self, victim: int, watched: Watched) -> Iterator[Move]:

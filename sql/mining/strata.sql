@@ -72,6 +72,34 @@ SELECT contrast, value, sides, others, CAST(sum(baskets) AS BIGINT) AS baskets
 FROM parts
 GROUP BY contrast, value, sides, others
 
+-- name: strata_by_masks (portable)
+-- The same among all baskets, where the contrasts' items fit one word.
+WITH masks AS (
+    SELECT lines.basket, bit_or(marks.mark) AS mask
+    FROM $lines AS lines
+    JOIN $marks AS marks ON marks.item = lines.item
+    GROUP BY lines.basket
+),
+kinds AS (
+    SELECT coalesce(masks.mask, 0) AS mask, sizes.size, count(*) AS baskets
+    FROM $sizes AS sizes
+    LEFT JOIN masks ON masks.basket = sizes.basket
+    GROUP BY 1, 2
+),
+held AS (
+    SELECT
+        contrasts.contrast,
+        CASE WHEN (mask & on_left) = on_left THEN 1 ELSE 0 END
+            + CASE WHEN (mask & on_right) = on_right THEN 2 ELSE 0 END AS sides,
+        kinds.size - bit_count(mask & inside) AS others,
+        kinds.baskets
+    FROM kinds
+    CROSS JOIN $contrasts AS contrasts
+)
+SELECT contrast, '' AS value, sides, others, CAST(sum(baskets) AS BIGINT) AS baskets
+FROM held
+GROUP BY contrast, sides, others
+
 -- name: numbered
 -- The strata in order, with each contrast's slices numbered from 0 throughout.
 SELECT dense_rank() OVER (ORDER BY contrast, value) - 1 AS place, *
