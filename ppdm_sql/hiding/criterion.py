@@ -15,10 +15,10 @@ from ppdm_sql.hiding.methods import find_method
 from ppdm_sql.hiding.populations import WHOLE_FILE, Population, Supplier
 from ppdm_sql.hiding.problem.task import Problem
 from ppdm_sql.hiding.report import pattern_entries, view_entries
-from ppdm_sql.hiding.request import Request
+from ppdm_sql.hiding.request import Request, refuse_too_many
 from ppdm_sql.mining.counts import Keys
 from ppdm_sql.mining.evidence import EVIDENT, Sizes
-from ppdm_sql.model.errors import InputError, PolicyError
+from ppdm_sql.model.errors import PolicyError
 from ppdm_sql.model.feedback import progress
 from ppdm_sql.model.findings import Finding
 from ppdm_sql.model.layouts import Layout
@@ -29,7 +29,6 @@ from ppdm_sql.store.vocabulary import Vocabulary
 
 _MOST_PASSES = 200
 _MOST_ERASURES = 20
-_MOST_ERASED = 2_000
 
 
 class Hiding:
@@ -104,11 +103,7 @@ class Hiding:
         """Plan all populations together. Without edits, the very same draft."""
         if not (erased := self._erased()):
             return draft
-        if len(erased) > _MOST_ERASED:
-            raise InputError(
-                f"{len(erased):,} patterns are sensitive, and at most {_MOST_ERASED:,} can be "
-                "erased at once. Raise the thresholds, or use --depth thresholds."
-            )
+        refuse_too_many(len(erased))
         layout, vocabulary = draft.base.rows.schema.layout, draft.base.vocabulary
         locked = self.request.locked(vocabulary)
         secrets = [

@@ -1,7 +1,7 @@
 """What must be hidden, read from the options and checked against the data's items."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -32,6 +32,7 @@ from ppdm_sql.store.star import Facts
 from ppdm_sql.store.vocabulary import Vocabulary
 
 _MARGIN_STEPS = 1000
+_MOST_PICKED, _MOST_ERASED = 10_000, 2_000
 
 
 @dataclass(frozen=True)
@@ -158,7 +159,7 @@ class Request:
         if self.where and re.search(r"(?i)\bevidence\b", self.where):
             measured = with_evidence(facts, Sizes.of(vocabulary, layout), measured)
         try:
-            picked = local.rows(
+            picked = local.make(
                 "hiding/request:select_rules",
                 rules=measured,
                 everything=self.everything,
@@ -170,7 +171,28 @@ class Request:
                 f"--hide-where cannot be evaluated: {str(fault).splitlines()[0]} It may use "
                 "the columns of the rules view, except dataset and the thresholds."
             ) from None
-        return [Pattern(tuple(left), tuple(right)) for left, right in picked]
+        # Longer rules mostly go with the shorter ones, and those that stay are picked next time.
+        # A condition may not pick them again, so all of its rules are listed.
+        most = _MOST_PICKED if self.depth == THRESHOLDS else _MOST_ERASED
+        listed = local.view(
+            "hiding/request:picked", rules=picked, shortest=picked.count() > most and not self.where
+        )
+        if self.depth != THRESHOLDS:
+            refuse_too_many(listed.count())
+        return [Pattern(tuple(left), tuple(right)) for left, right in listed.rows()]
+
+    def covered(self, vocabulary: Vocabulary) -> Collection[int]:
+        """The items all of whose rules are sensitive."""
+        every = range(1, len(vocabulary.labels) + 1)
+        return every if self.everything else keys_of(self.items, vocabulary)
+
+
+def refuse_too_many(erased: int) -> None:
+    if erased > _MOST_ERASED:
+        raise InputError(
+            f"{erased:,} patterns are sensitive, and at most {_MOST_ERASED:,} can be erased at "
+            "once. Raise the thresholds, or use --depth thresholds."
+        )
 
 
 def _not_for(method: Method, option: str, takes: Callable[[Method], bool]) -> InputError:

@@ -35,6 +35,8 @@ class SideEffects:
     sensitive: Collection[tuple[Keys, Keys]]
     """(antecedent, all items) of each sensitive pattern; an itemset has no antecedent."""
     vocabulary: Vocabulary
+    covered: Collection[int] = ()
+    """Every rule that holds one of these items is sensitive too."""
 
     @cached_property
     def itemset_fates(self) -> Table:
@@ -57,6 +59,7 @@ class SideEffects:
             before=self.before.rules,
             after=self.after.rules,
             itemsets=self.itemset_fates,
+            covered=self.before.itemsets.local.put({"item": "INTEGER"}, zip(self.covered)),
             sensitive=self._sensitive,
         )
 

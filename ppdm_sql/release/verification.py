@@ -171,6 +171,7 @@ def _side_effects(
         Mined.of(after, thresholds, frequency.max_rules),
         criteria.hiding.sensitive(released.vocabulary) if criteria.hiding else (),
         released.vocabulary,
+        criteria.hiding.request.covered(released.vocabulary) if criteria.hiding else (),
     )
 
 

@@ -8,9 +8,15 @@ WITH worded AS (
         rule_text(antecedent, consequent) AS rule
     FROM $rules AS rules
 )
-SELECT antecedent, consequent
+SELECT antecedent, consequent, len(antecedent) + len(consequent) AS size
 FROM worded
 WHERE $everything
     OR list_has_any(antecedent_keys || consequent_keys, CAST($items AS INTEGER[]))
     OR $condition
+
+-- name: picked
+-- The picked rules, or only the shortest of them.
+SELECT antecedent, consequent
+FROM $rules AS rules
+WHERE NOT $shortest OR size = (SELECT min(size) FROM $rules AS rules)
 ORDER BY antecedent, consequent

@@ -45,6 +45,9 @@ matched AS (
     UNION ALL
     SELECT *, true FROM released ANTI JOIN original USING (whole, side)
 ),
+covered AS (
+    SELECT id FROM (SELECT id, unnest(items) AS item FROM shared) AS members SEMI JOIN $covered AS listed USING (item)
+),
 named AS (
     SELECT whole.id AS whole, side.id AS side
     FROM $sensitive AS sensitive
@@ -58,7 +61,7 @@ SELECT
     matched.count / antecedent_count AS confidence,
     CASE
         WHEN is_new THEN 'ghost'
-        WHEN whole.unavoidable OR named.whole IS NOT NULL THEN 'hidden'
+        WHEN whole.unavoidable OR named.whole IS NOT NULL OR whole.id IN (FROM covered) THEN 'hidden'
         ELSE 'lost'
     END AS fate
 FROM matched

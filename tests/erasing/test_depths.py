@@ -7,6 +7,7 @@ import pytest
 from erasing.planted import ITEMS, baskets_of, shop, totals
 
 from ppdm_sql import PolicyError
+from ppdm_sql.hiding import request
 from ppdm_sql.release.summary import describe
 
 THRESHOLDS = {"min_support": "8%", "min_confidence": "30%"}
@@ -77,3 +78,16 @@ def test_the_same_request_gives_the_same_release(workspace):
     baskets = shop(0, ["i0 => i1"])
     first, second = (released(workspace, baskets, hide="i0 => i1")[1] for _ in range(2))
     assert first == second != list(map(set, baskets))
+
+
+@pytest.mark.parametrize("depth", ["full", "thresholds"])
+def test_of_very_many_rules_the_shortest_go_first_and_none_is_left(workspace, monkeypatch, depth):
+    monkeypatch.setattr(request, "_MOST_PICKED", 50)
+    monkeypatch.setattr(request, "_MOST_ERASED", 50)
+    baskets = [[*b, *"abcde"] if n % 2 else b for n, b in enumerate(shop(0, [], 120))]
+    options = {"min_support": "30%", "min_confidence": "50%", "depth": depth}
+    release, after = released(workspace, baskets, hide_item="a", **options)
+    before, left = (oracle.strong(oracle.frequent(x, "3/10"), "1/2") for x in (baskets, after))
+    harmless = {rule for rule in before if "a" not in rule[0] | rule[1]}
+    assert len(release.patterns) < 50 < len(before - harmless)
+    assert not any("a" in x | y for x, y in left) and release.lost_rules == len(harmless - left)

@@ -20,14 +20,15 @@ def shuffled(baskets, seed):
 
 
 def test_it_centres_near_zero_on_shuffled_data_where_lift_does_not(workspace):
-    chance, items = random.Random(0), [*ITEMS, *(f"rare{n}" for n in range(200))]
-    weights = [12] * len(ITEMS) + [1] * 200
+    chance, items = random.Random(0), [*ITEMS, *(f"rare{n}" for n in range(300))]
+    weights = [4] * len(ITEMS) + [1] * 300
     sizes = [1 + int(chance.expovariate(1 / 7)) for _ in range(2000)]
     drawn = [set(chance.choices(items, weights, k=size)) for size in sizes]
     baskets = shuffled(list(map(sorted, drawn)), 0)
     assert totals(baskets) == totals(drawn)
     data = workspace.load(baskets, name="data")
-    rules = data.rules(min_support="4%", min_confidence=0.01, max_length=2, measures="evidence")
+    rules = data.rules(min_count=8, min_confidence=0.01, max_length=2, measures="evidence")
+    rules = rules[(rules.antecedent + rules.consequent).map(set(ITEMS).issuperset)]
     assert len(rules) > 100 and fmean(rules["lift"]) > 1.3
     assert abs(fmean(rules["evidence"])) < 0.5 and 0.7 < pstdev(rules["evidence"]) < 1.3
 
