@@ -6,6 +6,7 @@ highest leaf of a class are then enough to price it and to name it.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from ppdm_sql.tables.arrays import Floats, Ints, bounds, distinct, firsts, pairs
 from ppdm_sql.tables.census import Labels
 
 ANY = "*"
-_FEW_LEAVES = 10_000
+_FEW_LEAVES, _TABULATED_LEAVES = 10_000, 500
 
 Path = tuple[str | None, ...]
 
@@ -71,6 +72,13 @@ class Hierarchy:
 
     def cover(self, low: Ints, high: Ints) -> Ints:
         """How many values that node covers."""
+        if self.size <= _TABULATED_LEAVES:
+            return np.asarray(self._covers[low, high])
+        return np.asarray(self.under[self.height(low, high), low])
+
+    @cached_property
+    def _covers(self) -> Ints:
+        low, high = np.indices((self.size, self.size))
         return np.asarray(self.under[self.height(low, high), low])
 
     def labels(self, classes: Ints, leaves: Ints) -> Labels:
