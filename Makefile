@@ -8,12 +8,12 @@ demo: .venv/.with-
 	@PATH="$(BIN):$$PATH" bash fixtures/demo.sh
 
 test: .venv/.with-dev
-	$(PYTEST) -m "not slow"
+	$(PYTEST) -m "not slow and not servers"
 
 test-all: .venv/.with-dev,postgres,spark
 	sh .ci/servers
 	sh .ci/browser
-	PPDM_ALL_ENGINES=1 $(PYTEST)
+	PPDM_ALL_ENGINES=1 $(PYTEST) -m "$(ONLY)"
 
 lint: .venv/.with-dev
 	$(BIN)/ruff check

@@ -20,7 +20,12 @@ PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
 
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=lambda p: p.name
+    "page",
+    [
+        pytest.param(page, id=page.name, marks=[] if page == PAGES[0] else pytest.mark.slow)
+        for page in PAGES
+        if BLOCK.search(page.read_text())
+    ],
 )
 def test_the_examples_run(page, folder, monkeypatch):
     monkeypatch.setenv("PATH", PATH)

@@ -11,7 +11,7 @@ from ppdm_sql.evaluate.report import plots
 from ppdm_sql.evaluate.report.evidence import Evidence
 from ppdm_sql.mining.evidence import EVIDENT
 from ppdm_sql.model.labels import fold
-from ppdm_sql.model.layouts import TABLE
+from ppdm_sql.model.layouts import LAYOUTS
 from ppdm_sql.model.options import Anonymity, flag
 from ppdm_sql.release.summary import amount, edited_lines, percent, units
 from ppdm_sql.store.releases import ReleaseRecord
@@ -59,7 +59,7 @@ def _released_columns(record: ReleaseRecord) -> dict[str, str]:
     noise = record.summary.get("noise") or ()
     roles = {
         "the basket's id": sheet["basket"],
-        "items": sheet["items"] if record.summary.get("layout") != TABLE.name else (),
+        "items": () if LAYOUTS[sheet["layout"]].one_value_per_column else sheet["items"],
         "pseudonyms": record.policy.get("pseudonymize", ()),
         "quasi-identifier": options.quasi,
         "sensitive": options.sensitive,

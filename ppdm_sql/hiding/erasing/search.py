@@ -56,10 +56,13 @@ class Search:
         # One more row, which is never over, stands for the baskets outside a limit's slices.
         self._wished = np.repeat([limit.worth for limit in limits] + [0], [*sizes, 1])
 
-    # The products are small. More threads would only wait, and could round differently.
-    @threadpool_limits.wrap(limits=1, user_api="blas")
     def run(self, transfers: Sequence[Move]) -> list[Limit]:
         """Leave the lines in the best state found, and return the musts that it still breaks."""
+        # The products are small. More threads would only wait, and could round differently.
+        with threadpool_limits(1, "blas"):
+            return self._run(transfers)
+
+    def _run(self, transfers: Sequence[Move]) -> list[Limit]:
         self._recount(range(len(self.limits)))
         self._room = np.zeros(len(self._wished))
         """By row: how much further inside its limit the search aims, since it kept straying out."""
@@ -180,7 +183,8 @@ class Search:
         return np.concatenate([*(reading.over for reading in self._readings), [0]]) + self._room
 
     def _prices(self, over: Floats) -> Floats:
-        return np.clip(self._price + self._stiffness * over, 0, self._worth)
+        prices: Floats = np.clip(self._price + self._stiffness * over, 0, self._worth)
+        return prices
 
     def _is_broken(self) -> Flags:
         return np.concatenate([*(reading.is_broken for reading in self._readings), [False]])

@@ -21,7 +21,8 @@ class Hits:
         self._moves[:-1][is_bystander] = self._words[is_bystander]
         sizes = np.bitwise_count(self._moves).astype(np.int64)
         self._first_move = sizes.cumsum().reshape(sizes.shape) - sizes
-        self._victims = np.sort(np.where(sizes.any(axis=1)[self._members], self._members, -1))
+        is_victim = sizes.sum(axis=1) > 0
+        self._victims = np.sort(np.where(is_victim[self._members], self._members, -1))
 
     def moves(self) -> Columns:
         """(item, block, word): the groups that an item may be taken from. A set bit is a move."""
