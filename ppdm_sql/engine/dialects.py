@@ -66,6 +66,7 @@ class Dialect(ABC):
             return self._written(self.spellings[key], *_arguments(node))
 
         tree = sqlglot.parse_one(query.text, dialect=_AsWritten)
+        _name_ctes_apart(tree)
         tree = _rewritten(tree, lambda node: _named_idiom(node, query.values))
         return self.text(_rewritten(tree, spell)), bound
 
@@ -200,6 +201,22 @@ class SparkDialect(Dialect):
 
 def _call(function: str, *arguments: exp.Expr) -> exp.Expr:
     return exp.Anonymous(this=function, expressions=list(arguments))
+
+
+def _name_ctes_apart(tree: exp.Expr) -> None:
+    """Nested steps may have CTEs of one name, and for Spark sqlglot lifts them all to the top."""
+    ctes = list(tree.find_all(exp.CTE))
+    names = [cte.alias for cte in ctes]
+    # The innermost go first, since they hide the outer ones.
+    for number, cte in reversed(list(enumerate(ctes))):
+        name, query = cte.alias, cte.parent and cte.parent.parent
+        if query and names.count(name) > 1:
+            for table in query.find_all(exp.Table):
+                if table.name == name:
+                    table.set("this", exp.to_identifier(f"{name}_{number}"))
+                    if not table.alias:
+                        table.set("alias", exp.TableAlias(this=exp.to_identifier(name)))
+            cte.args["alias"].set("this", exp.to_identifier(f"{name}_{number}"))
 
 
 def _rewritten(tree: exp.Expr, rewrite: Callable[[exp.Expr], exp.Expr]) -> exp.Expr:

@@ -1,5 +1,6 @@
 """What reaches the client and its workspace, and what Spark plans for the fact table."""
 
+import os
 import subprocess
 import sys
 
@@ -182,7 +183,8 @@ with ppdm_sql.Workspace(":memory:") as workspace:
         sales.release(**{policy}, into="partner")
     sales.release(**{policy}, into="./partner")
 """
-    subprocess.run([sys.executable, "-c", program], check=True, timeout=900)
+    quick = {**os.environ, "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1"}
+    subprocess.run([sys.executable, "-c", program], check=True, timeout=900, env=quick)
     ppdm("release", source, *HIDE, "--layout", "long", "--out", "expected.parquet")
     assert sorted(local.rows("partner/*.parquet")) == sorted(local.rows("expected.parquet"))
     ppdm("restore", *spark.data("./partner"), "--key", "k", "--into", "./again")

@@ -2,6 +2,7 @@
 
 import re
 
+import duckdb
 import pytest
 import sqlglot
 from sqlglot import exp
@@ -50,3 +51,10 @@ def test_every_portable_block_translates(dialect):
 )
 def test_what_only_duckdb_has_is_noticed(text):
     assert faults(text, PostgresDialect())
+
+
+def test_nested_steps_may_have_ctes_of_one_name():
+    inner = "WITH keyed AS (SELECT 1 AS n) SELECT keyed.n + 10 AS n FROM keyed"
+    outer = f"WITH keyed AS (SELECT n * 2 AS n FROM ({inner}) AS x) SELECT n FROM keyed AS k"
+    translated, _ = SparkDialect().translate(Sql(outer))
+    assert duckdb.sql(translated.replace("`", '"')).fetchall() == [(22,)]
