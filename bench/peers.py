@@ -5,6 +5,7 @@ A job that is timed from inside prints its seconds as the last line.
 
 import gzip
 import math
+import random
 import sys
 import time
 from pathlib import Path
@@ -68,7 +69,7 @@ def ppdm_rules(path: str, support: str, confidence: str) -> None:
     print(len(rules), time.perf_counter() - start, sep="\n")
 
 
-def ppdm_release(path: str, hide_file: str, support: str, confidence: str) -> None:
+def ppdm_release(path: str, hide_file: str, support: str, confidence: str, depth: str) -> None:
     from ppdm_sql import Workspace
 
     long = frame(path)
@@ -76,13 +77,68 @@ def ppdm_release(path: str, hide_file: str, support: str, confidence: str) -> No
     with Workspace() as workspace:
         data = workspace.load(long, basket="basket", item="item")
         options = {"min_support": support, "min_confidence": confidence, "margin": 0}
-        data.release(hide_file=hide_file, **options).to_frame()
+        data.release(hide_file=hide_file, depth=depth, **options).to_frame()
     print(time.perf_counter() - start)
 
 
 def long_copy(path: str, out: str) -> None:
     long = frame(path)
     long.to_parquet(out) if out.endswith(".parquet") else long.to_csv(out, index=False)
+
+
+def block(out: str, baskets: str, items: str, percent: str) -> None:
+    """Random baskets, of which so many in a hundred also hold the same first items."""
+    chance, shared = random.Random(1), range(1, int(items) + 1)
+    with Path(out).open("w") as file:
+        for number in range(int(baskets)):
+            own = sorted(chance.sample(range(20, 200), 4))
+            print(*(shared if number % 100 < int(percent) else ()), *own, file=file)
+
+
+def amounts(out: str) -> None:
+    """A million rows of four skewed amounts that go together."""
+    import numpy as np
+
+    chance = np.random.default_rng(1)
+    logs = 0.6 * chance.normal(size=(10**6, 1)) + 0.5 * chance.normal(size=(10**6, 4))
+    np.savetxt(
+        out, np.exp(logs) * [30000, 5000, 900, 200], "%d", ",", header="a,b,c,d", comments=""
+    )
+
+
+def supplier_files(shared: str, out: str) -> None:
+    """The Complete Journey: its year, two months, two dimensions and the secrets for each."""
+    import duckdb
+
+    sys.path.append(shared)
+    import supplier
+
+    supplier.prepare(folder := Path(out))
+    products = duckdb.read_parquet(str(folder / "products.parquet"))
+    products.write_parquet(str(folder / "range.parquet"))
+    categories = products.select(
+        "product_id, regexp_replace(range, '^\\S+ ', '') AS product_category"
+    )
+    categories.write_parquet(str(folder / "product_category.parquet"))
+    sales = duckdb.read_parquet(str(folder / "sales.parquet"))
+    for month, weeks in ("january", "1 AND 5"), ("february", "6 AND 9"):
+        sales.filter(f"week BETWEEN {weeks}").write_parquet(str(folder / f"{month}.parquet"))
+    (folder / "range.txt").write_text(Path(shared, "strong/supplier.txt").read_text())
+    pairs = (
+        ("SOUP", "CRACKERS/MISC BKD FD"),
+        ("DRY NOODLES/PASTA", "PASTA SAUCE"),
+        ("COLD CEREAL", "FLUID MILK PRODUCTS"),
+    )
+    rules = (f"product_category={a} => product_category={b}\n" for a, b in pairs)
+    (folder / "product_category.txt").write_text("".join(rules))
+
+
+def supplier_fhsar(shared: str, folder: str, jar: str) -> None:
+    sys.path.append(shared)
+    import supplier
+
+    pairs = supplier.read_pairs(Path(folder, "range.txt"))
+    print(supplier.time_fhsar(Path(folder), pairs, Path(jar)))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from heapq import heapify, heappop, heappush
-from math import ceil
 from typing import NamedTuple
 
 from ppdm_sql.engine import Table
@@ -21,7 +20,7 @@ SPELLED_KINDS = ("number", "text", "folded")
 
 # Data counts as sorted if at most one step in so many goes the other way. By chance, half do.
 _STEPS_PER_FALL = 10
-_MOST_LINES = 1_000_000
+_MOST_LINES, _SAMPLED_LINES = 1_000_000, 250_000
 
 
 class Way(NamedTuple):
@@ -102,7 +101,7 @@ def within_baskets(star: Star, sample: Table, edited: Table, line_columns: Seque
     if not local.value("editing/order:is_consistent", pairs=pairs, steps=_STEPS_PER_FALL):
         return order
     # A line out of place against any other basket would show, so all are read, up to a limit.
-    stride = ceil(star.facts.table.count() / _MOST_LINES)
+    stride = 1 if (lines := star.facts.table.count()) <= _MOST_LINES else lines // _SAMPLED_LINES
     read = local.view("editing/order:spread", located=star.located, stride=stride, edited=edited)
     pairs = local.view("editing/order:neighbours", entries=entries_of(star, read))
     ranked = _catalogue(local.rows("editing/order:precedences", pairs=pairs))

@@ -67,13 +67,12 @@ class Search:
         self._room = np.zeros(len(self._wished))
         """By row: how much further inside its limit the search aims, since it kept straying out."""
         over = self._over()
-        self._most = _LEAST_OFFERS + int(2 * over.max())
         usual = max([1, *(self._usual_harm(transfer) for transfer in transfers[:_SAMPLED])])
         self._worth = np.minimum(self._wished * usual, _DEAREST)
         self._price = np.zeros_like(over)
         self._stiffness = _FIRST_PRICE * usual / np.maximum(np.abs(over) / 4, 2)
         work = sum(
-            len(one.affected.rules.whole) + _WORK_PER_OFFER * self._most for one in transfers
+            len(one.affected.rules.whole) + _WORK_PER_OFFER * _offers(over) for one in transfers
         )
         rounds = min(max(_WORK // max(work, 1), _FEWEST_ROUNDS), _MOST_ROUNDS)
         best, kept, fruitless = self._score(), self._snapshot(), 0
@@ -82,7 +81,7 @@ class Search:
             done = min(1, (turn - 1) / (rounds - 1))
             smoothing = _FIRST_SMOOTHING * (_LAST_SMOOTHING / _FIRST_SMOOTHING) ** done
             for transfer in transfers:
-                self._visit(transfer, smoothing)
+                self._visit(transfer, smoothing, only_repairs=turn > rounds)
             self._recount(range(len(self.limits)))
             score = self._score()
             fruitless = 0 if score.missing < 0.95 * best.missing else fruitless + 1
@@ -104,14 +103,17 @@ class Search:
         pairs = zip(self.limits, self._readings, strict=True)
         return [x for x, read in pairs if x.worth == np.inf and read.is_broken.any()]
 
-    def _visit(self, transfer: Move, smoothing: float) -> None:
+    def _visit(self, transfer: Move, smoothing: float, *, only_repairs: bool) -> None:
         numbers = [
             n for n, x in enumerate(self.limits) if transfer.changing[list(x.tracker.items)].any()
         ]
         self._recount(numbers)
         over = self._over()
+        own = np.concatenate([[0], *(over[slice(*self._first_row[n : n + 2])] for n in numbers)])
+        if only_repairs and not any(self._readings[n].is_broken.any() for n in numbers):
+            return
         urgency = partial(self._urgency, transfer, numbers, self._prices(over))
-        offers = transfer.offers(urgency, self._most, self.random)
+        offers = transfer.offers(urgency, _offers(own), self.random)
         if not len(offers.baskets):
             return
         tracked = len(self.lines.tracked)
@@ -198,3 +200,8 @@ class Search:
 
     def _snapshot(self) -> tuple[tuple[Ints, Ints], Ints]:
         return self.lines.snapshot(), self.watched.counts.copy()
+
+
+def _offers(over: Floats) -> int:
+    """How many donors to look at, where limits are over by so much."""
+    return _LEAST_OFFERS + int(2 * over.max())
