@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 from weakref import WeakKeyDictionary
 
 from sqlglot import exp
@@ -44,6 +44,8 @@ class RemoteEngine(Engine):
     """A server that holds the data. Users' tables are only read, and only by `snapshot`."""
 
     dialect: Dialect
+    writes_files: ClassVar[bool] = False
+    """Whether it can write Parquet files and folders itself."""
 
     def __init__(self, local: LocalEngine) -> None:
         super().__init__()

@@ -61,6 +61,7 @@ _LOST_AS_TEXT = re.compile(r'^variant$|[tT]ype":"variant"|"keyType":(?!"string")
 class SparkEngine(RemoteEngine):
     title = "Spark"
     dialect = SparkDialect()
+    writes_files = True
 
     def __init__(self, local: LocalEngine, source: Any) -> None:
         super().__init__(local)

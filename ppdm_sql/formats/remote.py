@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, nullco
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from ppdm_sql.engine import Engine, Sql, Table
 from ppdm_sql.formats.destination import Destination, Staged, check_writable, publish, staging
@@ -173,7 +173,8 @@ def _schema(server: "RemoteEngine", relation: "Relation") -> SourceSchema:
     names = tuple(column.name for column in relation.columns)
     if len(set(names)) < len(names):
         raise InputError("Two columns have the same name. Tell them apart with AS in --query.")
-    style = {f"{server.dialect.name}_types": {c.name: c.own_type for c in relation.columns}}
+    own_types = {column.name: column.own_type for column in relation.columns}
+    style: Any = {f"{server.dialect.name}_types": own_types}
     return SourceSchema(LONG, names, tuple(column.type for column in relation.columns), style=style)
 
 
@@ -208,14 +209,13 @@ def destination(engine: Engine, delivery: Delivery, source_table: str | None) ->
     server, spark = cast("RemoteEngine", engine), cast("SparkEngine", engine)
     into, out, force = delivery.into, delivery.out, delivery.force
     _refuse_secrets(into)
-    is_spark = server.dialect.name == "spark"
-    if into and is_spark and is_path(into):
+    if into and server.writes_files and is_path(into):
         return _folder(spark, into)
     if into:
         name = server.free_name(into, source_table, force)
         preparing = partial(server.preparing, name=name, force=force)
         return _NewTable(server, ".".join(name), preparing)
-    if out and is_spark:
+    if out and server.writes_files:
         _check_beside_source(spark, out, force)
         if spark.session.shares_files and out.suffix.lower() == ".parquet":
             return _ParquetFile(spark, out)
