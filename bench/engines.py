@@ -124,7 +124,7 @@ def release(source, table, task, policy):
     with measured(results, task, spark) as result, loaded(source, table) as (data, folder):
         on_postgres = source.startswith("postgresql:")
         target = {"into": "partner"} if on_postgres else {"out": folder / "partner.parquet"}
-        made = data.release(margin=0, force=True, **policy, **target)
+        made = data.release(margin=0, depth="thresholds", force=True, **policy, **target)
         result["found"] = made.summary["items_removed"]
     return results
 

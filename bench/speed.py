@@ -67,9 +67,9 @@ def mining(source: str, support: str, needs: tuple[str, ...] = ()) -> tuple[Job,
 def supplier(attribute: str, more: str, label: str = "ppdm", sales: str = "sales") -> Job:
     """A grocer's year of sales, with the products' ranges or categories from a dimension."""
     command = (
-        f"ppdm release $M/{sales}.parquet --basket basket_id --item product_id --out {sales}.parquet"
+        f"ppdm release $M/{sales}.parquet --basket basket_id --item product_id"
         f" --dimension $M/{attribute}.parquet --with {attribute} --hide-file $M/{attribute}.txt"
-        " --min-support 0.002 --min-confidence 0.15"
+        f" --min-support 0.002 --min-confidence 0.15 --out {sales}.parquet"
         f" --keep store_id,week,household_id,quantity,sales_value --name {sales}-out {more}"
     )
     return Job(label, command, needs=("sales.parquet",))

@@ -19,8 +19,7 @@ def holders(facts: Facts, itemsets: Sequence[Keys]) -> Table:
     )
     known, bitmaps = facts.mined.get("bitmaps", (set(), None))
     if bitmaps is None or not known.issuperset(chain(*itemsets)):
-        lines = facts.mined.get("stored") or facts.with_repeats or facts.table
-        bitmaps = engine.make("mining/itemsets:item_bitmaps", lines=lines, items=members)
+        bitmaps = engine.make("mining/itemsets:item_bitmaps", lines=facts.stored(), items=members)
         facts.mined["bitmaps"] = set(chain(*itemsets)), bitmaps
     return engine.view("mining/counts:holders", members=members, bitmaps=bitmaps)
 

@@ -38,14 +38,16 @@ def losses(star: Star, source: Rows, overlay: Table, columns: Collection[str]) -
         totals = engine.compose("release/losses:with_amount", totals=totals, number=number)
     replaced = engine.make("editing/overlay:replaced_rows", rows=rows.table, overlay=overlay)
     written = overlay.engine.view("editing/overlay:written_rows", overlay=overlay)
-    sums = [
-        _sums(rows.holding(table), attributes, totals)
-        for table in (rows.table, replaced, engine.take(written))
-    ]
-    edited = engine.union([one for side in sums[1:] for one in side])
+    sums = [_sums(rows.holding(t), attributes, totals) for t in (replaced, engine.take(written))]
+    edited = engine.union([one for side in sums for one in side])
     touched = engine.make("release/losses:touched", spellings=star.spellings, sums=edited)
     places = engine.put({"place": "INTEGER"}, zip(range(_LINES, _LINES + len(amounts) + 1)))
-    before, old, new = (_totals(side, star.spellings, touched, places) for side in sums)
+    old, new = (_totals(side, star.spellings, touched, places) for side in sums)
+    if is_long:
+        before = _totals(_sums(rows, attributes, totals), star.spellings, touched, places)
+    else:
+        counts = engine.rows("mining/itemsets:item_counts", lines=star.facts.table, min_count=1)
+        before = {(item, _LINES): max(n, old.get((item, _LINES), 0)) for item, n in counts}
     changes = {
         key: round(new.get(key, 0) - old.get(key, 0), 6)
         for key in sorted(old.keys() | new.keys())

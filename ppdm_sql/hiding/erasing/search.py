@@ -21,8 +21,8 @@ from ppdm_sql.hiding.erasing.transfers import Move
 from ppdm_sql.mining.evidence import Floats, Ints
 from ppdm_sql.model.feedback import progress
 
-_FEE = 0.04
-"""What an edited line costs, in broken patterns."""
+# What an edited line costs, in broken patterns, and as a share of what a typical edit breaks.
+_FEE, _FEE_IN_DENSE_DATA = 0.04, 0.35
 _FIRST_SMOOTHING, _LAST_SMOOTHING = 0.5, 0.05
 _FIRST_PRICE = 0.1
 _DEAREST = 1e9
@@ -68,6 +68,7 @@ class Search:
         """By row: how much further inside its limit the search aims, since it kept straying out."""
         over = self._over()
         usual = max([1, *(self._usual_harm(transfer) for transfer in transfers[:_SAMPLED])])
+        self._fee = _FEE + _FEE_IN_DENSE_DATA * (usual - 1)
         self._worth = np.minimum(self._wished * usual, _DEAREST)
         self._price = np.zeros_like(over)
         self._stiffness = _FIRST_PRICE * usual / np.maximum(np.abs(over) / 4, 2)
@@ -127,7 +128,7 @@ class Search:
             model = Model(
                 effects,
                 *transfer.affected.prices(counts, smoothing),
-                _FEE * offers.edits,
+                self._fee * offers.edits,
                 rows,
                 slopes,
                 self._price + self._stiffness * over,
@@ -196,7 +197,7 @@ class Search:
         is_must = self._wished == np.inf
         wishes = over[~is_must] @ self._worth[~is_must]
         edited = self.lines.edited()
-        return Score(float(over[is_must].sum()), self.watched.harm() + wishes + _FEE * edited)
+        return Score(float(over[is_must].sum()), self.watched.harm() + wishes + self._fee * edited)
 
     def _snapshot(self) -> tuple[tuple[Ints, Ints], Ints]:
         return self.lines.snapshot(), self.watched.counts.copy()
