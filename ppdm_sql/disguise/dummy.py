@@ -135,7 +135,7 @@ def check(section: Section, released: Star, patterns: Sequence[Pattern]) -> Find
     decoys = sum(count for _, item, count in dummies if item is None)
     note = (
         f"{counted(len(dummies), 'dummy item')} stand for {counted(swaps, 'swap')} and "
-        f"{counted(decoys, 'decoy')}. None is in {counted(limit, 'basket')}."
+        f"{counted(decoys, 'decoy')}. Each is in fewer than {counted(limit, 'basket')}."
     )
     if decoys < swaps:
         note += " Too few baskets were untouched to give every swap a decoy."

@@ -49,9 +49,7 @@ class Totals:
             f"{was:,}."
             for cell, item, was, now in changed
         )
-        note = (
-            f"Each item's lines are verified to be as many in every {' and '.join(self.columns)}."
-        )
+        note = f"Within each {' and '.join(self.columns)}, every item keeps its total."
         return Finding(faults, {"totals_by": list(self.columns)}, () if faults else (note,))
 
     def _cells_of(self, star: Star) -> Table:

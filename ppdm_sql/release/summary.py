@@ -107,10 +107,13 @@ def _verdict(summary: Summary) -> Iterator[str]:
         exposed, depth = f"{summary['exposed']:,} of {total}", summary.get("depth")
         if earlier := summary.get("given_away"):
             yield f"Earlier releases gave away {len(earlier):,} of {total}. In what is new:"
+        # A gap can be told from chance too, so where there is one the verdict claims less.
+        has_gap = any(_is_gap(pattern["after"]) for pattern in patterns)
+        seen = "can be seen above chance" if has_gap else "can be told from chance"
         if depth == ASSOCIATION:
-            yield f"{exposed} can be told from chance."
+            yield f"{exposed} {seen}."
         else:
-            told = "can be told from chance, or mined" if depth == FULL else "can be mined"
+            told = f"{seen}, or mined" if depth == FULL else "can be mined"
             yield f"{exposed} {told}{_terms(summary)}."
     yield from summary["faults"][:_MOST_PATTERNS]
     if summary.get("out"):
@@ -142,13 +145,13 @@ def _patterns(summary: Summary) -> Iterator[str]:
         yield "To hide a rule's relatives too, hide its items with no arrow: --hide 'a, b'."
 
 
+def _is_gap(measures: Summary | None) -> bool:
+    return bool(measures and (measures.get("evidence") or 0) <= -EVIDENT)
+
+
 def _gaps(patterns: list[Summary]) -> Iterator[str]:
     """A pattern that is now far rarer than chance points at itself too."""
-
-    def is_gap(measures: Summary | None) -> bool:
-        return bool(measures and (measures.get("evidence") or 0) <= -EVIDENT)
-
-    gaps = [p for p in patterns if is_gap(p["after"]) and p["before"] and not is_gap(p["before"])]
+    gaps = [p for p in patterns if _is_gap(p["after"]) and p["before"] and not _is_gap(p["before"])]
     if gaps:
         names = "; ".join(pattern["pattern"] for pattern in gaps[:_MOST_PATTERNS])
         yield f"Now rarer than chance, a gap that a recipient can notice: {names}."
