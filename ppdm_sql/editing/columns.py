@@ -45,3 +45,10 @@ def basket_columns(star: Star) -> tuple[str, ...]:
         )
         _FOUND[table] = tuple(schema.columns[at - 1] for at in positions.column())
     return _FOUND[table]
+
+
+def line_columns(star: Star) -> tuple[str, ...]:
+    """The columns that travel with a moved line, other than its item. Only long tables have any."""
+    schema = star.rows.schema
+    others = schema.basket + schema.items + basket_columns(star)
+    return tuple(c for c in schema.columns if c not in others)

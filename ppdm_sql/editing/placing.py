@@ -7,7 +7,7 @@ release that lays the same move again then puts the line in the same place.
 from math import ceil
 
 from ppdm_sql.editing import order
-from ppdm_sql.editing.columns import basket_columns, sampled_baskets
+from ppdm_sql.editing.columns import line_columns, sampled_baskets
 from ppdm_sql.editing.draft import FIRST_FAKE
 from ppdm_sql.editing.moves import MovedLines
 from ppdm_sql.engine import Table
@@ -39,15 +39,14 @@ def arrivals(moved: MovedLines, written: Table) -> Table:
         lines=moved.lines,
         secret=secret,
     )
-    others = schema.basket + schema.items + basket_columns(base)
-    line_columns = [schema.position(c) for c in schema.columns if c not in others]
-    usual = order.within_baskets(base, sample, moved.rows, line_columns)
+    positions = list(map(schema.position, line_columns(base)))
+    usual = order.within_baskets(base, sample, moved.rows, positions)
     rows = local.union([left, moved.rehomed()]) if schema.layout.row_is_line else left
     if usual.ways:
         ranks = usual.ranks(entries, rows)
     else:
         # Some baskets may be sorted all the same, such as those from a web shop.
-        ranks = order.among(base, [0, *line_columns]).ranks(entries, rows).store()
+        ranks = order.among(base, [0, *positions]).ranks(entries, rows).store()
         ranks = local.view("editing/placing:own_ranks", ranks=ranks)
     places = local.make("editing/placing:places", entries=entries, ranks=ranks)
     if not schema.layout.row_is_line:

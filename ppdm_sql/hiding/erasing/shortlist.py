@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ppdm_sql.editing.draft import Edits
+from ppdm_sql.editing.pairing import like_with_like
 from ppdm_sql.engine import Table
 from ppdm_sql.hiding.constraints import Counted
 from ppdm_sql.hiding.erasing.cells import cells_of
@@ -100,8 +101,10 @@ class Shortlist:
         (item, donor, receiver), (removed, basket) = self.lines.net_edits()
         keys, local = self._keys, self.local
         moves = {"item": item.astype(np.int32), "donor": keys[donor], "receiver": keys[receiver]}
+        moves |= {"cell": self.lines.cell[donor], "turn": np.arange(len(donor))}
         items = {"basket": keys[basket], "item": removed, "present": np.zeros(len(basket), bool)}
-        return Edits(local.put_object(items), moves=local.put_object(moves))
+        paired = like_with_like(self.task.draft.base, local.put_object(moves))
+        return Edits(local.put_object(items), moves=paired)
 
     def cell_name(self, basket: int) -> str:
         return str(
