@@ -150,6 +150,10 @@ class PostgresDialect(Dialect):
             case exp.Transform(expression=exp.Lambda(expressions=[member, place]) as function):
                 spelling = "ARRAY(SELECT {0} FROM unnest({1}) WITH ORDINALITY AS members({2}, {3}))"
                 return self._written(spelling, function.this, node.this, member, place)
+            case exp.Select() if _lists_lines_once(node):
+                # Lines come nearly in order, so a sort is quick, and later joins find a basket's
+                # lines together in the processor's cache.
+                return node.order_by("1", "2")
         return node
 
 
@@ -197,6 +201,15 @@ class SparkDialect(Dialect):
                 by_basket = "SELECT /*+ REPARTITION(basket) */ * FROM ({0})"
                 return self._written(f"SELECT DISTINCT * FROM ({by_basket})", node)
         return node
+
+
+def _lists_lines_once(query: exp.Select) -> bool:
+    stands_alone = not isinstance(query.parent, exp.SetOperation)
+    return (
+        stands_alone
+        and bool(query.args.get("distinct"))
+        and query.named_selects == ["basket", "item"]
+    )
 
 
 def _call(function: str, *arguments: exp.Expr) -> exp.Expr:

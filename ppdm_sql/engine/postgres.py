@@ -46,11 +46,12 @@ _SPELLED_ONCE = re.compile(
 )
 
 # Values are spelled the same whatever the server's defaults. Scratch tables have no index, so a
-# nested loop over them is never the quick way, and compiling a step costs more than it saves.
+# hash join is the quick way, and compiling a step costs more than it saves.
 _SETTINGS = """
 SET standard_conforming_strings = on; SET DateStyle = ISO; SET IntervalStyle = postgres;
 SET TimeZone = 'UTC'; SET extra_float_digits = 1; SET bytea_output = hex;
-SET enable_nestloop = off; SET jit = off; SET default_statistics_target = 20;
+SET enable_nestloop = off; SET enable_mergejoin = off;
+SET jit = off; SET default_statistics_target = 20;
 SELECT set_config(name, '128MB', false) FROM pg_settings
 WHERE name IN ('work_mem', 'temp_buffers') AND source = 'default'
 """
@@ -187,6 +188,7 @@ class PostgresEngine(RemoteEngine):
         with _translated(), self._connection.transaction():
             self._run("SET TRANSACTION READ ONLY")
             self._run("SET LOCAL enable_nestloop TO DEFAULT")
+            self._run("SET LOCAL enable_mergejoin TO DEFAULT")
             self._run_step(query, f"INSERT INTO {table.sql.text} {{}}")
             self.sources.update(oid for (oid,) in self._look_up("engine/postgres:sources"))
         # While a view stands, nobody can alter the columns under it.

@@ -1,4 +1,4 @@
-"""Moved lines, over all three engines."""
+"""Moved lines. `test_erasing` moves them on Spark too."""
 
 import random
 from collections import Counter
@@ -13,6 +13,7 @@ LOAD = ("--basket", "order_id", "--item", "item", "--with", "store", "--keep", "
 MOVE = ("--hide", "tea => jam", "--treatment", "move", "--key", "k")
 
 
+@pytest.mark.parametrize("site", ["local", "postgres"], indirect=True)
 def test_a_line_takes_its_units_along_and_comes_back(ppdm, site):
     chance, held = random.Random(1), [("tea", "jam", "jam"), ("egg", "ham"), ("egg", "oil")]
     lines = [(n, x, f"s{n % 4}", chance.randint(1, 9)) for n in range(30) for x in held[n % 3]]
