@@ -1,6 +1,7 @@
 """The rules of the source tree."""
 
 import ast
+import re
 import tomllib
 from pathlib import Path
 
@@ -30,3 +31,13 @@ def test_every_step_says_what_its_rows_mean():
     assert [
         p.name for p in (ROOT / "sql").rglob("*.sql") if not p.read_text().startswith("-- ")
     ] == []
+
+
+def test_every_block_is_called_by_its_full_name_and_every_name_is_a_block():
+    source = "".join(path.read_text() for path in (ROOT / "ppdm_sql").rglob("*.py"))
+    blocks = {
+        f"{path.relative_to(ROOT / 'sql').with_suffix('').as_posix()}:{name}"
+        for path in (ROOT / "sql").rglob("*.sql")
+        for name in re.findall(r"(?m)^-- name: (\w+)", path.read_text())
+    }
+    assert set(re.findall(r'"((?:\w+/)+\w+:\w+)"', source)) == blocks

@@ -176,9 +176,7 @@ def _options(schema: SourceSchema, dimension: Dimension | None) -> dict[str, Any
 
 def _in_use(local: LocalEngine, dimension: Dimension, rows: Rows) -> Table:
     schema = rows.schema
-    seen = local.rows(
-        "store/star:spellings", mentions=layouts.mentions(rows, layouts.unkeyed(rows))
-    )
+    seen = layouts.spellings(rows).rows()
     used = {fold_label(spelling, schema.case_sensitive) for spelling, *_ in seen}
     prefix = f"{dimension.via}=" if dimension.via else ""
     entries = [

@@ -27,7 +27,7 @@ def test_release_verify_and_restore_beside_the_source(shop, ppdm):
     ppdm("verify", shop, "--table", "partner", *LONG, *HIDE)
     ppdm("verify", *SALES, *HIDE, code=1)
     ppdm("restore", shop, "--table", "partner", "--key", "k", "--into", "again")
-    assert ask(shop, "FROM again") == ask(shop, f"SELECT {KEPT} FROM sales")
+    assert ask(shop, "FROM again") == before
     ppdm("export", "sales-release-1", "--into", "second")
     assert ask(shop, "FROM second") == ask(shop, "FROM partner")
     assert ask(shop, "FROM sales") == before

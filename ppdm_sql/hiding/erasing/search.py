@@ -183,7 +183,8 @@ class Search:
             self._readings[n] = self.limits[n].read()
 
     def _over(self) -> Floats:
-        return np.concatenate([*(reading.over for reading in self._readings), [0]]) + self._room
+        over: Floats = np.concatenate([*(reading.over for reading in self._readings), [0]])
+        return over + self._room
 
     def _prices(self, over: Floats) -> Floats:
         prices: Floats = np.clip(self._price + self._stiffness * over, 0, self._worth)
