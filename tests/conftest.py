@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 import ppdm_sql
 from ppdm_sql.cli import build_app
-from ppdm_sql.store import database
+from ppdm_sql.store import database, instance
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -47,6 +47,14 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.get_closest_marker("servers"):
             item.add_marker(pytest.mark.xdist_group("servers"))
+
+
+@pytest.fixture(autouse=True)
+def one_thread_on_small_data(request, monkeypatch):
+    """The workers keep all cores busy, and more threads would only wait for each other."""
+    if "shared" not in request.fixturenames:
+        given = instance.settings
+        monkeypatch.setattr(instance, "settings", lambda limits: {"threads": 1} | given(limits))
 
 
 @dataclass

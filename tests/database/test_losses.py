@@ -66,6 +66,7 @@ def test_an_item_that_loses_its_one_line_is_not_the_hardest_hit(workspace, sales
     assert release.hardest_hit["item"] == "kind=hot"
 
 
+@pytest.mark.slow
 def test_moved_lines_change_no_amount_and_the_report_can_be_signed(workspace, sales, folder):
     pairs = [(n, item, 1 + n % 3, 1 + n % 7 / 3, 0) for n in range(200, 240) for item in "xxyy"]
     sales = pd.concat([sales, pd.DataFrame(pairs, columns=sales.columns)], ignore_index=True)

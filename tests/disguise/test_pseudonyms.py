@@ -75,6 +75,7 @@ def test_each_type_is_kept_and_restored(workspace, folder):
     assert duckdb.read_parquet("back.parquet").fetchall() == duckdb.from_arrow(source).fetchall()
 
 
+@pytest.mark.slow
 def test_they_last_through_a_series_and_no_further(workspace):
     def sent(frame, name, **options):
         release = workspace.load(frame, name=name, **LONG).release(**WHO, **options)

@@ -74,6 +74,7 @@ def test_items_that_only_meet_by_chance_are_left_alone(workspace):
     assert after == list(map(set, baskets)) and "by chance" in release.unchanged
 
 
+@pytest.mark.slow
 def test_the_same_request_gives_the_same_release(workspace):
     baskets = shop(0, ["i0 => i1"])
     first, second = (released(workspace, baskets, hide="i0 => i1")[1] for _ in range(2))

@@ -43,6 +43,7 @@ def test_secrets_are_erased_and_every_total_is_kept(workspace, tmp_path, layout,
     assert baskets_of(restored, layout) == list(map(set, before))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("layout", LOAD)
 def test_deleting_erases_too(workspace, layout, seed):
@@ -53,6 +54,7 @@ def test_deleting_erases_too(workspace, layout, seed):
     assert all(oracle.evidence(after, secret, layout != "table") < 1 for secret in secrets)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("layout", "treatment"), [("baskets", "dummy"), ("long", "dummy"), ("table", "block")]
 )

@@ -1,9 +1,11 @@
 """What an owner or a recipient would notice in an erasing release."""
 
 import pandas as pd
+import pytest
 from erasing.planted import LOAD, shop
 
 
+@pytest.mark.slow
 def test_a_moved_line_goes_to_a_basket_on_its_own_price_list(workspace):
     lines = [
         (receipt, item, f"{(int(item[1:]) + 1) * (1.25 if receipt % 2 else 2.5):.2f}")

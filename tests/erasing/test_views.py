@@ -38,6 +38,7 @@ def test_a_secret_that_shows_in_one_store_only_is_erased_there(workspace):
     assert next(view for view in release.views if view["view"] == "store")["evidence"] < 3
 
 
+@pytest.mark.slow
 def test_a_date_is_sliced_by_day_week_and_month(workspace):
     release, after = released(workspace, sales(shop(0, [SECRET], 600)), keep="day")
     assert [view["view"] for view in release.views] == [

@@ -30,6 +30,7 @@ def test_a_row_has_the_figures_of_a_release_with_no_margin(ppdm):
     assert row["items_changed"] == made["items_removed"]
 
 
+@pytest.mark.slow
 def test_earlier_releases_are_ignored_and_a_margin_is_used_when_given(ppdm):
     def changed(*more):
         words = ("compare", SHOP, *POLICY, "--method", "dsr", "--format", "json", *more)
@@ -40,6 +41,7 @@ def test_earlier_releases_are_ignored_and_a_margin_is_used_when_given(ppdm):
     assert changed() == first < changed("--margin", "50%")
 
 
+@pytest.mark.slow
 def test_by_default_all_methods_but_exact_run(workspace):
     found = workspace.load(SMALL).compare(hide="a => b", min_support="1/3", min_confidence=0.6)
     assert list(found.method) == [name for name in METHODS if name != "exact"]
@@ -89,6 +91,7 @@ def test_a_policy_file_may_list_methods_and_thresholds(ppdm):
     assert not Path("release.csv").exists()
 
 
+@pytest.mark.slow
 def test_html_is_a_page(ppdm):
     ppdm("compare", SHOP, *POLICY, "--method", "dsrrc", "--out", "methods.html")
     page = Path("methods.html").read_text()

@@ -64,6 +64,7 @@ def test_nor_does_any_other_failure(ppdm, mined, monkeypatch):
     assert not [*Path().glob("out.*"), *Path().glob("rules.*"), *Path().glob(".ppdm-*")]
 
 
+@pytest.mark.slow
 def test_no_output_replaces_an_input(ppdm, folder):
     inputs = {"in.csv": ROWS, "hide.csv": "a, b\n", "p.toml": "hide-file = 'hide.csv'\n"}
     for name, text in inputs.items():

@@ -27,6 +27,7 @@ def stamps():
     }
 
 
+@pytest.mark.slow
 def test_the_same_request_again_changes_and_records_nothing(ppdm, data):
     words = ["release", "in.csv", "--hide-file", "hide.txt", "--name", "june"]
     words += ["--out", "out.csv", "--key", "out.key", "--json"]

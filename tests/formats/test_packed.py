@@ -45,6 +45,7 @@ def test_a_file_reads_as_its_filled_cells(tmp_path, separator, lines):
 labels = st.text('ab ,;"\n\ufeff', min_size=1, max_size=3).filter(str.strip)
 
 
+@pytest.mark.slow
 @settings(max_examples=20)
 @given(st.dictionaries(st.integers(1, 5), st.none() | st.lists(labels, min_size=1, max_size=3)))
 def test_edits_are_laid_written_and_undone_alike(tmp_path, changes):

@@ -71,6 +71,7 @@ def test_a_pattern_with_only_locked_items_is_refused():
         Case(["ab"] * 3, [("", "ab")], 2).release(never_edit=["a", "b"])
 
 
+@pytest.mark.slow
 def test_frozen_baskets_stay_whole():
     case = Case(["ab", "ab", "abc", "abcd"], [("", "ab")], 3)
     assert case.release(frozen=[0, 1])[0][:2] == ["ab", "ab"]

@@ -21,6 +21,7 @@ def people(folder):
     return "people.csv"
 
 
+@pytest.mark.slow
 def test_a_list_option_adds_up_when_repeated(ppdm, people):
     lists = "--ignore name --ignore email --quasi zip --quasi age".split()  # noqa: SIM905
     ppdm("release", people, *lists, "--k", 2, "--keep", "all", "--out", "out.csv")

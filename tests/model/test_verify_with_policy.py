@@ -83,6 +83,7 @@ def test_a_secret_in_a_workbook_s_hidden_rows_is_found(workspace, folder):
     assert not workspace.verify("in.xlsx", policy="p.toml").passed
 
 
+@pytest.mark.slow
 def test_each_of_several_files_gets_the_attributes_of_its_own_source(ppdm):
     Path("p.toml").write_text(HIDE.replace("tea", "club=b") + LONG + "with = 'club'")
     counts = []

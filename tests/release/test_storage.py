@@ -36,6 +36,7 @@ def test_the_rules_view_outlasts_a_later_mining_of_itemsets(workspace, folder):
         assert len(mined) and sorted(shown.values.tolist()) == sorted(mined.values.tolist())
 
 
+@pytest.mark.slow
 def test_the_report_is_the_same_after_other_rules_were_mined(workspace, folder):
     shop = workspace.load("fixtures/shop.csv")
     release = shop.release(hide="nappies => beer", min_support="5%", min_confidence="50%")

@@ -62,6 +62,7 @@ def test_a_browser_runs_the_search_and_no_label(marked_up, tmp_path):
     assert shown.count('<tr hidden="">') == marked_up["lost_rules"] > 0
 
 
+@pytest.mark.slow
 def test_the_public_note_is_the_same_whatever_was_hidden(ppdm):
     for name, secret, support in ("a", "nappies => beer", "5%"), ("b", "bread, jam", "8%"):
         options = "--hide", secret, "--min-support", support, "--min-confidence", "50%"
@@ -72,6 +73,7 @@ def test_the_public_note_is_the_same_whatever_was_hidden(ppdm):
     assert "other baskets than their own" in notes.pop()
 
 
+@pytest.mark.slow
 def test_an_erased_association_is_shown_by_its_evidence(ppdm):
     made = ppdm(
         "release", "fixtures/shop.csv", "--hide", "nappies => beer", "--name", "e", "--json"
@@ -108,6 +110,7 @@ def test_a_release_of_an_earlier_version_has_a_report(ppdm, stored):
     assert "none recorded" in Path("r.html").read_text()
 
 
+@pytest.mark.slow
 def test_a_comparison_is_plotted(ppdm):
     words = "--hide", "nappies => beer", *THRESHOLDS, "--method", "guided,dsr", "--out", "c.html"
     ppdm("compare", "fixtures/shop.csv", *words)

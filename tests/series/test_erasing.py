@@ -169,6 +169,7 @@ def test_households_merged_over_three_months_show_nothing(send, workspace, folde
     assert "baskets merged by household from the merged files" in views
 
 
+@pytest.mark.slow
 def test_a_pattern_named_again_is_erased_in_the_new_baskets(send):
     _, first = send(orders(0, 2 * MONTH), depth="thresholds", margin=0)
     release, second = send(orders(0, 3 * MONTH), margin=0)

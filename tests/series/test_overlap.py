@@ -75,6 +75,7 @@ def test_overlapping_extracts_under_other_names_are_one_series(send, with_ids):
     assert not send(baskets(100, seed=2), with_ids, name="other")[0].notes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spell", ["{:06}".format, lambda id: f"{id % 12 + 1}/{id // 12}/24"])
 def test_respelled_ids_are_matched(send, spell):
     data = baskets(160)

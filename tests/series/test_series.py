@@ -11,6 +11,7 @@ from series.sending import FLAGS, HIDE, LIMITS, POLICY, baskets, exposed, load, 
 from ppdm_sql import PolicyError
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("with_ids", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_overlapping_extracts_stay_hidden_when_merged(send, with_ids):
     data = baskets()

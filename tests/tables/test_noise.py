@@ -11,6 +11,7 @@ import ppdm_sql
 PATIENTS = PEOPLE / "patients.csv"
 
 
+@pytest.mark.slow
 def test_noise_changes_its_share_within_the_range_and_restore_undoes_it(workspace, folder):
     options = {
         "noise": ["job=20%", "age,income=gaussian:0.5"],
@@ -75,6 +76,7 @@ def test_noise_carries_all_but_ids_unless_some_columns_are_kept(workspace):
     assert data.release(noise="job=20%", keep="age", dry_run=True).columns == ["age", "job"]
 
 
+@pytest.mark.slow
 def test_hiding_in_a_table_names_a_unique_column(workspace, caplog):
     secret = {"hide": "sex=F => smoker=no", "min_count": 5, "min_confidence": "30%"}
     loaded(workspace, PATIENTS).release(**secret, depth="thresholds", dry_run=True)

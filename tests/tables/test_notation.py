@@ -94,6 +94,7 @@ def payroll(folder):
     return "in.csv", "--layout", "table"
 
 
+@pytest.mark.slow
 def test_where_bins_and_noise_read_them(ppdm, payroll):
     where = "born >= '1954-01-01' AND pay < 9000"
     assert ppdm("load", *payroll, "--where", where, "--json").json["baskets"] == 4

@@ -56,6 +56,7 @@ def test_yearly_extracts_hold_when_intersected(workspace, method):
         assert narrowed(files[1], sent(data.release(**OPTIONS, independent=True)))
 
 
+@pytest.mark.slow
 def test_people_are_found_by_their_cells_where_they_have_no_id(workspace):
     options, found = OPTIONS | {"keep": "pay"}, []
     for first in 0, 30:

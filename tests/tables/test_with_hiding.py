@@ -53,6 +53,7 @@ def test_in_a_table(release, more):
         assert len(members) >= 4 and len({row["diagnosis"] for row in members} - {"", "?"}) >= 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "hide",
     [
