@@ -15,6 +15,7 @@ from ppdm_sql.model.patterns import quote
 PIECES = ["a", " ", "\u00a0", "\n", ",", '"', "'", "{", "}", "=", "-", ">", "=>", "\u21d2", "#SUP:"]
 
 
+@pytest.mark.slow
 @settings(max_examples=5)
 @given(
     st.lists(st.lists(st.sampled_from(PIECES), min_size=1, max_size=5).map("".join), min_size=150)
@@ -64,6 +65,7 @@ def test_views_and_macros_agree_with_brute_force(folder, ppdm):
         assert client.sql("SELECT support('r', ['caviar'])").fetchall() == [(0,)]
 
 
+@pytest.mark.slow
 def test_measures_count_baskets_as_mining_does(workspace):
     flags = pd.DataFrame({"Straße": [1, 1, 0, 0], "Café": [1, 0, 1, 0]})
     workspace.load(flags, "flags").release(hide=["straße, café"], min_count=1, name="r")
@@ -78,6 +80,7 @@ def test_measures_count_baskets_as_mining_does(workspace):
         workspace.sql("SELECT support('flag', ['Café'])")
 
 
+@pytest.mark.slow
 def test_rows_that_share_an_id_are_separate_baskets(folder, workspace):
     flags = pd.DataFrame({"card": [7, 7, 7, 7], "a": [1, 1, 1, 0], "b": [1, 1, 0, 1]})
     cards = workspace.load(flags, "cards", layout="flags", basket="card")
@@ -124,6 +127,7 @@ def test_reading_statements(workspace, query, shape):
     assert workspace.sql(query).shape == shape
 
 
+@pytest.mark.slow
 def test_the_command(folder, ppdm):
     assert "SELECT" in ppdm("rules", "fixtures/shop.csv", *THRESHOLDS, "--show-sql").err
     assert "lost_rules" in ppdm("sql", "SHOW TABLES").out
@@ -134,6 +138,7 @@ def test_the_command(folder, ppdm):
     assert ppdm("sql", "FROM notes", "--format", "json", "--show-sql").json == [{"n": 7}]
 
 
+@pytest.mark.slow
 def test_show_sql_names_no_secret(folder, ppdm):
     hide = ("--hide", "pasta => tomatoes", *THRESHOLDS)
     shown = ppdm("release", "fixtures/shop.csv", *hide, "--out", "s.duckdb", "--show-sql").err

@@ -83,6 +83,7 @@ def test_flags_leave_without_the_key_too(ppdm, out):
     assert records("back.csv") == records("f.csv")
 
 
+@pytest.mark.slow
 def test_an_attribute_may_be_a_quasi_identifier(ppdm):
     asked = "--quasi", "Sex,region", "--k", "25", "--out", "o.csv", "--key", "k"
     ppdm("release", SALES, *LONG, *LOOKUP, *asked)

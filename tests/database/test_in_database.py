@@ -70,6 +70,7 @@ def test_every_type_comes_back(folder, workspace):
     assert len(connection.sql("FROM information_schema.tables").fetchall()) == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "into"),
     [
@@ -103,6 +104,7 @@ def test_restore_spares_the_original_and_force_replaces_other_tables(shop, ppdm)
     assert "in use" in ppdm(*restore, "--out", shop, code=2).err
 
 
+@pytest.mark.slow
 def test_a_failed_check_leaves_the_old_table(shop, workspace, monkeypatch):
     def fail(*_):
         raise PolicyError("failed")
@@ -155,6 +157,7 @@ def test_verify_gives_the_table_to_the_database(shop, ppdm):
     ppdm("verify", shop, "--table", "partner", "--against", shop, *LONG, *HIDE, code=2)
 
 
+@pytest.mark.slow
 def test_a_connection_stays_its_owners(shop, workspace):
     with duckdb.connect(shop) as connection:
         connection.execute("CREATE SEQUENCE ids; CREATE TEMP TABLE few AS FROM sales LIMIT 9")
@@ -192,6 +195,7 @@ def is_locked(path):
     return b"BlockingIOError" in done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["shop.duckdb", "shop.db"])
 def test_the_programs_own_lock_on_the_file_stays(shop, workspace, name):
     shop = shop.rename(shop.with_name(name))
@@ -253,6 +257,7 @@ def test_a_failed_into_keeps_the_table_its_key_and_the_records(shop, workspace):
     assert workspace.sql("SELECT count(*) FROM releases").iloc[0, 0] == 0
 
 
+@pytest.mark.slow
 def test_an_exported_file_is_in_the_format_of_duckdb_1(shop, workspace):
     query = "SELECT *, '01:02:03.123456789'::TIME_NS AS clock FROM sales"
     workspace.load(shop, query=query, **BY_ID).release(**SECRET, keep="clock", out="an.duckdb")

@@ -69,6 +69,7 @@ def test_a_second_dimensions_attribute_may_be_a_quasi_identifier(workspace):
     assert min(Counter(person[1:] for person in people).values()) >= 25
 
 
+@pytest.mark.slow
 def test_two_attributes_as_one_item_are_not_the_two_apart(workspace):
     """Basket 2 has a private label and a soup, but no private-label soup."""
     lines = pd.DataFrame({"order": [1, 2, 2, 3], "item": list("abcd")})

@@ -48,6 +48,7 @@ def mined(data, support):
     return dict(zip(map(frozenset, frame["items"]), frame["count"], strict=True))
 
 
+@pytest.mark.slow
 @settings(max_examples=8)
 @given(oracle.BASKETS, st.lists(st.sampled_from("xyz "), min_size=5, max_size=5), oracle.SUPPORTS)
 def test_mining_with_two_levels_of_categories(baskets, shelves, support):

@@ -26,6 +26,7 @@ def confidence(rows, left="Doctorate", right=">50K"):
     return sum(row[:2] == [left, right] for row in rows) / sum(row[0] == left for row in rows)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("treatment", "blank"), [("delete", ""), pytest.param("block", "?", marks=pytest.mark.slow)]
 )
@@ -64,6 +65,7 @@ def test_verify_finds_a_rule_among_the_complete_rows(ppdm, others_blank):
     assert found["exposed"] == 1
 
 
+@pytest.mark.slow
 def test_blocked_flags_hide_a_rule_among_the_complete_rows(workspace):
     rows = [
         ["FT"[row[0] == "Doctorate"], "FT"[row[1] == ">50K"], "FT"[row[2] == "F"]]
@@ -90,6 +92,7 @@ def test_items_that_predict_each_other_are_pointed_out(workspace):
     assert any("predict each other" in note for note in release.summary["notes"])
 
 
+@pytest.mark.slow
 def test_a_rule_erased_by_deleting_is_not_evident_among_the_complete_rows(workspace):
     source = write("in.csv", [["education", "class", "sex"], *census()])
     round_trip(workspace, source, {"layout": "table"}, hide=[RULE], treatment="delete")

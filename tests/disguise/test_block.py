@@ -17,6 +17,7 @@ def changed(source):
     return [was for was, _ in pairs]
 
 
+@pytest.mark.slow
 def test_present_and_absent_flags_are_blocked_alike(workspace, ppdm):
     release = round_trip(workspace, FLAGS, {"layout": "flags"}, **BLOCK)
     assert changed(FLAGS).count("T") == changed(FLAGS).count("F") == release.items_removed
@@ -33,6 +34,7 @@ def test_present_and_absent_flags_are_blocked_alike(workspace, ppdm):
     ppdm("verify", "out.csv", "--layout", "flags", "--missing", "?", *TEA_WORDS)
 
 
+@pytest.mark.slow
 def test_in_a_table_the_decoys_count_as_side_effects(workspace):
     header, *rows = read(FLAGS)
     source = write("in.csv", [row[-5:] for row in (header, *rows)])

@@ -41,6 +41,7 @@ def chance_of_higher(first, second):
     return mean((a > b) + (a == b) / 2 for a, b in product(first, second))
 
 
+@pytest.mark.slow
 def test_it_is_delete_with_rare_items_added(workspace):
     plain = workspace.load(SHOP).release(**TEA, out="plain.csv")
     release = round_trip(workspace, SHOP, **DUMMY)
@@ -127,6 +128,7 @@ def test_an_extract_in_any_order_comes_back(workspace):
     assert list(map(set, read("part.csv"))) == [set(original[n]) for n in picks]
 
 
+@pytest.mark.slow
 def test_a_long_extract_gets_its_own_values_back_and_keeps_added_columns(workspace, caplog):
     round_trip(workspace, SALES, LONG, **DUMMY, keep="quantity")
     header, *lines = read("out.csv")
@@ -136,6 +138,7 @@ def test_a_long_extract_gets_its_own_values_back_and_keeps_added_columns(workspa
     assert "No digest" in caplog.text
 
 
+@pytest.mark.slow
 def test_a_dummy_line_has_nothing_of_its_victims_row(workspace):
     header, *lines = read(SALES)
     write("in.csv", [header, *([*line[:2], n * 7 % 13] for n, line in enumerate(sorted(lines)))])
@@ -182,6 +185,7 @@ def test_with_a_dimension_dummies_are_unused_keys(workspace):
     assert set(table.values()) <= {keys["tea"], keys["jam"], None}
 
 
+@pytest.mark.slow
 def test_the_owners_list_is_used_or_refused_with_the_number_needed(workspace):
     def release(labels):
         write("list.txt", [[label] for label in labels])
@@ -207,6 +211,7 @@ def test_what_cannot_be_done_is_refused(workspace):
         workspace.load(SHOP).release(**TEA, dummy_items=SHOP)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("more", [(), ("--treatment", "dummy", "--method", "isl")])
 def test_partial_is_refused_where_it_would_give_wrong_baskets(ppdm, folder, more):
     ppdm("release", SHOP, *TEA_WORDS, *more, "--out", "out.csv", "--key", "out.key")

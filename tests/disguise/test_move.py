@@ -10,6 +10,7 @@ pytestmark = pytest.mark.usefixtures("folder")
 MOVE = {"hide": ["tea => jam"], "treatment": "move"}
 
 
+@pytest.mark.slow
 def test_every_item_keeps_its_total(workspace):
     summary = round_trip(workspace, SHOP, **MOVE).summary
     assert summary["lines_moved"] and not summary["items_removed"] and not summary["items_added"]
@@ -25,6 +26,7 @@ def test_every_flag_keeps_its_total(workspace):
     assert all(before[column] == counts for column, counts in after.items())
 
 
+@pytest.mark.slow
 def test_the_lines_view_shows_what_the_file_holds(workspace):
     release = round_trip(workspace, SALES, LONG, **MOVE, keep="all")
     header, *rows = read("out.csv")
@@ -36,6 +38,7 @@ def test_the_lines_view_shows_what_the_file_holds(workspace):
     assert len(rows) == len(read(SALES)) - 1 and release.summary["lines_moved"]
 
 
+@pytest.mark.slow
 def test_a_table_keeps_each_columns_values_and_gets_no_blank(workspace):
     rows = [["a", "x"]] * 30 + [["a", "y"]] * 10 + [["b", "x"]] * 10 + [["b", "y"]] * 50
     source = write("in.csv", [["one", "two"], *rows])

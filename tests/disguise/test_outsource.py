@@ -143,6 +143,7 @@ def test_decode_prints_what_mining_the_original_prints(ppdm):
         assert ours.out == ppdm(command, SHOP, *options).out
 
 
+@pytest.mark.slow
 def test_a_wrong_answer_is_refused(workspace):
     round_trip(workspace, SHOP, outsource=True)
     frame = workspace.load("out.csv").itemsets(min_count=4)
@@ -165,6 +166,7 @@ def test_a_wrong_answer_is_refused(workspace):
             ppdm_sql.decode("bad", key="out.key", min_count=4)
 
 
+@pytest.mark.slow
 def test_what_would_leave_in_the_clear_is_refused(workspace):
     with pytest.raises(InputError, match="cannot carry --keep"):
         workspace.load(SALES, **LONG).release(outsource=True, keep="quantity")

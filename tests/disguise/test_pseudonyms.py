@@ -104,6 +104,7 @@ def test_a_customer_is_still_checked_as_a_customer(workspace):
     assert release.to_frame().who.min() > 200
 
 
+@pytest.mark.slow
 def test_verify_turns_them_back_to_find_what_stayed_behind(ppdm):
     Path("p.toml").write_text(STAR)
     words = "fixtures/star/sales.csv", "--policy", "p.toml", "--json"
@@ -115,6 +116,7 @@ def test_verify_turns_them_back_to_find_what_stayed_behind(ppdm):
     assert "pseudonyms" in ppdm("verify", "out.csv", *elsewhere, code=2).err
 
 
+@pytest.mark.slow
 def test_an_exported_star_schema_has_no_true_id(ppdm):
     Path("p.toml").write_text(STAR.replace('["customer"]', '["customer", "region"]'))
     ppdm("release", "fixtures/star/sales.csv", "--policy", "p.toml", "--out", "star.duckdb")

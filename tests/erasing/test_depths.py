@@ -33,11 +33,13 @@ def test_depth_thresholds_deletes_and_leaves_the_association(workspace):
     assert release.treatment == "delete" and oracle.evidence(after, "i0 => i1") > 3
 
 
+@pytest.mark.slow
 def test_with_no_thresholds_some_are_chosen_for_the_report(workspace):
     release, _ = released(workspace, shop(0, ["i0 => i1"]), hide="i0 => i1")
     assert release.depth == "association" and release.thresholds_chosen and release.rules_before
 
 
+@pytest.mark.slow
 def test_a_forced_gap_is_named_and_depth_association_avoids_it(workspace):
     options = {"hide": "i0 => milk", "independent": True, **THRESHOLDS}
     release, after = released(workspace, with_milk(0.6), **options)
@@ -47,6 +49,7 @@ def test_a_forced_gap_is_named_and_depth_association_avoids_it(workspace):
     assert -3 < oracle.evidence(after, "i0 => milk") < 1
 
 
+@pytest.mark.slow
 def test_where_totals_alone_keep_a_pattern_frequent_the_rest_is_deleted(workspace):
     chance = random.Random(0)
     baskets = [[x for x in "ab" if chance.random() < 0.9] + basket for basket in shop(0, [], 200)]
@@ -58,6 +61,7 @@ def test_where_totals_alone_keep_a_pattern_frequent_the_rest_is_deleted(workspac
     assert release.items_removed and any("were deleted" in note for note in release.notes)
 
 
+@pytest.mark.slow
 def test_a_locked_item_stays_and_a_protected_rule_survives(workspace):
     baskets = shop(0, ["i0 => i1", "i1 => i2", "i1 => i2"])
     options = {"hide": "i0 => i1", "never_edit": "i0", "protect": "i2 => i1", **THRESHOLDS}
@@ -81,6 +85,7 @@ def test_the_same_request_gives_the_same_release(workspace):
     assert first == second != list(map(set, baskets))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("depth", ["full", "thresholds"])
 def test_of_very_many_rules_the_shortest_go_first_and_none_is_left(workspace, monkeypatch, depth):
     monkeypatch.setattr(request, "_MOST_PICKED", 50)

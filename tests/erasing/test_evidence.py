@@ -41,6 +41,7 @@ def test_mined_rules_have_the_evidence_that_brute_force_finds(workspace):
         assert evidence == pytest.approx(oracle.evidence(baskets, rule))
 
 
+@pytest.mark.slow
 def test_hide_where_picks_by_evidence(workspace):
     data = workspace.load(shop(0, ["i0 => i1"]), name="data")
     release = data.release(hide_where="evidence >= 4 AND len(antecedent) = 1", **THRESHOLDS)

@@ -65,6 +65,7 @@ def test_dummies_and_blocking_leave_nothing_evident(workspace, layout, treatment
     assert all(oracle.evidence(after, secret, layout != "table") < 3 for secret in secrets)
 
 
+@pytest.mark.slow
 def test_baskets_of_one_length_keep_it(workspace):
     before = [sorted(row) for row in baskets_of(people(5), "table")]
     release = workspace.load(before, name="data").release(hide="a=p => b=p")

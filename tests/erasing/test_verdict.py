@@ -4,6 +4,7 @@ import pytest
 from erasing.planted import shop
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("depth", "verdict"), [("full", "seen above chance"), ("association", "told from chance")]
 )

@@ -28,6 +28,7 @@ def lines(frame, *columns):
     return sorted(frame[["item", "price", *columns]].values.tolist())
 
 
+@pytest.mark.slow
 def test_a_secret_that_shows_in_one_store_only_is_erased_there(workspace):
     busy, quiet = sales(shop(0, [SECRET] * 2, 100)), sales(shop(1, [], 500))
     quiet = quiet[~(quiet["item"].eq("i1") & quiet["item"].shift().eq("i0"))]
@@ -74,6 +75,7 @@ def test_a_secret_of_customers_is_erased_in_their_merged_baskets(workspace, opti
         assert any("customer leaves" in note for note in release.notes)
 
 
+@pytest.mark.slow
 def test_per_says_which_column_is_the_customer(workspace):
     release, _ = released(
         workspace, sales(shop(0, [SECRET])), keep="customer,store", per="customer"
@@ -103,6 +105,7 @@ def test_a_cell_with_no_room_is_named(workspace):
         released(workspace, frame, totals_by="store")
 
 
+@pytest.mark.slow
 def test_a_sale_never_moves_among_returns(workspace):
     frame = sales(shop(0, [SECRET], 400))
     frame.loc[frame["receipt"] % 3 == 0, "price"] *= -1

@@ -16,6 +16,7 @@ def shop(folder):
     Path(SHOP).write_text("tea,jam\ntea,jam,curd\ntea,curd\nmilk\nmilk,rice\nmilk,rice,curd\n")
 
 
+@pytest.mark.slow
 def test_a_row_has_the_figures_of_a_release_with_no_margin(ppdm):
     (row,) = ppdm("compare", SHOP, *POLICY, "--method", "fhsar", "--format", "json").json
     assert ppdm("sql", "FROM releases", "--format", "json").json == []
@@ -48,11 +49,13 @@ def test_by_default_all_methods_but_exact_run(workspace):
     assert list(found.exposed) == [0] * len(found)
 
 
+@pytest.mark.slow
 def test_by_default_isl_is_left_out_for_an_itemset(workspace):
     found = workspace.load(SMALL).compare(hide="a, b", min_count=3, side_effects=False)
     assert METHODS.keys() - set(found.method) == {"exact", "isl"}
 
 
+@pytest.mark.slow
 def test_thresholds_are_swept_and_itemsets_counted_without_a_confidence(workspace):
     options = {"hide": "a, b", "method": ["dsr", "MaxFIA", "dsr"], "min_count": ["1, 3"]}
     found = workspace.load(SMALL).compare(**options)
@@ -62,6 +65,7 @@ def test_thresholds_are_swept_and_itemsets_counted_without_a_confidence(workspac
     assert list(found.lost) == [0] * 4
 
 
+@pytest.mark.slow
 def test_a_method_that_cannot_meet_the_policy_is_a_row_with_the_reason(ppdm):
     methods = ("--method", "isl,dsr", "--method", "iga")
     ppdm("compare", SHOP, *POLICY, *methods, "--hide-by", "support", "--out", "methods.csv")

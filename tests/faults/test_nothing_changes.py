@@ -41,6 +41,7 @@ def mined(folder):
     Path("new.csv").write_text(ROWS)
 
 
+@pytest.mark.slow
 def test_bad_input_found_after_the_load_leaves_no_trace(ppdm, mined):
     before = stored()
     ppdm("release", "in.csv", "--hide", "a, typo", "--min-count", 3, code=2)
@@ -51,6 +52,7 @@ def test_bad_input_found_after_the_load_leaves_no_trace(ppdm, mined):
     assert stored() == before
 
 
+@pytest.mark.slow
 def test_nor_does_any_other_failure(ppdm, mined, monkeypatch):
     before = stored()
     monkeypatch.setattr("ppdm_sql.cli.rows._csv", failing(OSError("No space left")))

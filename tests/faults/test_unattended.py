@@ -73,6 +73,7 @@ def test_a_rerun_writes_what_is_missing_and_trusts_nothing_that_was_changed(work
         rerun()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", [{"into": "partner"}, {"out": "star.duckdb"}], ids=min)
 def test_a_rerun_knows_its_table(workspace, folder, place):
     with duckdb.connect("shop.duckdb") as connection:

@@ -1,6 +1,7 @@
 import pytest
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("separator", [",", " "])
 def test_edited_baskets_are_padded_with_the_missing_text(ppdm, folder, separator):
     text = "a,b,c,d\na,b,NA,NA\na,b,c,NA\nc,NA,NA,NA\nd,a,c,e\n".replace(",", separator)

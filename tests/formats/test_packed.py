@@ -26,6 +26,7 @@ def in_lists(rows):
     return rows.holding(ENGINE.put(ROW_COLUMNS, rows.table.rows()))
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(
     st.sampled_from(",;|^]\\\u00a7"),

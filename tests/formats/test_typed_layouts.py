@@ -37,6 +37,7 @@ def by_name(source):
             yield node.lineno
 
 
+@pytest.mark.slow
 def test_no_code_outside_the_classes_compares_a_layouts_name():
     found = [
         f"{path.relative_to(PACKAGE)}:{line}"

@@ -62,6 +62,7 @@ def test_a_fixture_saved_again_gives_the_same_data_and_comes_back(tmp_path, name
 TILL = "Zanzibar\nreceipt,day,item,qty\n1,Mon,tea,1\n,,jam,2\n2,Tue,jam,1\n,,tea,700\nAll,,,704\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("out", ["out.csv", "out.duckdb"])
 def test_a_till_export_leaves_with_ids_and_without_its_title_and_totals(tmp_path, out):
     source, path = saved(tmp_path / "in.csv", TILL), tmp_path / out

@@ -102,6 +102,7 @@ def test_nothing_survives_the_summary_is_true_and_restore_undoes_all(method, dat
     check(method, layout, data.draw(cases(rules_only=METHODS[method].only_adds_items)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("method", "layout"),
     [

@@ -45,6 +45,7 @@ def test_equals_brute_force(seed, poor_start):
     assert "any item from any basket" in note
 
 
+@pytest.mark.slow
 def test_rescues_a_rule_with_an_edit_that_hides_nothing():
     # Hiding ax takes a from a basket without b, so a => b rises to 3 of 6 unless b goes too.
     case = Case(["ab"] * 3 + ["ax"] * 2 + ["a"] * 2 + ["b"] * 4, [("", "ax")], 2, Fraction(1, 2))
@@ -52,6 +53,7 @@ def test_rescues_a_rule_with_an_edit_that_hides_nothing():
     assert case.side_effects(case.release(method="exact", never_edit=["x"])[0]) == 0
 
 
+@pytest.mark.slow
 def test_keeps_locked_items_frozen_baskets_and_protected_patterns(poor_start):
     case = Case(["abc", "abc", "abd", "acd", "bcd"], [("a", "ab")], 2, Fraction(1, 2))
     options = {"never_edit": ["d"], "protect": ["a => d"], "frozen": [0]}
@@ -86,6 +88,7 @@ def test_says_when_the_candidates_were_cut_down(monkeypatch):
     assert "the guided plan and its cheapest alternatives" in note
 
 
+@pytest.mark.slow
 def test_says_when_the_problem_is_too_large(monkeypatch):
     monkeypatch.setattr(index, "_MOST_HITS", 100)
     case = random_case(3, baskets=40, items="abcde", secrets=2, min_count=8)

@@ -91,6 +91,7 @@ def test_a_basket_is_emptied_when_there_is_no_other_way():
     assert sorted(Case(["a", "a", "ax"], [("", "a")], 2).release()[0]) == ["", "a", "x"]
 
 
+@pytest.mark.slow
 def test_a_protected_pattern_outweighs_many_others():
     # Taking a loses the 4 itemsets with a and x. Taking b loses 7.
     case = Case(["abcdx", "abcdx", "acd", "acd", "b", "b"], [("", "ab")], 2)
@@ -134,6 +135,7 @@ def test_the_plan_does_not_depend_on_threads_or_on_the_order_of_the_request():
     assert case.release()[0] == case.release(threads=4, hide=backwards)[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("module", "limit", "value"),
     [

@@ -42,6 +42,7 @@ def test_an_item_that_picks_no_rule_is_named_beside_those_that_do(release):
     assert [note.partition(":")[0] for note in made.notes] == ["--hide-item e hid nothing"]
 
 
+@pytest.mark.slow
 def test_the_summary_lists_the_columns_that_leave_and_stay(workspace, folder):
     orders = workspace.load("fixtures/orders.csv", basket="order_id", item="product")
     made = orders.release(hide="beer, nappies", keep="till", side_effects=False, **POLICY)

@@ -52,6 +52,7 @@ def count(baskets, *items):
     return sum(basket >= set(items) for basket in baskets)
 
 
+@pytest.mark.slow
 def test_hide_item_hides_the_rules_with_it_on_either_side(release):
     before = rules(read(SHOP))
     assert any("curd" in left for left, _ in before)
@@ -173,6 +174,7 @@ def test_a_typo_is_refused_with_the_nearest_label(release, option):
     assert "'yogurt'" in release("--hide", RULE, option, "yoghurt", code=2)
 
 
+@pytest.mark.slow
 def test_patterns_are_read_as_other_tools_print_them(ppdm):
     spellings = [
         "{curd,yogurt} => {milk}",

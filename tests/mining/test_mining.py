@@ -109,6 +109,7 @@ def test_an_impossible_support_offers_both_readings(ppdm, support):
     assert not Path("ppdm.duckdb").exists()
 
 
+@pytest.mark.slow
 def test_thresholds_that_nothing_reaches_give_a_header(ppdm):
     words = "rules", "fixtures/shop.csv", "--min-support", "100%", "--min-confidence", "1"
     assert ppdm(*words, "--format", "csv").out.startswith("antecedent,consequent,count,")

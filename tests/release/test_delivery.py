@@ -12,6 +12,7 @@ SHOP = "fixtures/golden/shop.csv"
 ASKED = {"min_support": "15%", "depth": "thresholds", "name": "live", "force": True}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("command", "key"), [("release", "live.key"), ("export", "new.key")])
 def test_the_old_key_and_records_are_back(workspace, folder, monkeypatch, command, key):
     def state():
@@ -38,6 +39,7 @@ def test_the_old_key_and_records_are_back(workspace, folder, monkeypatch, comman
     assert Path("live.key").stat().st_mode & 0o777 == 0o600
 
 
+@pytest.mark.slow
 def test_an_output_that_may_be_live_keeps_its_record_and_key(workspace, folder, monkeypatch):
     def lose_the_answer(staged, path):
         staged.replace(path)

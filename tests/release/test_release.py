@@ -51,6 +51,7 @@ def test_nothing_survives_the_cost_is_true_and_restore_undoes_it(
         assert again.read_bytes() == source.read_bytes()
 
 
+@pytest.mark.slow
 def test_a_repeated_victim_goes_twice_and_comes_back_twice(ppdm):
     Path("b.csv").write_text("tea,tea,jam\njam\nTea,jam,bun\nbun\n")
     words = "--hide", "tea", "--min-count", "1", "--out", "o.csv", "--key", "k", "--json"
@@ -70,6 +71,7 @@ def test_only_the_columns_asked_for_leave(ppdm):
     assert list(pd.read_csv("o.csv")) == ["order_id", "product", "till"]
 
 
+@pytest.mark.slow
 def test_frames_go_in_and_come_out(workspace, folder):
     frame = pd.read_csv("fixtures/orders.csv")
     data = workspace.load(frame, basket="order_id", item="product")
@@ -98,6 +100,7 @@ def test_a_pattern_just_under_the_thresholds_is_pushed_below_the_margin(workspac
     assert 13 <= data.release(**asked).patterns[0]["after"]["count"] <= 15
 
 
+@pytest.mark.slow
 def test_the_summary_says_what_is_left(ppdm):
     Path("b.dat").write_text("a b\n" * 6 + "a\n" * 4)
     words = "--hide", "a => b", "--min-count", "2", "--min-confidence", "60%", "--margin", "0"

@@ -93,6 +93,7 @@ def test_a_policy_can_insist_on_a_passphrase(ppdm, monkeypatch):
     assert b"scrypt" in Path("k").read_bytes()[:40]
 
 
+@pytest.mark.slow
 def test_mined_rules_can_be_hidden_as_a_frame(workspace, folder):
     data, thresholds = workspace.load(SHOP), {"min_support": 0.05, "min_confidence": 0.5}
     rules = data.rules(**thresholds).head(2)
@@ -100,6 +101,7 @@ def test_mined_rules_can_be_hidden_as_a_frame(workspace, folder):
     assert [pattern["antecedent"] for pattern in hidden] == list(rules.antecedent)
 
 
+@pytest.mark.slow
 def test_anonymity_alone_implies_a_table(ppdm):
     words = "--quasi", "zip,sex,age", "--k", "3"
     ppdm("release", "fixtures/people/patients.csv", *words, "--out", "o.csv")

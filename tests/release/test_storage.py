@@ -11,6 +11,7 @@ def stored_rows(workspace):
     return workspace.sql(counts).n[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["csv", "parquet"])
 def test_a_growing_extract_adds_only_its_new_rows(workspace, folder, suffix):
     orders, path = pd.read_csv("fixtures/orders.csv"), f"orders.{suffix}"

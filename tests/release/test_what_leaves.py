@@ -27,6 +27,7 @@ def till(workspace):
     return workspace.load("till.csv", **LONG, with_="income")
 
 
+@pytest.mark.slow
 def test_uncounted_rows_and_mined_columns_stay_behind_and_come_back(till):
     release = till.release(**SECRET, **OUTPUTS)
     out = pd.read_csv("out.csv")

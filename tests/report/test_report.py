@@ -85,6 +85,7 @@ def test_an_erased_association_is_shown_by_its_evidence(ppdm):
     assert "can be mined" not in page and f"{made['lines_moved']} moved" in page
 
 
+@pytest.mark.slow
 def test_a_report_on_people_shows_classes_risk_and_loss(ppdm):
     rows = [f"{20 + n},{'FM'[n % 2]},{'xyz'[n % 3]}" for n in range(30)]
     Path("p.csv").write_text("\n".join(["age,sex,illness", *rows]))

@@ -53,6 +53,7 @@ def test_a_dimension_may_grow_but_not_rename(workspace):
         sales(workspace, NAMED | {"dimension": "renamed.csv"}).release(**policy)
 
 
+@pytest.mark.slow
 def test_a_binned_column_of_a_pattern_must_stay_binned(workspace):
     people = workspace.load("fixtures/people/patients.csv", layout="table", bins="age=3")
     young = next(x for x in people.star.vocabulary.labels if x.startswith("age="))
@@ -79,6 +80,7 @@ def test_the_same_baskets_in_another_file_are_one_series(workspace, header):
     assert workspace.verify("a.csv", "b.csv", **orders, **policy).passed
 
 
+@pytest.mark.slow
 def test_a_first_release_compares_no_baskets(workspace, monkeypatch):
     monkeypatch.delattr("ppdm_sql.series.overlap.Overlaps.between")
     assert sales(workspace, SALES).release(hide="101, 103", out="a.csv", **LIMITS).passed

@@ -33,6 +33,7 @@ def test_inherited_patterns_bring_their_thresholds(people, folder, options):
     assert (folder / "k.html").exists()
 
 
+@pytest.mark.slow
 def test_padded_rows_count_in_the_merge_as_other_people(workspace, people):
     padded = people.release(out="pad.csv", anonymize="pad", **PEOPLE)
     sent = all_sent(workspace.engine)

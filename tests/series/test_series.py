@@ -50,6 +50,7 @@ def test_reordered_baskets_without_ids_keep_their_edits(send):
     assert sorted(map(sorted, first.values())) == sorted(map(sorted, second.values()))
 
 
+@pytest.mark.slow
 def test_a_basket_that_grows_does_not_complete_a_pattern_across_files(send):
     _, first = send({n: ["c", "z"] for n in range(20)} | {20: [*"abdz"]}, with_ids=True)
     _, second = send({n: ["d", "z"] for n in range(20)} | {21: [*"abcz"]}, with_ids=True)
@@ -65,6 +66,7 @@ def test_the_same_request_gives_the_same_release(send, options):
     assert send(part(data, 30, 120), **options)[1] == first
 
 
+@pytest.mark.slow
 def test_earlier_patterns_stay_hidden_at_their_own_thresholds(send):
     data = baskets()
     _, first = send(part(data, 0, 120))

@@ -53,6 +53,7 @@ def test_a_customer_who_buys_each_side_in_another_month_shows_in_the_merge(works
 SALES = frame(["ax", "bx", "xy", "xy"] * 3, store=lambda n: "ns"[n // 6])
 
 
+@pytest.mark.slow
 def test_totals_are_checked_against_the_original_and_the_cell_is_named(workspace):
     def faults(released):
         return workspace.verify(released, against=SALES, totals_by="store", **LONG).faults

@@ -156,6 +156,7 @@ def test_weights_give_the_risk_in_the_population(workspace):
     assert list(sent(made)[0]) == ["age"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("out", ["out.parquet", pytest.param("out.arff", marks=pytest.mark.slow)])
 def test_typed_columns_take_labels_and_get_their_types_back(ppdm, out):
     duckdb.sql(f"COPY (FROM '{PATIENTS}') TO 'in.parquet'")

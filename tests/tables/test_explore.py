@@ -13,6 +13,7 @@ def separable(name, numbers, stop=""):
     return write(Path(name), rows)
 
 
+@pytest.mark.slow
 def test_a_separable_table_is_learnt(ppdm):
     source = separable("in.csv", [*range(20), *range(80, 100)])
     found = ppdm("explore", source, "--layout", "table", "--target", "c", "--json").json
@@ -33,6 +34,7 @@ def test_a_separable_table_is_learnt(ppdm):
     assert sorted(one["centre"]["x"] for one in found["centroids"]) == [49, 50]
 
 
+@pytest.mark.slow
 def test_a_test_file_is_put_in_the_datas_bins(ppdm):
     source = separable("in.csv", [*range(20), *range(80, 100)])
     options = "--layout", "table", "--ignore", "side", "--target", "c", "--bins", 2, "--json"
@@ -41,6 +43,7 @@ def test_a_test_file_is_put_in_the_datas_bins(ppdm):
     assert found["original"]["cluster_error"] == 0
 
 
+@pytest.mark.slow
 def test_a_release_stands_beside_its_original(ppdm):
     options = "--quasi", "age,job,zip", "--k", 5, "--sensitive", "diagnosis", "--keep", "smoker"
     ppdm("release", PATIENTS, "--layout", "table", *options, "--name", "study")

@@ -117,6 +117,7 @@ def test_where_bins_and_noise_read_them(ppdm, payroll):
     assert all(1950 <= int(row["born"].split(".")[2]) <= 1959 for row in read(Path("d.csv"), ";"))
 
 
+@pytest.mark.slow
 def test_the_options_settle_a_doubt(ppdm):
     Path("in.csv").write_text('born,pay\n02.03.1950,"41,218"\n01.12.1961,950\n')
     load = "load", "in.csv", "--layout", "table", "--json", "--where"

@@ -29,6 +29,7 @@ PANEL = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("loading", "more"), [({"basket": "nr"}, {}), ({}, {"person": "nr"})])
 def test_k_and_l_count_people(workspace, folder, loading, more):
     table = [row | {"line": f"line {n}"} for n, row in enumerate(PANEL)]
@@ -156,6 +157,7 @@ def test_a_named_column_leaves_unless_it_gives_another_back(caplog):
         stages.leaving(rows, QUASI, {"year_of_birth"}, {"year_of_birth"})
 
 
+@pytest.mark.slow
 def test_the_rows_at_risk_are_listed(ppdm):
     frame({"q": [*"aabbbcc", "d"], "s": [*"xyxxxxy", "x"]}).to_csv("in.csv", index=False)
     verify = "verify", "in.csv", "--quasi", "q", "--k", 2, "--sensitive", "s", "--risky-rows"

@@ -55,6 +55,7 @@ def test_a_sample_is_fixed_and_takes_whole_baskets(workspace):
     assert (sampled.baskets, sampled.lines) == (5, 10)
 
 
+@pytest.mark.slow
 def test_a_release_has_prepared_rows_and_restores_to_raw_ones(ppdm):
     options = "--layout", "table", "--impute", "--bins", 3, "--quasi", "sex", "--k", 2
     ppdm("release", PATIENTS, *options, "--keep", "all", "--out", "out.csv", "--key", "k")

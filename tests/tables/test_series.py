@@ -74,6 +74,7 @@ def test_strangers_are_no_series(workspace):
     assert "returning" not in loaded(workspace, theirs, name="theirs").release(**OPTIONS).anonymity
 
 
+@pytest.mark.slow
 def test_the_value_of_a_lone_newcomer_is_withheld(workspace):
     loaded(workspace, staff(0, 60), name="staff").release(**OPTIONS).to_frame()
     made = loaded(workspace, staff(0, 61), name="staff").release(**OPTIONS)
@@ -81,6 +82,7 @@ def test_the_value_of_a_lone_newcomer_is_withheld(workspace):
     assert made.anonymity["withheld"] == 1 and made.anonymity["smallest_class"] >= 4
 
 
+@pytest.mark.slow
 def test_a_blank_stands_in_for_a_value_that_left(workspace):
     first = [
         {"id": n, "age": 30 + n // 4, "zip": 1, "job": job} for n, job in enumerate("abczabcd")
@@ -100,6 +102,7 @@ def test_what_cannot_hold_is_refused(workspace):
         loaded(workspace, staff(30, 110), name="staff").release(**options)
 
 
+@pytest.mark.slow
 def test_a_release_that_was_planned_alone_is_checked_before_it_leaves(workspace):
     one, other = (
         loaded(workspace, staff(n, n + 80), name="staff").release(**OPTIONS) for n in (0, 20)
@@ -109,6 +112,7 @@ def test_a_release_that_was_planned_alone_is_checked_before_it_leaves(workspace)
         one.to_frame()
 
 
+@pytest.mark.slow
 def test_noise_cannot_be_averaged_away(workspace):
     files = []
     for year, amount in enumerate(["0.1", "0.2"]):

@@ -29,6 +29,7 @@ def holding(rows, **cells):
     return sum(all(row[column] == value for column, value in cells.items()) for row in rows)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "more",
     [
@@ -116,6 +117,7 @@ def test_over_flags(release):
     assert "card" not in rows[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "more",
     [{}, *(pytest.param(m, marks=slow) for m in ({"treatment": "dummy"}, {"anonymize": "pad"}))],
