@@ -14,8 +14,9 @@ from ppdm_sql.hiding.criterion import Hiding
 from ppdm_sql.hiding.labels import identity
 from ppdm_sql.hiding.methods import find_method
 from ppdm_sql.model.draws import derive
-from ppdm_sql.model.errors import PolicyError
+from ppdm_sql.model.errors import InputError, PolicyError
 from ppdm_sql.model.feedback import notice, progress
+from ppdm_sql.model.labels import fold
 from ppdm_sql.model.options import Policy
 from ppdm_sql.model.options.hiding import THRESHOLDS
 from ppdm_sql.release.carry import Carried
@@ -62,6 +63,7 @@ def plan(dataset: DatasetRecord, content: Content, asked: Policy) -> Candidate:
     series = in_series(sent, dataset, asked.given())
     terms = settle(content, asked, inherits=any(one.secrets for one in series))
     policy, carried = terms.policy, terms.carried
+    _refuse_true_ids(policy, carried, series)
     owner = workspace_secret(content.star.engine.local)
     secret = _request_secret(owner, dataset, policy)
     disguise.refuse_unsuitable(policy, carried.star.rows)
@@ -166,6 +168,19 @@ def _point_out_others(hiding: Hiding, others: Sequence[Recorded]) -> None:
             "baskets, the merged files can show it: drop this release unsent, and release again "
             f"with --series {one.dataset.name}."
         )
+
+
+def _refuse_true_ids(policy: Policy, carried: Carried, sent: Sequence[Recorded]) -> None:
+    """One file with true ids would undo the pseudonyms of the others."""
+    in_clear = set(map(fold, carried.columns)) - set(map(fold, policy.disguise.pseudonymize))
+    for one in sent:
+        for column in one.record.policy.get("pseudonymize", ()):
+            if fold(column) in in_clear:
+                raise InputError(
+                    f"{one.record.name} of this series has pseudonyms in {column}, and this "
+                    f"release would give its true values. Add --pseudonymize {column}, or "
+                    "--independent if it is for someone else."
+                )
 
 
 def _series_secret(

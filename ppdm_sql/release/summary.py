@@ -204,7 +204,10 @@ def edited_lines(summary: Summary) -> dict[str, int]:
     )
     layout = LAYOUTS.get(summary.get("layout", ""))
     if not (layout and layout.row_is_line and "rows" in summary):
-        return {"removed": removed, "moved": moved, "added": added, "of": summary["lines_before"]}
+        lines = summary["lines_before"]
+        if layout and layout.one_value_per_column and "columns" in summary:
+            lines = min(lines, summary["baskets_before"] * len(summary["columns"]))
+        return {"removed": removed, "moved": moved, "added": added, "of": lines}
     # Rows are removed and added for other reasons too, and then only the items can be counted.
     if not (added or summary["baskets_added"] or summary["rows_changed"]):
         moved = summary["rows_added"] if moved else 0

@@ -93,6 +93,14 @@ def test_they_last_through_a_series_and_no_further(workspace):
     assert sent(month(400), "march") == others[2]
 
 
+def test_a_series_with_pseudonyms_never_gives_the_true_ids(workspace):
+    workspace.load(month(100), name="sales", **LONG).release(**WHO).to_frame()
+    later = workspace.load(month(200), name="sales", **LONG)
+    with pytest.raises(ppdm_sql.InputError, match="Add --pseudonymize"):
+        later.release(hide="tea => jam", keep="who")
+
+
+@pytest.mark.slow
 def test_a_customer_is_still_checked_as_a_customer(workspace):
     draw, rows = random.Random(1), []
     for order in range(600):
