@@ -284,7 +284,7 @@ class SparkEngine(RemoteEngine):
 
     def _exists(self, quoted: str) -> bool:
         with self.session.working() as spark:
-            return spark.catalog.tableExists(quoted)
+            return bool(spark.catalog.tableExists(quoted))
 
     def _drop_table(self, quoted: str) -> None:
         try:
