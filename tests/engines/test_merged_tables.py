@@ -2,14 +2,13 @@
 
 import oracle
 import pytest
-from engines.conftest import only_portable_blocks_reach_a_server, postgres  # noqa: F401
 from series.sending import POLICY, baskets, exposed, merged, part
 
 pytestmark = [pytest.mark.servers, pytest.mark.slow]
 
 
 @pytest.fixture
-def send(workspace, postgres, folder):  # noqa: F811
+def send(workspace, postgres, folder):
     def run(data, into=None, out=None, **options):
         table = postgres.create([(id, item) for id, items in data.items() for item in items])
         sales = workspace.load(

@@ -2,12 +2,6 @@
 
 import pandas as pd
 import pytest
-from engines.conftest import (  # noqa: F401
-    only_portable_blocks_reach_a_server,
-    postgres,
-    server,
-    spark,
-)
 
 import ppdm_sql
 
@@ -30,7 +24,7 @@ def lines(orders):
     ]
 
 
-def test_a_pseudonymised_series(workspace, server, folder):  # noqa: F811
+def test_a_pseudonymised_series(workspace, server, folder):
     sent = []
     for name, orders in ("first", range(10)), ("second", range(2, 14)):
         table, (target, _) = server.create(lines(orders), COLUMNS), server.target()
