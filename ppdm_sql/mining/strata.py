@@ -1,8 +1,9 @@
 """Counting the strata that evidence is worked out from, on the data's engine."""
 
+import collections
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -86,7 +87,9 @@ class Counter:
         """Contrasts whose items fit one mask together, and then those of large categories."""
         small: list[tuple[list[Contrast], set[int]]] = []
         large: list[tuple[list[Contrast], set[int]]] = []
-        for left, right in contrasts:
+        # Contrasts that share their least used item need few bits between them.
+        uses = collections.Counter(key for contrast in contrasts for key in chain(*contrast))
+        for left, right in sorted(contrasts, key=lambda c: min((uses[k], k) for k in chain(*c))):
             own = self.sizes.inside(left + right).union(left, right)
             if len(own) <= _MASK_BITS:
                 batches, is_full = small, not small or len(small[-1][1] | own) > _MASK_BITS
