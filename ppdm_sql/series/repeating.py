@@ -126,7 +126,7 @@ class Repeats:
             firsts = local.view(
                 "series/repeating:firsts", located=star.located, counted=star.counted
             )
-        return local.make(
+        lines = local.make(
             "series/repeating:with_sent_lines",
             written=written,
             own=rows_of(draft, self.split),
@@ -145,6 +145,16 @@ class Repeats:
             added=_ADDED,
             step=FIRST_FAKE,
             repeated=_REPEATED,
+        )
+        return local.make(
+            "series/repeating:in_sent_turn",
+            written=lines,
+            sent=moved,
+            ids=schema.basket_positions,
+            item=schema.position(schema.items[0]),
+            sent_ids=theirs.basket_positions,
+            sent_item=theirs.position(theirs.items[0]),
+            moved=_MOVED,
         )
 
 

@@ -130,3 +130,24 @@ SELECT row, anchor, cells FROM $written AS written WHERE row NOT IN (SELECT repl
 UNION ALL
 SELECT (SELECT greatest($repeated, max(row)) FROM $written AS written) + row_number() OVER (ORDER BY turn), anchor, cells
 FROM paired
+
+-- name: in_sent_turn
+-- The overlay, in which moved lines that follow the same row of a basket have the order they were
+-- sent in. They only exchange their numbers.
+WITH turns AS (
+    SELECT list_select(cells, $sent_ids) AS id, cells[$sent_item] AS item, min(row) AS turn
+    FROM $sent AS sent
+    GROUP BY ALL
+),
+arrivals AS (
+    SELECT *, list_select(cells, $ids) AS id, cells[$item] AS item FROM $written AS written WHERE row >= $moved
+)
+SELECT row, anchor, cells FROM $written AS written WHERE row < $moved
+UNION ALL
+SELECT
+    list_sort(list(row) OVER gap)[row_number() OVER (PARTITION BY anchor, id ORDER BY turn, row)],
+    anchor,
+    cells
+FROM arrivals
+LEFT JOIN turns USING (id, item)
+WINDOW gap AS (PARTITION BY anchor, id)

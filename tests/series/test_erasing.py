@@ -259,3 +259,21 @@ def test_export_refuses_what_would_make_a_secret_evident_again(load):
     with pytest.raises(PolicyError, match="a => b is evident from the merged files"):
         other.export("other.csv")
     same.export("same.csv")
+
+
+@pytest.mark.slow
+def test_several_lines_that_moved_into_one_gap_keep_their_order(workspace):
+    def baskets(first, last):
+        for id in range(first, last):
+            draw = random.Random(id)
+            pairs = [(f"a{n}", f"z{n}") for n in range(4) if draw.random() < 0.2]
+            common = [f"z{n}" for n in range(4) if draw.random() < 0.1]
+            yield from ((id, x) for x in sorted({"m", *common, *sum(pairs, ())}))
+
+    files = []
+    for first in 0, 200:
+        frame = pd.DataFrame(baskets(first, first + 400), columns=["id", "item"])
+        data = workspace.load(frame, name="sales", basket="id", item="item")
+        file = data.release(hide=[f"a{n} => z{n}" for n in range(4)]).to_frame()
+        files.append(file[file["id"].between(200, 399)].values.tolist())
+    assert files[0] == files[1]
