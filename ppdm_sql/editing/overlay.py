@@ -50,9 +50,17 @@ def lay(rows: Rows, overlay: Table, *, renumber: bool = True) -> Rows:
     result = rows.holding(moved(under, rows.table, overlay))
     if shifts or not renumber:
         return result
-    replaced = engine.view("editing/overlay:replaced_rows", rows=rows.table, overlay=overlay)
-    written = overlay.engine.view("editing/overlay:written_rows", overlay=overlay)
-    return result.known_as(rows.digest_after(replaced, written))
+    return result.known_as(rows.digest_after(replaced_rows(rows, overlay), written_rows(overlay)))
+
+
+def replaced_rows(rows: Rows, overlay: Table) -> Table:
+    """(row, cells), on the rows' engine: those that the overlay replaces or removes."""
+    return rows.engine.view("editing/overlay:replaced_rows", rows=rows.table, overlay=overlay)
+
+
+def written_rows(overlay: Table) -> Table:
+    """(row, cells), local: the rows that the overlay writes."""
+    return overlay.engine.view("editing/overlay:written_rows", overlay=overlay)
 
 
 def record(source: Rows, overlay: Table) -> Section:
@@ -67,12 +75,10 @@ def record(source: Rows, overlay: Table) -> Section:
 def way_back(source: Rows, overlay: Table) -> Section:
     """What `undo` needs: the rows that were replaced or removed, and which were added."""
     local = overlay.engine.local
-    replaced = source.engine.make(
-        "editing/overlay:replaced_rows", rows=source.table, overlay=overlay
-    )
+    replaced = replaced_rows(source, overlay).store()
     originals = local.make("editing/overlay:originals", rows=local.take(replaced), overlay=overlay)
     if not source.ordered:
-        additions = local.make("editing/overlay:written_rows", overlay=overlay)
+        additions = written_rows(overlay).store()
         return Section(KIND, {}, {"originals": originals, "additions": additions})
     last = source.table.count()
     additions = local.make("editing/overlay:added_places", overlay=overlay, last=last)

@@ -7,7 +7,8 @@ from collections.abc import Collection, Iterator
 from math import isclose
 from typing import Any
 
-from ppdm_sql.editing.columns import basket_columns
+from ppdm_sql.editing.columns import line_columns
+from ppdm_sql.editing.overlay import replaced_rows, written_rows
 from ppdm_sql.engine import Sql, Table
 from ppdm_sql.formats import layouts, notation
 from ppdm_sql.formats.rows import Rows
@@ -30,14 +31,13 @@ def losses(star: Star, source: Rows, overlay: Table, columns: Collection[str]) -
     is_long = source.schema.layout.row_is_line
     # In a table, the star's rows are already generalised, and that is no loss of lines.
     rows, engine, vocabulary = source if is_long else star.rows, star.engine, star.vocabulary
-    of_lines = [c for c in rows.schema.columns if is_long and _is_of_lines(star, c)]
+    of_lines = [c for c in rows.schema.columns if is_long and c in line_columns(star)]
     attributes = [name for name in of_lines if name in rows.schema.attributes]
     amounts = dict(_amounts(rows, [c for c in of_lines if c in columns and c not in attributes]))
     totals = engine.compose("release/losses:only_lines")
     for number in amounts.values():
         totals = engine.compose("release/losses:with_amount", totals=totals, number=number)
-    replaced = engine.make("editing/overlay:replaced_rows", rows=rows.table, overlay=overlay)
-    written = overlay.engine.view("editing/overlay:written_rows", overlay=overlay)
+    replaced, written = replaced_rows(rows, overlay).store(), written_rows(overlay)
     sums = [_sums(rows.holding(t), attributes, totals) for t in (replaced, engine.take(written))]
     edited = engine.union([one for side in sums for one in side])
     touched = engine.make("release/losses:touched", spellings=star.spellings, sums=edited)
@@ -86,11 +86,6 @@ def losses(star: Star, source: Rows, overlay: Table, columns: Collection[str]) -
 def severity(change: int, lines: int) -> tuple[bool, float]:
     """What ranks an item's change: its size times its share, so that both must be large."""
     return lines >= _FEWEST_LINES, change**2 / lines
-
-
-def _is_of_lines(star: Star, column: str) -> bool:
-    schema = star.rows.schema
-    return column not in schema.basket + schema.items and column not in basket_columns(star)
 
 
 def _amounts(rows: Rows, columns: list[str]) -> Iterator[tuple[str, Sql]]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from ppdm_sql.disguise import stages as disguise
 from ppdm_sql.editing.draft import Draft
+from ppdm_sql.editing.overlay import replaced_rows, written_rows
 from ppdm_sql.formats.rows import ROW_COLUMNS, Rows
 from ppdm_sql.hiding.criterion import Hiding
 from ppdm_sql.hiding.problem.task import watched_itemsets
@@ -47,7 +48,7 @@ def verify_release(candidate: Candidate, written: Rows) -> Verdict:
     if not (hiding or policy.disguise.outsource or policy.disguise.pseudonymize):
         changed = draft.local.put(ROW_COLUMNS, [])
     elif candidate.released is candidate.edited or written is candidate.edited:
-        changed = draft.local.view("editing/overlay:written_rows", overlay=candidate.overlay)
+        changed = written_rows(candidate.overlay)
     as_read = in_clear = known.viewed_over(written.looked_up_in(dimension), changed)
     original = candidate.carried.star
     only_ciphered = policy.disguise.outsource and not candidate.criteria.all
@@ -99,10 +100,7 @@ def _edited_parts(candidate: Candidate) -> tuple[Star, Star]:
     base, changed = candidate.draft.base, candidate.overlay
     if base.rows is not candidate.carried.source:
         return base.viewed_over(candidate.edited), candidate.carried.star
-    written = changed.engine.view("editing/overlay:written_rows", overlay=changed)
-    replaced = base.engine.view(
-        "editing/overlay:replaced_rows", rows=base.rows.table, overlay=changed
-    )
+    written, replaced = written_rows(changed), replaced_rows(base.rows, changed)
     after, before = (base.rows.holding(table) for table in (base.engine.take(written), replaced))
     return replace(base, rows=after), replace(base, rows=before)
 

@@ -122,11 +122,8 @@ def save(
     )
     parts = star_tables(star)
     if not is_remote:
-        parts[_home(record)] = engine.view(
-            "store/datasets:rows_between",
-            rows=raw.table.texts if isinstance(raw.table, Packed) else raw.table,
-            after=row_count(extended.digest) if extended else 0,
-            last=row_count(record.digest),
+        parts[_home(record)] = _between(
+            raw, row_count(extended.digest) if extended else 0, row_count(record.digest)
         )
         if is_prepared:
             parts["store.prepared"] = star.rows.table
@@ -143,9 +140,14 @@ def _begins(earlier: DatasetRecord, rows: Rows, separator: str | None) -> bool:
     engine, last = rows.engine.local, row_count(earlier.digest)
     if earlier.remote or earlier.separator != separator or last > row_count(rows.digest):
         return False
-    new = rows.table.texts if isinstance(rows.table, Packed) else rows.table
-    first = engine.view("store/datasets:rows_between", rows=new, after=0, last=last)
+    first = _between(rows, 0, last)
     return not engine.value("formats/packed:unequal", one=first, other=_stored(engine, earlier))
+
+
+def _between(rows: Rows, after: int, last: int) -> Table:
+    """A run of rows, in the form in which they are stored."""
+    table = rows.table.texts if isinstance(rows.table, Packed) else rows.table
+    return rows.engine.local.view("store/datasets:rows_between", rows=table, after=after, last=last)
 
 
 def _home(record: DatasetRecord) -> str:

@@ -1,8 +1,8 @@
 """The cells within which lines may move."""
 
+from ppdm_sql.editing.columns import line_columns
 from ppdm_sql.engine import Table
 from ppdm_sql.hiding.erasing.task import Task
-from ppdm_sql.hiding.views import columns_of_baskets
 
 
 def cells_of(task: Task) -> Table:
@@ -18,8 +18,7 @@ def cells_of(task: Task) -> Table:
         cells = engine.view("hiding/totals:no_cell", ids=base.ids)
     if not (means.moves and schema.layout.row_is_line):
         return cells
-    of_lines = set(schema.columns) - {*schema.basket, *schema.items, *columns_of_baskets(base)}
-    if not of_lines:
+    if not (of_lines := line_columns(base)):
         return cells
     positions = engine.put({"position": "INTEGER"}, zip(map(schema.position, of_lines)))
     return engine.view(

@@ -5,13 +5,13 @@ is smoothed over some width, and the search narrows that width as it goes.
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 from ppdm_sql.hiding.erasing.lines import Flags
+from ppdm_sql.hiding.problem.prices import smooth_step
 from ppdm_sql.mining import bitmaps
 from ppdm_sql.mining.evidence import Floats, Ints
 
@@ -81,7 +81,8 @@ class Affected:
         `before` and `after` say, by [key, basket], what the baskets hold and would hold.
         """
         was, now = self._holders(before), self._holders(after)
-        changed = (was ^ now).view(np.uint8)
+        flipped = was ^ now
+        changed = flipped.view(np.uint8)
         filled = np.flatnonzero(changed != 0)
         bits, gains = (
             np.unpackbits(part.ravel()[filled], bitorder="little").view(bool)
@@ -91,7 +92,7 @@ class Affected:
         firsts = (filled % changed.shape[1] * 8).astype(np.int32)
         baskets = firsts[entries >> 3] + (entries & 7).astype(np.int32)
         starts = np.zeros(len(was) + 1, np.int32)
-        np.cumsum(np.bitwise_count(was ^ now).sum(axis=1), out=starts[1:])
+        np.cumsum(np.bitwise_count(flipped).sum(axis=1), out=starts[1:])
         signs = gains[entries] * np.float32(2) - 1
         shape = before.shape[1], len(self.numbers)
         return sparse.csc_array((signs, baskets, starts), shape).tocsr()
@@ -106,9 +107,9 @@ class Affected:
         count = counts[rules.whole]
         support_width = _LEAST_WIDTH + smoothing * watched.min_count**0.5
         width = _LEAST_WIDTH + smoothing * self._spread
-        frequent, support_slope = _step(count - (watched.min_count - 0.5), support_width)
+        frequent, support_slope = smooth_step(count - (watched.min_count - 0.5), support_width)
         slack = count - rules.confidence * counts[rules.antecedent] + 0.1
-        confident, slope = _step(np.where(rules.confidence > 0, slack, 1e9), width)
+        confident, slope = smooth_step(np.where(rules.confidence > 0, slack, 1e9), width)
         support_slope *= confident * rules.weight
         slope *= frequent * rules.weight
         bend = np.abs(slope) / (width + np.abs(slack))
@@ -128,9 +129,3 @@ class Affected:
         packed = np.packbits(held, axis=1, bitorder="little")
         words[:, : packed.shape[1]] = packed
         return bitmaps.holders(words.view(np.uint64), self._rows)
-
-
-def _step(slack: NDArray[Any], width: Floats | float) -> tuple[Floats, Floats]:
-    """A step from 0 to 1 with long tails, and its slope."""
-    inverse = 0.5 / (width + np.abs(slack))
-    return 0.5 + slack * inverse, 2 * width * inverse * inverse

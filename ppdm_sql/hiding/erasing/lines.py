@@ -5,18 +5,12 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import NDArray
 
+from ppdm_sql.hiding.problem.arrays import spans
 from ppdm_sql.mining.evidence import Ints, Sizes
 
 Flags = NDArray[np.bool_]
 
 DELETED = -1
-
-
-def spans(first: Ints, lengths: Ints) -> Ints:
-    """The numbers of these ranges, end to end."""
-    starts = np.cumsum(lengths) - lengths
-    numbers: Ints = np.repeat(first - starts, lengths) + np.arange(lengths.sum())
-    return numbers
 
 
 class Lines:
@@ -75,7 +69,7 @@ class Lines:
     def meanings(self, items: Ints) -> tuple[Ints, Ints]:
         """Each key that these items mean, and the place of its item among them."""
         lengths = self._first_meant[items + 1] - self._first_meant[items]
-        keys = self._meant[spans(self._first_meant[items], lengths)]
+        keys = self._meant[spans(self._first_meant[items], lengths)[0]]
         return keys, np.repeat(np.arange(len(items)), lengths)
 
     def within(self, baskets: Ints) -> tuple[Ints, Ints]:
@@ -83,7 +77,7 @@ class Lines:
         place = np.full(self.baskets + 1, -1)
         place[baskets] = np.arange(len(baskets))
         first = self._first_line[baskets]
-        own = spans(first, self._first_line[baskets + 1] - first)
+        own, _ = spans(first, self._first_line[baskets + 1] - first)
         guests = self._away[place[self.at[self._away]] >= 0]
         lines = np.concatenate([own[self.at[own] == self.home[own]], guests])
         return lines, place[self.at[lines]]

@@ -127,7 +127,7 @@ class Arrays:
 
     def hits_of(self, moves: Ints) -> tuple[Ints, Ints]:
         """The places in `hit_cell` of these moves, and where each move starts among them."""
-        return _spans(self.move_start[moves], self.move_hits[moves])
+        return spans(self.move_start[moves], self.move_hits[moves])
 
     def padded_cells(self, moves: Ints) -> tuple[Ints, Ints]:
         """The cells that these moves hit, and where each move starts among them.
@@ -136,7 +136,7 @@ class Arrays:
         number after the last cell's.
         """
         rows, first, lengths = self._hit_rows
-        places, starts = _spans(first[moves], lengths[moves])
+        places, starts = spans(first[moves], lengths[moves])
         return rows.take(places, axis=0).ravel(), starts * _ROW
 
     @cached_property
@@ -144,11 +144,11 @@ class Arrays:
         lengths = -(-self.move_hits // _ROW)
         first = np.cumsum(lengths) - lengths
         rows = np.full((lengths.sum(), _ROW), len(self.cell_size))
-        rows.ravel()[_spans(first * _ROW, self.move_hits)[0]] = self.hit_cell
+        rows.ravel()[spans(first * _ROW, self.move_hits)[0]] = self.hit_cell
         return rows, first, lengths
 
 
-def _spans(first: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+def spans(first: Ints, lengths: Ints) -> tuple[Ints, Ints]:
     """The numbers of these ranges end to end, and where each range starts among them."""
     starts = np.cumsum(lengths) - lengths
     return np.repeat(first - starts, lengths) + np.arange(lengths.sum()), starts

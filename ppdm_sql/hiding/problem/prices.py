@@ -8,8 +8,10 @@ Only +, -, * and / are used on floats, and those give the same bits on every mac
 """
 
 from functools import reduce
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ppdm_sql.hiding.problem.arrays import STEP, Floats, Ints, Patterns, totals
 from ppdm_sql.hiding.problem.state import UNIT, PlanState
@@ -45,7 +47,9 @@ class Pricer:
         """The slope at `shift` removals before the present counts."""
         arrays, lowered = self.state.arrays, self.state.lowered
         width = _LEAST_SMOOTHING + smoothing * self.usual
-        slope = _step(arrays.headroom - lowered + 0.5 + shift + self.caution * width, width)[1]
+        slope = smooth_step(arrays.headroom - lowered + 0.5 + shift + self.caution * width, width)[
+            1
+        ]
         prices = _whole(slope * self.stakes)
         if len(arrays.rules):
             prices += self._slopes(arrays.rules, arrays.rule_weights, smoothing, shift)
@@ -71,7 +75,7 @@ class Pricer:
         for bound, share, slack in zip(rules.bounds, rules.shares, slacks, strict=True):
             distance = ((slack if gives_up else np.maximum(slack, 0)) + 0.5) / bound.on_count
             if share is None:
-                steps.append(_step(distance + shift + self.caution * own_width, own_width))
+                steps.append(smooth_step(distance + shift + self.caution * own_width, own_width))
                 continue
             other_width = _LEAST_SMOOTHING + smoothing * share * self.usual[rules.antecedent]
             width = np.maximum(own_width, other_width)
@@ -79,7 +83,7 @@ class Pricer:
             nudge = np.where(
                 weights > 0, shift + self.caution * width, -shift * share - self.caution * width
             )
-            steps.append(_step(distance + nudge, width))
+            steps.append(smooth_step(distance + nudge, width))
         own, given_back = np.zeros(len(rules)), np.zeros(size, np.int64)
         for number, share in enumerate(rules.shares):
             others = (height for other, (height, _) in enumerate(steps) if other != number)
@@ -90,7 +94,7 @@ class Pricer:
         return totals(rules.whole, _whole(own), size) - given_back
 
 
-def _step(slack: Floats, width: Floats) -> tuple[Floats, Floats]:
+def smooth_step(slack: NDArray[Any], width: Floats | float) -> tuple[Floats, Floats]:
     """A step from 0 to 1 with long tails, and its slope."""
     inverse = 0.5 / (width + np.abs(slack))
     return 0.5 + slack * inverse, 2 * width * inverse * inverse
